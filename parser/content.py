@@ -1,0 +1,85 @@
+"""What a reader hands to the layout stages: a page's words and graphics, as arrays."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .document import Box
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+# Bits of PageContent.styles.
+BOLD = 1
+ITALIC = 2
+MONOSPACE = 4
+MATH = 8
+HIDDEN = 16  # not painted, and not an OCR layer over a scan
+FIELD = 32  # the value of a form field
+COLOURED = 64  # neither black nor grey
+
+
+def no_boxes() -> Floats:
+    return np.empty((0, 4))
+
+
+class Region(NamedTuple):
+    """A detector's opinion of an area. Rows, columns and cells describe the table that they lie in."""
+
+    kind: Literal[
+        "text", "heading", "caption", "footnote", "formula", "figure", "furniture",
+        "table", "table_row", "table_column", "table_header", "table_span",
+    ]  # fmt: skip
+    box: Box
+    score: float
+
+
+@dataclass(slots=True, kw_only=True)
+class PageContent:
+    """One page. Boxes are rows of (x0, y0, x1, y1), origin top left, in the working frame.
+
+    The working frame is the page as displayed, unless `to_display` says otherwise (a scan that was turned or
+    straightened). Words are in the order in which the file or the OCR engine gave them.
+    """
+
+    number: int
+    #: Size of the page as displayed.
+    width: float
+    height: float
+    texts: list[str] = field(default_factory=list)
+    boxes: Floats = field(default_factory=no_boxes)
+    #: Font sizes in the frame's unit. None when only boxes are known, which may then hug the ink.
+    sizes: Floats | None = None
+    styles: NDArray[np.uint8] | None = None
+    #: Direction of writing in degrees, clockwise in 0..360. None when all is upright.
+    angles: Floats | None = None
+    confidences: Floats | None = None
+    #: Horizontal and vertical strokes, as thin boxes.
+    rulings: Floats = field(default_factory=no_boxes)
+    #: Filled rectangles: shaded cells, panels, the bars of a chart.
+    fills: Floats = field(default_factory=no_boxes)
+    #: Curves and slanted strokes.
+    drawings: Floats = field(default_factory=no_boxes)
+    pictures: Floats = field(default_factory=no_boxes)
+    regions: tuple[Region, ...] = ()
+    #: A 2×3 affine map from the working frame to the page as displayed.
+    to_display: Floats | None = None
+    source: str = "text-layer"
+    reason: str = "the page has a text layer"
+    warnings: tuple[str, ...] = ()
+    error: str | None = None
+
+    def select(self, words: Indices) -> "PageContent":
+        """The same page with only these words."""
+        per_word = {name: getattr(self, name) for name in ("boxes", "sizes", "styles", "angles", "confidences")}
+        chosen = {name: values[words] for name, values in per_word.items() if values is not None}
+        return replace(self, texts=[self.texts[i] for i in words.tolist()], **chosen)
+
+
+def transform_boxes(boxes: Floats, affine: Floats) -> Floats:
+    """The upright boxes around `boxes` after a 2×3 affine map."""
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2 @ affine[:, :2].T + affine[:, 2]
+    reach = np.abs(boxes[:, 2:] - boxes[:, :2]) / 2 @ np.abs(affine[:, :2]).T
+    return np.concatenate([centres - reach, centres + reach], axis=1)

@@ -1,0 +1,172 @@
+"""The immutable records that the parser returns."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+Role = Literal[
+    "text", "heading", "list_item", "contents", "caption", "footnote", "formula", "code", "table", "figure",
+    "running_head", "page_number", "line_number", "watermark", "hidden",
+]  # fmt: skip
+Join = Literal["space", "tight", "hyphen"]
+Relation = Literal["before", "continues", "caption_of"]
+
+#: Roles that stay in the JSON and are left out of prose.
+FURNITURE: frozenset[Role] = frozenset({"running_head", "page_number", "line_number", "watermark", "hidden"})
+
+
+class Box(NamedTuple):
+    """A rectangle on the page as displayed, origin top left, in the unit of the page's width and height."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+
+class Word(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A word as printed. Each half of a word that is broken over two lines is a Word."""
+
+    text: str
+    box: Box
+    page: int
+    block: int
+    line: int
+    #: Position among the page's words as the file draws them, or as the OCR engine gave them.
+    index: int
+    #: What follows it in prose: a space, nothing, or nothing and without its last character, a hyphen.
+    join: Join = "space"
+    confidence: float | None = None
+
+
+class Line(Struct, frozen=True, gc=False):
+    """A run of words on one baseline, within one block or cell."""
+
+    id: int
+    box: Box
+    words: tuple[Word, ...]
+
+    @property
+    def text(self) -> str:
+        return join_words(self.words)
+
+
+class Cell(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A table cell. `lines` holds the ids of its lines, which belong to the table's block."""
+
+    row: int
+    column: int
+    box: Box
+    text: str
+    lines: tuple[int, ...]
+    row_span: int = 1
+    column_span: int = 1
+
+
+class Table(Struct, frozen=True, gc=False):
+    """The grid of a table on one page, with its cells row by row."""
+
+    rows: int
+    columns: int
+    header_rows: int
+    cells: tuple[Cell, ...]
+
+
+class Block(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A node of the reading-order graph: a paragraph's part in one column, a heading, a table, a figure..."""
+
+    id: int
+    role: Role
+    box: Box
+    lines: tuple[Line, ...]
+    #: Depth of a heading, from 1.
+    level: int | None = None
+    table: Table | None = None
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return tuple([word for line in self.lines for word in line.words])
+
+    @property
+    def text(self) -> str:
+        return join_words(self.words)
+
+
+class Page(Struct, frozen=True, omit_defaults=True):
+    """A page, measured in points (PDF) or pixels (image), with its blocks in reading order."""
+
+    number: int
+    width: float
+    height: float
+    #: Where the words came from: "text-layer", an OCR engine's name, or "none".
+    source: str
+    #: Why they came from there.
+    reason: str
+    blocks: tuple[Block, ...]
+    warnings: tuple[str, ...] = ()
+    #: Why the page could not be read, if it could not.
+    error: str | None = None
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        """Every word of the page in reading order, furniture included."""
+        return tuple([word for block in self.blocks for line in block.lines for word in line.words])
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        return tuple(block.table for block in self.blocks if block.table)
+
+    def model_box(self, box: Box) -> tuple[int, int, int, int]:
+        """The box as ordered integers in 0..1000, the form that layout models take."""
+        x0, x1 = sorted(min(max(int(1000 * x / self.width), 0), 1000) for x in (box[0], box[2]))
+        y0, y1 = sorted(min(max(int(1000 * y / self.height), 0), 1000) for y in (box[1], box[3]))
+        return x0, y0, x1, y1
+
+
+class Edge(Struct, frozen=True, gc=False):
+    """Block `source` is read "before", "continues" in, or is the "caption_of" block `target`."""
+
+    source: int
+    relation: Relation
+    target: int
+
+
+class Document(Struct, frozen=True):
+    """A parsed file. Block and line ids count from 0 through the whole document, in reading order."""
+
+    pages: tuple[Page, ...]
+    edges: tuple[Edge, ...]
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        """All blocks in reading order, so that `blocks[n].id == n`."""
+        return tuple([block for page in self.pages for block in page.blocks])
+
+    def to_json(self) -> str:
+        from .export.json_format import dump
+
+        return dump(self).decode()
+
+    @staticmethod
+    def from_json(text: str | bytes) -> "Document":
+        from .export.json_format import load
+
+        return load(text)
+
+    def to_markdown(self) -> str:
+        from .export.markdown import to_markdown
+
+        return to_markdown(self)
+
+    def to_text(self) -> str:
+        from .export.text import to_text
+
+        return to_text(self)
+
+
+def join_words(words: Iterable[Word]) -> str:
+    """Running text, with broken words made whole."""
+    return "".join(
+        [w.text + " " if w.join == "space" else w.text if w.join == "tight" else w.text[:-1] for w in words]
+    ).rstrip(" ")

@@ -1,0 +1,1 @@
+"""The reading-order graph, and other orderings."""

@@ -1,0 +1,1 @@
+"""Opening files, and taking words and graphics from their pages."""

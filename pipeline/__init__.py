@@ -1,0 +1,1 @@
+"""The command line, and the jobs that join parser and model."""
