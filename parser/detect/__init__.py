@@ -1,0 +1,1 @@
+"""Optional models that find tables and other regions in a page image."""

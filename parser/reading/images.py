@@ -1,0 +1,95 @@
+"""Image files as pages: PNG, JPEG, multi-page TIFF and a few more, in whatever mode they were saved."""
+
+import io
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps
+
+from ..errors import ParseError
+
+FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "JPEG2000", "GIF")
+PAGE_INCHES = 11  # the long side of an image is taken to be this long when a resolution is asked for
+
+_pillow_guard = threading.Lock()
+
+
+@contextmanager
+def _own_pixel_limit() -> Iterator[None]:
+    """Pillow's limit is a global and lies below a poster's size, so it gives way to ours while we decode."""
+    with _pillow_guard, warnings.catch_warnings(action="ignore"):
+        before, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = before
+
+
+class ImageFile:
+    """An open image file. Pages count from 1 and are decoded one at a time."""
+
+    def __init__(self, source: Path | bytes, max_pixels: int) -> None:
+        self._max_pixels = max_pixels
+        with _own_pixel_limit():
+            self._file = Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS)
+            # Further frames of other formats are animation, previews or depth maps.
+            self._pages = self._count_frames() if self._file.format == "TIFF" else 1
+
+    def __len__(self) -> int:
+        return self._pages
+
+    def close(self) -> None:
+        self._file.close()
+
+    def image(self, number: int, max_pixels: int, grey: bool = False) -> tuple[Image.Image, tuple[int, int]]:
+        """The page as displayed, on white, in at most `max_pixels`; and its size before any reduction."""
+        with _own_pixel_limit():
+            self._file.seek(number - 1)
+            width, height = self._file.size
+            if width * height > self._max_pixels:
+                raise ParseError(f"{width} × {height} pixels is past the limit of {self._max_pixels:,} pixels")
+            stretch = self._fax_stretch()
+            image = ImageOps.exif_transpose(self._file)
+        size = image.width, image.height * stretch
+        image = _flatten(image, "L" if grey else "RGB")
+        scale = min(1.0, (max_pixels / (size[0] * size[1])) ** 0.5)
+        wanted = max(int(size[0] * scale), 1), max(int(size[1] * scale), 1)
+        return (image if wanted == image.size else image.resize(wanted, reducing_gap=2)), size
+
+    def _count_frames(self) -> int:
+        """A damaged frame counts, so that it is reported, but nothing after it can be found."""
+        count = 1
+        try:
+            while True:
+                self._file.seek(count)
+                count += 1
+        except EOFError:
+            return count
+        except Exception:
+            return count + 1
+
+    def _fax_stretch(self) -> int:
+        """A fax at standard resolution has pixels twice as tall as wide, and viewers show it so."""
+        across, down = self._file.info.get("dpi", (1, 1))
+        upright = self._file.getexif().get(ExifTags.Base.Orientation, 1) < 5
+        return 2 if upright and down and 1.8 < across / down < 2.2 else 1
+
+
+def _flatten(image: Image.Image, mode: str) -> Image.Image:
+    """Eight bits a channel, with no transparency."""
+    if image.mode.startswith(("I", "F")):
+        # Pillow clips these at 255, and scanners fill anything from 10 to 16 of their bits.
+        values = np.nan_to_num(np.asarray(image, dtype=np.float32)).clip(0)
+        image = Image.fromarray((values * (255 / (values.max() or 1))).round().astype(np.uint8))
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        paper = Image.new("RGB", image.size, "white")
+        paper.paste(image, mask=image)
+        image = paper
+    if image.mode == "LAB":
+        image = image.getchannel("L")
+    return image if image.mode == mode else image.convert(mode)
