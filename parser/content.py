@@ -21,6 +21,11 @@ FIELD = 32  # the value of a form field
 COLOURED = 64  # neither black nor grey
 
 
+# A text-layer word's box reaches this many font sizes above and below its baseline.
+ASCENT = 0.78
+DESCENT = 0.22
+
+
 def no_boxes() -> Floats:
     return np.empty((0, 4))
 
