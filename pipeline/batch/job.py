@@ -1,0 +1,95 @@
+"""What a batch does to every file, as one value that travels to the workers."""
+
+import hashlib
+import os
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import ernie_layout.parser
+from ernie_layout.parser import Document
+from ernie_layout.parser.settings import Settings
+
+from .errors import InputError
+from .stage import Stage, model_fingerprint
+
+MEGABYTE = 1024**2
+PAGE_TIMEOUT = 600.0
+
+
+def _json(document: Document) -> bytes:
+    from ernie_layout.parser.export.json_format import dump
+
+    return dump(document)
+
+
+#: Each format's name is also its suffix.
+FORMATS: dict[str, Callable[[Document], bytes]] = {
+    "json": _json,
+    "md": lambda document: document.to_markdown().encode(),
+    "txt": lambda document: document.to_text().encode(),
+}
+DEFAULT_FORMATS = ("json", "md")
+
+#: Settings that decide whether and how fast a file is read, but not what a finished output holds.
+NOT_IN_OUTPUT = ("password", "limits", "threads")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    settings: Settings
+    order: Any = "parser"
+    formats: tuple[str, ...] = ()
+    stage: Stage | None = None
+    timeout: float | None = None
+    page_timeout: float | None = PAGE_TIMEOUT
+    max_memory_mb: int | None = None
+
+    @classmethod
+    def from_options(cls, **options: Any) -> "Job":
+        """Options that are not the job's own are those of `parse`."""
+        own = {field.name: options.pop(field.name) for field in fields(cls) if field.name in options}
+        try:
+            job = cls(settings=Settings(**options), **own)
+        except ValueError as error:
+            raise InputError(str(error)) from error
+        if unknown := set(job.formats) - set(FORMATS):
+            raise InputError(f"unknown format {min(unknown)!r}: choose from {', '.join(FORMATS)}")
+        if isinstance(job.order, str) and job.order not in ("parser", "raster"):
+            raise InputError(f"unknown order {job.order!r}: choose parser or raster, or pass a function")
+        return job
+
+    def with_threads(self, threads: int) -> "Job":
+        return replace(self, settings=replace(self.settings, threads=self.settings.threads or threads))
+
+    def recipes(self) -> dict[str, str]:
+        """For each output's suffix, a digest of all that the output depends on besides the input file."""
+        chosen = {f.name: getattr(self.settings, f.name) for f in fields(Settings) if f.name not in NOT_IN_OUTPUT}
+        if chosen["ocr_models"]:
+            chosen["ocr_models"] = model_fingerprint(chosen["ocr_models"])
+        parsing = repr([_parser_version(), _describe(self.order), {k: _describe(v) for k, v in chosen.items()}])
+        recipes = {f".{name}": parsing for name in self.formats}
+        if self.stage:
+            recipes |= dict.fromkeys(self.stage.suffixes, parsing + self.stage.fingerprint())
+        return {suffix: hashlib.sha256(ascii(text).encode()).hexdigest()[:16] for suffix, text in recipes.items()}
+
+
+def _describe(value: object) -> str:
+    """The same text in every run. The repr of a caller's own engine or function would hold its address."""
+    return repr(value if isinstance(value, str | int | range | tuple | None) else pickle.dumps(value))
+
+
+@cache
+def _parser_version() -> str:
+    """A digest of the parser's source: installs from git change what it writes without changing its version."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(ernie_layout.parser.__file__).parent.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

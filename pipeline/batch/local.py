@@ -1,0 +1,127 @@
+"""Runs the work on this machine. A Ray node runs its share through the same two classes."""
+
+import queue
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from .errors import BatchError, FileError
+from .job import MEGABYTE, Job, cores
+from .work import Inference, Parsing, Result
+from .worker import Bounds, Worker
+
+#: Each page that costs a worker means reading the file again without it.
+MOST_LOST_PAGES = 3
+#: Files after which a parsing process is replaced, since native libraries leak.
+FILES_PER_PROCESS = 1000
+
+
+class ParsingWorker(Worker):
+    def __init__(self, job: Job) -> None:
+        threads = str(job.settings.threads)
+        super().__init__(
+            partial(Parsing, job), {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": threads, "MKL_NUM_THREADS": threads}
+        )
+        self.job = job
+        self.files = 0
+
+    def parse(self, name: str, source: Path | bytes) -> Result:
+        self.files += 1
+        if self.files % FILES_PER_PROCESS == 0:
+            self.stop()
+        job = self.job
+        memory = job.max_memory_mb * MEGABYTE if job.max_memory_mb else _machine_memory() / 2
+        with suppress(FileError):  # `call` tries again
+            self.start()
+        start = time.monotonic()
+        lost_pages: dict[int, str] = {}
+        while True:
+            try:
+                result = self.call(Bounds(job.timeout, job.page_timeout, memory), name, source, lost_pages)
+            except FileError as error:
+                if not error.lost_page or error.lost_page in lost_pages or len(lost_pages) == MOST_LOST_PAGES:
+                    error.seconds = time.monotonic() - start
+                    raise
+                lost_pages[error.lost_page] = str(error)
+            else:
+                return result._replace(seconds=time.monotonic() - start)
+
+
+class ModelWorker(Worker):
+    def __init__(self, job: Job) -> None:
+        super().__init__(partial(Inference, job), {})
+        self.job = job
+        self.failure: BatchError | None = None
+
+    def start(self) -> None:
+        if self.failure:
+            raise self.failure
+        try:
+            super().start()
+        except (BatchError, FileError) as error:
+            self.failure = BatchError(f"the model does not load: {str(error).removeprefix('cannot start: ')}")
+            raise self.failure from error
+
+    def infer(self, name: str, source: Path | bytes, result: Result) -> Result:
+        job = self.job
+        self.start()
+        start = time.monotonic()
+        bounds = Bounds(job.timeout, job.page_timeout and job.page_timeout * result.pages)
+        outputs = self.call(bounds, name, source, result.handover)
+        seconds = result.seconds + time.monotonic() - start
+        return result._replace(outputs=result.outputs | outputs, handover=None, seconds=seconds)
+
+
+@cache
+def _machine_memory() -> int:
+    import psutil
+
+    memory = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):  # a container's share, which reads "max" if it has none
+        memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return memory
+
+
+class LocalExecutor:
+    """Parsing processes that feed one model process. None starts until a file needs it."""
+
+    def __init__(self, job: Job, workers: int | None, files: int, infer: bool = True) -> None:
+        count = min(workers or cores(), files)
+        self.job = job = job.with_threads(max(1, cores() // count))
+        self.workers: list[Worker] = []
+        self.idle: queue.LifoQueue[ParsingWorker] = queue.LifoQueue()
+        for _ in range(count):
+            self.workers.append(parser := ParsingWorker(job))
+            self.idle.put(parser)
+        self.model = ModelWorker(job) if job.stage and infer else None
+        self.model_thread = ThreadPoolExecutor(1)
+        self.workers += [self.model] if self.model else []
+        #: Files in hand at once. Twice the workers keeps them busy while other files are read and written.
+        self.window = 2 * count + bool(self.model)
+
+    def compute(self, name: str, source: Path | bytes) -> Result:
+        if self.model:
+            self.model_thread.submit(self.model.start)  # loads while the first file is parsed
+        parser = self.idle.get()
+        try:
+            result = parser.parse(name, source)
+        finally:
+            self.idle.put(parser)
+        return self.model_thread.submit(self.model.infer, name, source, result).result() if self.model else result
+
+    def place(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return function(self.compute, *arguments)
+
+    def cancel(self) -> None:
+        for worker in self.workers:
+            worker.close()
+
+    def close(self) -> None:
+        self.cancel()
+        self.model_thread.shutdown()
+        with ThreadPoolExecutor(len(self.workers)) as threads:  # a pool takes a moment to wind down
+            list(threads.map(Worker.stop, self.workers))

@@ -1,0 +1,61 @@
+"""Runs a job over files and folders into an output folder."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..extras import require
+from .errors import InputError
+from .executor import Executor, running
+from .inputs import Location, discover
+from .job import DEFAULT_FORMATS, Job
+from .local import LocalExecutor
+from .report import ReportFile, Summary, tally
+from .stage import Stage
+from .steps import Delivery
+from .store import open_store
+
+
+def run_batch(
+    inputs: Location | Iterable[Location],
+    output: Location,
+    *,
+    stage: Stage | None = None,
+    formats: Sequence[str] = DEFAULT_FORMATS,
+    workers: int | None = None,
+    force: bool = False,
+    executor: str = "local",
+    ray_address: str | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Summary:
+    """Parse every file into `output`, and run `stage` on it. A file that fails is reported, not raised.
+
+    `options` are `timeout`, `page_timeout`, `max_memory_mb`, and the keyword arguments of `parse`.
+    """
+    job = Job.from_options(stage=stage, formats=tuple(formats), **options)
+    if executor not in ("local", "ray"):
+        raise InputError(f"unknown executor {executor!r}: choose local or ray")
+    if ray_address and executor != "ray":
+        raise InputError("a Ray address needs --executor ray")
+    if executor == "ray":
+        require("ray")
+    items, passed_over = discover(inputs, output)
+    items.sort(key=lambda item: -item.size)  # so that no worker is left alone with a long file at the end
+    store = open_store(output)
+    delivery = Delivery(store, job.recipes(), job.settings.limits.file_bytes, force)
+    summary = Summary(passed_over=passed_over)
+    with store.claim():
+        report = ReportFile(store, summary)
+        machines: Executor
+        if executor == "ray":
+            from .cluster import RayExecutor
+
+            machines = RayExecutor(job, workers, len(items), ray_address, store.location)
+        else:
+            machines = LocalExecutor(job, workers, len(items))
+        with running(machines, delivery, items) as records, tally(summary, len(items), progress) as count:
+            for record in records:
+                count(record)
+                report.add(record)
+        report.rewrite()
+    return summary

@@ -1,0 +1,83 @@
+"""One file's way through a batch: is it finished already, compute it, store it, and say what happened."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import FileError
+from .inputs import Input, digest_of
+from .job import MEGABYTE
+from .report import Record
+from .store import RECEIPT_VERSION, Output, Receipt, Store
+from .work import Result
+
+Compute = Callable[[str, Path | bytes], Result]
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Takes a file from the input to the output folder."""
+
+    store: Store
+    recipes: Mapping[str, str]
+    max_bytes: int
+    force: bool
+
+    def __call__(self, compute: Compute, item: Input) -> Record:
+        try:
+            return self._deliver(compute, item)
+        except (FileError, OSError) as error:
+            return failure(item, error)
+
+    def _deliver(self, compute: Compute, item: Input) -> Record:
+        source = fetch(item, self.max_bytes)
+        digest = digest_of(source)
+        earlier = self.store.receipt(item.name)
+        if earlier and earlier.sha256 != digest:
+            earlier = None
+        if earlier and not self.force and self.store.holds(item.name, earlier, self.recipes):
+            return Record(file=item.name, input=item.location, status="skipped", pages=earlier.pages, ocr=earlier.ocr)
+        result = compute(item.name, source)
+        receipt = None
+        if not result.failures:  # a partial file gets another try in the next run
+            written = {suffix: Output(self.recipes[suffix], len(data)) for suffix, data in result.outputs.items()}
+            # Outputs of other commands on this folder stay valid.
+            outputs = (earlier.outputs if earlier else {}) | written
+            receipt = Receipt(RECEIPT_VERSION, digest, result.pages, result.ocr, outputs)
+        self.store.commit(item.name, result.outputs, receipt)
+        return success(item, result)
+
+
+def fetch(item: Input, max_bytes: int) -> Path | bytes:
+    if item.problem:
+        raise FileError(item.problem)
+    if item.size > max_bytes:  # before it is downloaded or hashed
+        raise FileError(
+            f"{item.size / MEGABYTE:,.1f} MB is past the limit of {max_bytes / MEGABYTE:,g} MB (--max-file-mb)"
+        )
+    return item.source()
+
+
+def success(item: Input, result: Result) -> Record:
+    error = None
+    if result.failures:
+        first = min(result.failures)
+        error = f"{len(result.failures)} of {result.pages} pages failed; page {first}: {result.failures[first]}"
+    return Record(
+        file=item.name,
+        input=item.location,
+        status="partial" if error else "done",
+        pages=result.pages,
+        failed_pages=tuple(result.failures),
+        ocr=result.ocr,
+        seconds=round(result.seconds, 3),
+        error=error,
+    )
+
+
+def failure(item: Input, error: FileError | OSError) -> Record:
+    if isinstance(error, OSError):
+        error = FileError(f"cannot be read: {error.strerror or repr(error)}")
+    return Record(
+        file=item.name, input=item.location, status="failed", seconds=round(error.seconds, 3), error=str(error)
+    )

@@ -1,0 +1,79 @@
+"""The work itself, as it runs in the worker processes. It reads one input and writes nothing."""
+
+import pickle
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ernie_layout.parser import Document, ParseError
+
+from . import child
+from .errors import FileError
+from .job import FORMATS, Job
+from .stage import Parsed, Stage
+
+if TYPE_CHECKING:
+    from ernie_layout.parser.content import PageContent
+
+
+class Result(NamedTuple):
+    #: Content by suffix.
+    outputs: dict[str, bytes]
+    pages: int
+    #: Causes by page number.
+    failures: dict[int, str]
+    ocr: dict[str, int]
+    #: The document and what the stage prepared, pickled, so that processes on the way need not unpack it.
+    handover: bytes | None
+    seconds: float = 0.0
+
+
+class Parsing:
+    def __init__(self, job: Job) -> None:
+        import ernie_layout.parser.api  # noqa: F401 (now, so that no file's deadline pays for it)
+
+        self.job = job
+
+    def __call__(self, name: str, source: Path | bytes, lost_pages: Mapping[int, str]) -> Result:
+        job = self.job
+        document = self._parse(source, lost_pages)
+        outputs = {f".{format_name}": FORMATS[format_name](document) for format_name in job.formats}
+        handover = None
+        if job.stage:
+            handover = pickle.dumps((document, job.stage.prepare(Parsed(name, source, document, job.settings))))
+        failures = {page.number: page.error for page in document.pages if page.error}
+        ocr = Counter(page.source for page in document.pages if page.source not in ("text-layer", "none"))
+        return Result(outputs, len(document.pages), failures, dict(ocr), handover)
+
+    def _parse(self, source: Path | bytes, lost_pages: Mapping[int, str]) -> Document:
+        from ernie_layout.parser.api import build
+        from ernie_layout.parser.reading.opening import name_of
+        from ernie_layout.parser.reading.source import read_pages
+
+        def before_page(number: int) -> None:
+            child.now_at(number)
+            if number in lost_pages:
+                raise ParseError(lost_pages[number])
+
+        def contents() -> Iterator["PageContent"]:
+            yield from read_pages(source, self.job.settings, before_page)
+            child.now_at(0)
+
+        try:
+            return build(contents(), self.job.order)
+        except ParseError as error:  # the report names the file itself
+            raise FileError(str(error).removeprefix(f"{name_of(source)}: ")) from error
+
+
+class Inference:
+    def __init__(self, job: Job) -> None:
+        assert job.stage is not None
+        self.stage: Stage = job.stage
+        self.settings = job.settings
+        self.stage.load()
+
+    def __call__(self, name: str, source: Path | bytes, handover: bytes) -> dict[str, bytes]:
+        document, prepared = pickle.loads(handover)
+        outputs = self.stage.run(Parsed(name, source, document, self.settings), prepared)
+        return {suffix: outputs[suffix] for suffix in self.stage.suffixes}

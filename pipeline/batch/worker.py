@@ -1,0 +1,178 @@
+"""A process that does one piece of work at a time, and is killed and replaced when it hangs, crashes or swells.
+
+Each worker is a Pebble pool of its own. Workers of one pool share a locked pipe, which a crash can leave locked.
+"""
+
+import multiprocessing.context
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import types
+from collections.abc import Callable, Mapping
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from . import child
+from .errors import BatchError, FileError
+from .job import MEGABYTE
+
+POLL_SECONDS = 0.1
+_starting = threading.Lock()
+
+
+class Bounds(NamedTuple):
+    """Seconds for the whole call, seconds without a sign of progress, and bytes of memory."""
+
+    timeout: float | None = None
+    stall: float | None = None
+    memory: float | None = None
+
+
+class _Process(multiprocessing.context.SpawnProcess):
+    """Spawned, not forked: the caller may have threads, torch, or pdfium's lock in hand."""
+
+    environment: Mapping[str, str]
+    needs_main: bool
+
+    def start(self) -> None:
+        # multiprocessing has no arguments for these two. Running the caller's script again in each worker would
+        # cost its imports, and would start another batch if it has no `if __name__ == "__main__"`.
+        with _starting:
+            main, before = sys.modules["__main__"], {name: os.environ.get(name) for name in self.environment}
+            os.environ.update(self.environment)
+            if not self.needs_main:
+                sys.modules["__main__"] = types.ModuleType("__main__")
+            try:
+                super().start()
+            finally:
+                sys.modules["__main__"] = main
+                for name, value in before.items():
+                    os.environ.pop(name) if value is None else os.environ.update({name: value})
+
+
+class _Context(multiprocessing.context.SpawnContext):
+    """Lets Pebble start one process and no replacement, which would not have been set up."""
+
+    def __init__(self, environment: Mapping[str, str], needs_main: bool) -> None:
+        self.environment, self.needs_main = environment, needs_main
+        self.process: _Process | None = None
+
+    def Process(self, **arguments: Any) -> _Process:  # type: ignore[override]
+        if self.process is not None:
+            raise OSError("the worker has ended")
+        self.process = _Process(**arguments)
+        self.process.environment, self.process.needs_main = self.environment, self.needs_main
+        return self.process
+
+
+class _Crash(FileError):
+    """The process was lost, perhaps through no fault of the file."""
+
+
+class Worker:
+    """Calls what `factory()` returns, in a process that starts at the first call. For one thread at a time."""
+
+    def __init__(self, factory: Callable[[], Callable[..., Any]], environment: Mapping[str, str]) -> None:
+        self.factory = pickle.dumps(factory)
+        self.environment = environment
+        self.closed = False
+        self.pool: Any = None
+        self.process: _Process | None = None
+
+    def call(self, bounds: Bounds, *arguments: Any) -> Any:
+        try:
+            return self._attempt(bounds, arguments)
+        except _Crash:
+            # An earlier file may have left the process damaged or swollen, or something else may have killed it.
+            # A file is blamed only for what it does to a new process.
+            return self._attempt(bounds, arguments)
+
+    def start(self) -> None:
+        if self.pool is not None:
+            return
+        import pebble
+
+        self._check_open()
+        context = _Context(self.environment, b"__main__" in self.factory)
+        self.page = context.RawValue("q", 0)
+        self.pool = pebble.ProcessPool(1, initializer=child.begin, initargs=(self.page,), context=context)
+        try:
+            future = self.pool.schedule(child.set_up, (self.factory,))
+            self.process = context.process
+            self._watch(future, Bounds())
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        """End the process. The next call starts another."""
+        pool, self.pool = self.pool, None
+        if self.process is not None and self.process.is_alive():
+            child.kill_tree(self.process.pid)
+        if pool is not None:
+            pool.stop()
+            pool.join()
+
+    def close(self) -> None:
+        """Make the call in progress, and all later ones, raise BatchError. Safe from any thread."""
+        self.closed = True
+
+    def _check_open(self) -> None:
+        if self.closed:
+            raise BatchError("the run was stopped")
+
+    def _attempt(self, bounds: Bounds, arguments: tuple[Any, ...]) -> Any:
+        self._check_open()
+        self.start()
+        self.page.value = 0
+        if not self.pool.active:
+            self.stop()
+            raise _Crash("the worker ended while idle")
+        return self._watch(self.pool.schedule(child.call, arguments), bounds)
+
+    def _watch(self, future: "Future[Any]", bounds: Bounds) -> Any:
+        try:
+            self._wait(future, bounds)
+        except BaseException:
+            self.stop()
+            raise
+        error = future.exception()
+        if error is None:
+            return future.result()
+        if isinstance(error, FileError | BatchError):
+            raise error
+        self.stop()
+        raise _Crash("out of memory" if isinstance(error, MemoryError) else self._ending(error), self.page.value)
+
+    def _wait(self, future: "Future[Any]", bounds: Bounds) -> None:
+        start = progressed = time.monotonic()
+        page = 0
+        while not wait([future], POLL_SECONDS).done:
+            self._check_open()
+            assert self.process is not None
+            now = time.monotonic()
+            if self.page.value != page:
+                page, progressed = self.page.value, now
+            if not self.process.is_alive():
+                raise _Crash(self._ending(None), page)
+            if bounds.timeout and now - start > bounds.timeout:
+                raise FileError(f"timed out after {bounds.timeout:g} s (--timeout)")
+            if bounds.stall and now - progressed > bounds.stall:
+                raise FileError(f"timed out after {bounds.stall:g} s without progress (--page-timeout)", page)
+            if bounds.memory and child.memory_in_use(self.process.pid) > bounds.memory:
+                raise _Crash(f"out of memory: past {bounds.memory / MEGABYTE:,.0f} MB (--max-memory-mb)", page)
+
+    def _ending(self, error: BaseException | None) -> str:
+        from pebble import ProcessExpired
+
+        if not isinstance(error, ProcessExpired | BrokenExecutor | None):
+            return child.describe(error)
+        code = self.process.exitcode if self.process else None
+        with suppress(ValueError, TypeError):
+            name = signal.Signals(-code).name  # type: ignore[operator]
+            return f"the worker crashed ({name}{', as when the machine is out of memory' * (name == 'SIGKILL')})"
+        return f"the worker crashed (exit status {code})"

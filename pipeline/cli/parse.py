@@ -1,0 +1,21 @@
+"""ernie-layout parse"""
+
+from typing import Any
+
+import click
+
+from ..batch import run_batch
+from .options import batch_options, finish, inputs_argument, output_option
+
+
+@click.command("parse")
+@inputs_argument
+@output_option
+@batch_options
+def command(inputs: tuple[str, ...], output: str, **options: Any) -> None:
+    """Write the words, layout, tables and reading order of each file.
+
+    INPUT is PDFs, images, folders or fsspec URLs. For sub/a.pdf, DIR gets sub/a.pdf.json and sub/a.pdf.md.
+    A rerun skips what is finished.
+    """
+    finish(run_batch(inputs, output, **options))
