@@ -1,0 +1,74 @@
+"""One layer's self-attention."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ..configuration import ErnieLayoutConfig
+from .geometry import Geometry
+from .unfused import attend, disentangled_attention
+
+
+class TableProjections(nn.Module):
+    """A layer's keys and queries for the rows of the three shared tables. Inference computes them once."""
+
+    def __init__(self, config: ErnieLayoutConfig) -> None:
+        super().__init__()
+        self.heads = config.num_attention_heads
+        #: For positions, x and y; stored (out, in), as a Linear's weight is.
+        self.key = nn.Parameter(torch.empty(3, config.hidden_size, config.hidden_size))
+        self.query = nn.Parameter(torch.empty(3, config.hidden_size, config.hidden_size))
+        self._cache: tuple[object, list[Tensor]] | None = None
+
+    def train(self, mode: bool = True) -> Self:
+        self._cache = None
+        return super().train(mode)
+
+    def forward(self, tables: Sequence[Tensor], dtype: torch.dtype) -> list[Tensor]:
+        """Three keys and then three queries, each (heads, 2k, size)."""
+        if self.training or torch.is_grad_enabled() or torch.compiler.is_compiling():
+            self._cache = None
+            return self._project(tables)
+        sources = (*tables, self.key, self.query)
+        state = dtype, [(source.data_ptr(), 0 if source.is_inference() else source._version) for source in sources]
+        if self._cache is None or self._cache[0] != state:
+            self._cache = state, self._project(tables)
+        return self._cache[1]
+
+    def _project(self, tables: Sequence[Tensor]) -> list[Tensor]:
+        return [
+            F.linear(table, weight).unflatten(1, (self.heads, -1)).transpose(0, 1).contiguous()
+            for weights in (self.key, self.query)
+            for table, weight in zip(tables, weights.unbind(), strict=True)
+        ]
+
+
+class SelfAttention(nn.Module):
+    def __init__(self, config: ErnieLayoutConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.query = nn.Linear(config.hidden_size, config.hidden_size)
+        self.key = nn.Linear(config.hidden_size, config.hidden_size)
+        self.value = nn.Linear(config.hidden_size, config.hidden_size)
+        self.relative = TableProjections(config) if config.attention == "disentangled" else None
+
+    def forward(
+        self, hidden: Tensor, geometry: Geometry, shared: Sequence[Tensor], keep_weights: bool = False
+    ) -> tuple[Tensor, Tensor | None]:
+        """`shared` holds the three tables in disentangled mode, and otherwise one bias to add to the scores."""
+        config = self.config
+        query, key, value = (
+            projection(hidden).unflatten(-1, (config.num_attention_heads, -1)).transpose(1, 2)
+            for projection in (self.query, self.key, self.value)
+        )
+        dropout = config.attention_probs_dropout_prob if self.training else 0.0
+        if self.relative is None:
+            context, weights = attend(query, key, value, shared[0], query.shape[-1] ** -0.5, dropout, keep_weights)
+        else:
+            tables = self.relative(shared, query.dtype)
+            scale = (config.attention_divisor * query.shape[-1]) ** -0.5
+            context, weights = disentangled_attention(query, key, value, tables, geometry, scale, dropout, keep_weights)
+        return context.transpose(1, 2).flatten(2), weights

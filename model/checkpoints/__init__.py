@@ -1,0 +1,1 @@
+"""Other models' weights under our names."""

@@ -1,0 +1,60 @@
+"""LayoutLM, RoBERTa and BERT as starting points."""
+
+import os
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM
+
+from ..configuration import ErnieLayoutConfig
+from ..hub import hub_options
+
+MODEL_TYPES = ("layoutlm", "bert", "roberta", "xlm-roberta")
+_SHARED_SETTINGS = (
+    "vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size", "hidden_act",
+    "hidden_dropout_prob", "attention_probs_dropout_prob", "initializer_range", "layer_norm_eps", "pad_token_id",
+    "max_2d_position_embeddings",
+)  # fmt: skip
+#: Where each family keeps the masked-word head.
+_WORD_HEAD = {
+    "cls.predictions.transform.dense.": "dense.",
+    "cls.predictions.transform.LayerNorm.": "LayerNorm.",
+    "cls.predictions.bias": "decoder.bias",
+    "lm_head.dense.": "dense.",
+    "lm_head.layer_norm.": "LayerNorm.",
+    "lm_head.bias": "decoder.bias",
+}
+
+
+def convert(
+    name: str | os.PathLike[str], settings: dict[str, Any], with_word_head: bool = False
+) -> tuple[ErnieLayoutConfig, dict[str, Tensor]]:
+    """A config and weights that compute the same function as the encoder `name`."""
+    hub = hub_options(settings)
+    source = AutoConfig.from_pretrained(name, **hub)
+    if source.model_type not in MODEL_TYPES:
+        raise ValueError(f"{name} is a {source.model_type} model; a warm start takes {', '.join(MODEL_TYPES)}")
+    weights = dict(AutoModel.from_pretrained(name, dtype=torch.float32, **hub).state_dict())
+
+    positions, types = "embeddings.position_embeddings.weight", "embeddings.token_type_embeddings.weight"
+    if "roberta" in source.model_type:  # counts positions from after its padding id
+        weights[positions] = weights[positions][source.pad_token_id + 1 :].clone()
+    if len(weights[types]) == 1:  # questions need a second type
+        weights[types] = weights[types].repeat(2, 1)
+    inherited = {key: getattr(source, key) for key in _SHARED_SETTINGS if hasattr(source, key)}
+    inherited |= {"max_position_embeddings": len(weights[positions]), "type_vocab_size": len(weights[types])}
+    overrides = {key: value for key, value in settings.items() if key not in hub}
+    config = ErnieLayoutConfig(**inherited | {"trained_with_images": False} | overrides)
+
+    for table in "xywh":
+        blank = torch.zeros(config.max_2d_position_embeddings, config.hidden_size)
+        weights.setdefault(f"embeddings.{table}_position_embeddings.weight", blank)
+    if config.attention == "disentangled":  # undoes the larger divisor
+        weights |= {key: value * config.attention_divisor**0.5 for key, value in weights.items() if ".query." in key}
+    if with_word_head:
+        for key, value in AutoModelForMaskedLM.from_pretrained(name, dtype=torch.float32, **hub).state_dict().items():
+            for theirs, ours in _WORD_HEAD.items():
+                if key.startswith(theirs):
+                    weights[f"objectives.mvlm.{ours}{key.removeprefix(theirs)}"] = value
+    return config, weights

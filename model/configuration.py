@@ -1,0 +1,75 @@
+"""The sizes and switches of an ERNIE-Layout model."""
+
+from typing import Any
+
+from transformers import PreTrainedConfig
+
+FORMAT_VERSION = 1
+ATTENTION_MODES = ("plain", "bias", "disentangled")
+KERNELS = ("auto", "fused", "unfused")
+VARIANTS = ("paper", "released")
+
+
+class ErnieLayoutConfig(PreTrainedConfig):
+    """Defaults are the paper's architecture at base size. Names follow BERT's and the released checkpoint's."""
+
+    model_type = "ernie_layout"
+
+    vocab_size: int = 30522
+    hidden_size: int = 768
+    num_hidden_layers: int = 12
+    num_attention_heads: int = 12
+    intermediate_size: int = 3072
+    hidden_act: str = "gelu"
+    hidden_dropout_prob: float = 0.1
+    attention_probs_dropout_prob: float = 0.1
+    max_position_embeddings: int = 512
+    max_2d_position_embeddings: int = 1024
+    type_vocab_size: int = 2
+    initializer_range: float = 0.02
+    layer_norm_eps: float = 1e-12
+    pad_token_id: int | None = 0
+    tie_word_embeddings: bool = True
+
+    #: "plain", "bias" (a learned scalar for each bucket of distances) or "disentangled" (the paper's).
+    attention: str = "disentangled"
+    #: Disentangled scores are divided by sqrt(attention_divisor * head size).
+    attention_divisor: float = 3.0
+    #: "auto" takes the fused kernel on CUDA.
+    attention_kernel: str = "auto"
+    #: The paper's k: distances are clipped here, in tokens and in thousandths of the page.
+    max_rel_pos: int = 128
+    max_rel_2d_pos: int = 256
+    #: Buckets of the "bias" mode.
+    rel_pos_bins: int = 32
+    rel_2d_pos_bins: int = 64
+    #: Rows, columns and channels of the pooled feature map.
+    image_feature_pool_shape: list[int] | tuple[int, ...] = (7, 7, 256)
+    #: False while the visual tokens are untrained: the commands then pass no image.
+    trained_with_images: bool = True
+    #: "released" builds visual tokens and the document classifier as PaddleNLP's checkpoint does.
+    variant: str = "paper"
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        self.image_feature_pool_shape = list(self.image_feature_pool_shape)
+        self.check()
+
+    def check(self) -> None:
+        """Raise ValueError for settings that no model can be built from."""
+        for name, allowed in ("attention", ATTENTION_MODES), ("attention_kernel", KERNELS), ("variant", VARIANTS):
+            if getattr(self, name) not in allowed:
+                raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}")
+        if self.hidden_size % self.num_attention_heads:
+            raise ValueError(f"{self.num_attention_heads} heads do not divide a hidden size of {self.hidden_size}")
+        if self.format_version > FORMAT_VERSION:
+            raise ValueError(f"the checkpoint has format {self.format_version}: it needs a newer ernie-layout")
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        # PaddleNLP uses the same model_type, so its files are told by a key that we never write.
+        if "format_version" not in config_dict and "coordinate_size" in config_dict:
+            mode = "bias" if config_dict.get("has_relative_attention_bias", True) else "plain"
+            config_dict = {"variant": "released", "attention": mode, **config_dict}
+        return super().from_dict(config_dict, **kwargs)

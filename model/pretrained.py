@@ -1,0 +1,82 @@
+"""What all ERNIE-Layout models share: initial weights, and the ways to load trained ones."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar, Self
+
+import torch
+from torch import nn
+from transformers import PreTrainedModel
+from transformers import initialization as init
+from transformers.utils import logging
+
+from .attention.module import TableProjections
+from .attention.relative import RelativeBias, RelativeTables, random_waves
+from .checkpoints import backbones, text_encoders
+from .configuration import ErnieLayoutConfig
+from .embeddings import VisualEmbeddings
+from .visual import PIXEL_MEAN, PIXEL_STD, ConvNorm, VisualEncoder
+
+DEFAULT_VISUAL = "microsoft/resnet-50"
+
+
+class ErnieLayoutPreTrainedModel(PreTrainedModel):
+    config: ErnieLayoutConfig
+    base_model_prefix = "ernie_layout"
+    supports_gradient_checkpointing = True
+    _no_split_modules = ["ErnieLayoutLayer"]  # noqa: RUF012
+    _predicts_words: ClassVar[bool] = False
+
+    def __init__(self, config: ErnieLayoutConfig) -> None:
+        config.check()  # from_pretrained sets overrides after the config has checked itself
+        super().__init__(config)
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if isinstance(module, ConvNorm):
+            init.kaiming_normal_(module.weight, nonlinearity="relu")
+            init.ones_(module.scale)
+            init.zeros_(module.bias)
+            init.zeros_(module.mean)
+            init.ones_(module.variance)
+        elif isinstance(module, VisualEncoder):
+            init.copy_(module.pixel_mean, torch.tensor(PIXEL_MEAN).view(3, 1, 1))
+            init.copy_(module.pixel_std, torch.tensor(PIXEL_STD).view(3, 1, 1))
+        elif isinstance(module, RelativeTables):
+            for table in module():
+                init.copy_(table, random_waves(*table.shape))
+        elif isinstance(module, TableProjections | RelativeBias | VisualEmbeddings):
+            # Relative terms start at zero. The tables do not, so the projections get gradients from the first step.
+            for parameter in module.parameters(recurse=False):
+                init.zeros_(parameter)
+
+    @classmethod
+    def from_encoder(
+        cls, name: str | os.PathLike[str], *, visual: str | os.PathLike[str] | None = DEFAULT_VISUAL, **settings: Any
+    ) -> Self:
+        """Start from LayoutLM, RoBERTa or BERT. Without an image, the new model computes what that one does.
+
+        `visual` is a transformers ResNet, a Detectron2 checkpoint file, or None for random weights.
+        `settings` override the config: `attention="bias"`, `num_labels=7`.
+        """
+        with _quietly():
+            config, weights = text_encoders.convert(name, settings, with_word_head=cls._predicts_words)
+            if visual is not None:
+                weights |= {f"visual.{key}": value for key, value in backbones.convert(visual).items()}
+            return super().from_pretrained(None, config=config, state_dict=weights, dtype=torch.float32)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Unused and missing weights are the point of a warm start, so transformers' reports of them are noise."""
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()

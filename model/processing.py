@@ -1,0 +1,180 @@
+"""Words, boxes and a page image to model inputs."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoConfig, AutoTokenizer, BatchFeature
+
+from .configuration import FORMAT_VERSION
+from .hub import find_file, hub_options
+from .windows import IGNORED, Window, spans, to_words
+
+SETTINGS_FILE = "processor_config.json"
+IMAGE_SIZE = 224
+MAX_LENGTH = 512
+
+
+class PageInputs(BatchFeature):
+    """A page's model inputs, a row for each window: `model(**inputs)`."""
+
+    windows: list[Window]
+
+    def to_words(self, values: Tensor, pool: Literal["mean", "first"] = "mean") -> Tensor:
+        """A row for each word, from hidden states or logits."""
+        return to_words(self.windows, values, pool)
+
+
+class ErnieLayoutProcessor:
+    """Cuts a page into overlapping windows, so that no word is lost, and maps tokens back to words."""
+
+    def __init__(
+        self, tokenizer: Any, *, max_length: int = MAX_LENGTH, overlap: int = 128, variant: str = "paper"
+    ) -> None:
+        if max_length < 3 or overlap < 0:
+            raise ValueError(f"max_length must be at least 3 and overlap at least 0, not {max_length} and {overlap}")
+        self.tokenizer, self.max_length, self.overlap, self.variant = tokenizer, max_length, overlap, variant
+
+    def __call__(
+        self,
+        words: Sequence[str],
+        boxes: Sequence[Sequence[float]],
+        image: Image.Image | None = None,
+        *,
+        question: str | None = None,
+        word_labels: Sequence[int] | None = None,
+    ) -> PageInputs:
+        """One page as a batch. `boxes` are (x0, y0, x1, y1) in 0..1000, origin top left."""
+        windows = self.windows(words, boxes, image, question=question, word_labels=word_labels)
+        inputs = PageInputs(self.collate(windows))
+        inputs.windows = windows
+        return inputs
+
+    def windows(
+        self,
+        words: Sequence[str],
+        boxes: Sequence[Sequence[float]],
+        image: Image.Image | None = None,
+        *,
+        question: str | None = None,
+        word_labels: Sequence[int] | None = None,
+    ) -> list[Window]:
+        """One page as windows of `[CLS] words [SEP]`, followed by `question [SEP]` if there is one."""
+        for name, given in ("boxes", boxes), ("labels", word_labels):
+            if given is not None and len(given) != len(words):
+                raise ValueError(f"there are {len(words)} words but {len(given)} {name}")
+        pieces = self._pieces(words)
+        ids = _integers([piece for word in pieces for piece in word])
+        word_ids = torch.repeat_interleave(_integers([len(word) for word in pieces]))
+        first = word_ids.diff(prepend=_integers([-1])) > 0
+        bbox = self._boxes(boxes)[word_ids]
+        labels = None if word_labels is None else _integers(word_labels)[word_ids].masked_fill(~first, IGNORED)
+        pixels = None if image is None else self.pixels(image)
+        cls, sep = _integers([self.tokenizer.cls_token_id]), _integers([self.tokenizer.sep_token_id])
+        asked = _integers([] if question is None else [*self._pieces([question])[0], int(sep)])
+        room = self.max_length - 2 - len(asked)
+        if room < 1:
+            raise ValueError(f"a question of {len(asked)} tokens leaves no room in windows of {self.max_length}")
+
+        def framed(values: Tensor, span: range, fill: int) -> Tensor:
+            edge = values.new_full((1, *values.shape[1:]), fill)
+            return torch.cat([edge, values[span.start : span.stop], *[edge] * (1 + len(asked))])
+
+        windows = []
+        for span, owned in spans(len(ids), room, min(self.overlap, room // 2)):
+            text, index = len(span) + 2, torch.arange(len(ids))
+            positions = torch.arange(text + len(asked))
+            types = (positions >= text).long()
+            windows.append(
+                Window(
+                    input_ids=torch.cat([cls, ids[span.start : span.stop], sep, asked]),
+                    bbox=framed(bbox, span, 0),
+                    token_type_ids=types,
+                    position_ids=positions - text * types if self.variant == "released" else positions,
+                    word_ids=framed(word_ids, span, -1),
+                    first=framed(first, span, False),
+                    owned=framed((index >= owned.start) & (index < owned.stop), span, False),
+                    pixel_values=pixels,
+                    labels=None if labels is None else framed(labels, span, IGNORED),
+                )
+            )
+        return windows
+
+    def collate(self, windows: Sequence[Window]) -> dict[str, Tensor]:
+        """Windows of any pages as one batch, padded to the longest of them."""
+
+        def padded(rows: Iterable[Any], fill: int = 0) -> Tensor:
+            return pad_sequence(list(rows), batch_first=True, padding_value=fill)
+
+        batch = {
+            "input_ids": padded((window.input_ids for window in windows), self.tokenizer.pad_token_id),
+            "attention_mask": padded(torch.ones_like(window.input_ids) for window in windows),
+        }
+        for name in "bbox", "token_type_ids", "position_ids":
+            batch[name] = padded(getattr(window, name) for window in windows)
+        images = [window.pixel_values for window in windows if window.pixel_values is not None]
+        if images:
+            if len(images) < len(windows):
+                raise ValueError("either every window of a batch has an image, or none has")
+            batch["pixel_values"] = torch.stack(images).float()
+        if any(window.labels is not None for window in windows):
+            batch["labels"] = padded((window.labels for window in windows), IGNORED)
+        return batch
+
+    @staticmethod
+    def pixels(image: Image.Image) -> Tensor:
+        """The page squashed to (3, 224, 224) RGB bytes, on white where it is transparent."""
+        if image.has_transparency_data:
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        small = image.convert("RGB").resize((IMAGE_SIZE, IMAGE_SIZE), Image.Resampling.LANCZOS)
+        return torch.from_numpy(np.array(small)).permute(2, 0, 1)
+
+    def _pieces(self, words: Sequence[str]) -> list[list[int]]:
+        if len(words) == 0:
+            return []
+        # The space marks a word's start for byte-level vocabularies. A "[SEP]" on the page is text like any other.
+        texts = [" " + word for word in words]
+        encoded = self.tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        return [pieces or [self.tokenizer.unk_token_id] for pieces in encoded["input_ids"]]
+
+    def _boxes(self, boxes: Sequence[Sequence[float]]) -> Tensor:
+        corners = np.asarray(boxes, dtype=np.float64)
+        if len(corners) and (corners.shape[1:] != (4,) or not np.isfinite(corners).all()):
+            raise ValueError("each box must be four finite numbers: x0, y0, x1, y1")
+        ordered = np.sort(corners.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
+        return torch.from_numpy(ordered.clip(0, 999 if self.variant == "released" else 1000)).long()
+
+    def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        self.tokenizer.save_pretrained(folder)
+        settings = {"max_length": self.max_length, "overlap": self.overlap, "variant": self.variant}
+        stored = {"processor_class": type(self).__name__, "format_version": FORMAT_VERSION, **settings}
+        Path(folder, SETTINGS_FILE).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
+
+    @classmethod
+    def from_pretrained(cls, name: str | os.PathLike[str], **options: Any) -> Self:
+        """The processor of one of our checkpoints, of the released one, or of an encoder that `from_encoder` takes."""
+        hub = hub_options(options)
+        if stored := find_file(name, SETTINGS_FILE, **hub):
+            settings = json.loads(stored.read_bytes())
+        else:
+            config = AutoConfig.from_pretrained(name, **hub)
+            unused = config.pad_token_id + 1 if "roberta" in config.model_type else 0
+            longest = min(config.max_position_embeddings - unused, MAX_LENGTH)
+            settings = {"max_length": longest, "variant": getattr(config, "variant", "paper")}
+        settings = {key: value for key, value in (settings | options).items() if key in _SETTINGS}
+        return cls(AutoTokenizer.from_pretrained(name, **hub), **settings)
+
+
+_SETTINGS = ("max_length", "overlap", "variant")
+
+
+def _integers(values: Sequence[int]) -> Tensor:
+    return torch.as_tensor(values, dtype=torch.long)
