@@ -1,0 +1,138 @@
+"""Chunks into cells that tile the grid, merged where rules are left out."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..document import Box
+from . import thresholds as limit
+from .chunks import Chunk, group_lines, line_y
+from .grid import Grid, GridCell
+from .sheet import Sheet
+from .wrapping import continuation
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A cell with text. Its rows and columns count inclusively."""
+
+    top: int
+    bottom: int
+    first: int
+    last: int
+    chunks: list[Chunk]
+
+
+class Slots:
+    """The places of a grid, each blank or in one entry."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self.rows: list[list[Entry | None]] = [[None] * columns for _ in range(rows)]
+
+    def put(self, entry: Entry) -> None:
+        """The entry swallows whatever it overlaps, so that cells stay rectangles."""
+        while others := {
+            id(other): other
+            for row in self.rows[entry.top : entry.bottom + 1]
+            for other in row[entry.first : entry.last + 1]
+            if other and other is not entry and other.chunks
+        }:
+            for other in others.values():
+                entry.top, entry.bottom = min(entry.top, other.top), max(entry.bottom, other.bottom)
+                entry.first, entry.last = min(entry.first, other.first), max(entry.last, other.last)
+                entry.chunks, other.chunks = other.chunks + entry.chunks, []
+        for row in self.rows[entry.top : entry.bottom + 1]:
+            row[entry.first : entry.last + 1] = [entry] * (entry.last + 1 - entry.first)
+
+    def entries(self) -> list[Entry]:
+        return [
+            entry
+            for r, row in enumerate(self.rows)
+            for c, entry in enumerate(row)
+            if entry and entry.top == r and entry.first == c
+        ]
+
+    def blank(self, row: int, entry: Entry) -> bool:
+        return not any(self.rows[row][entry.first : entry.last + 1])
+
+
+def fill_slots(sheet: Sheet, starts: list[int]) -> Slots:
+    slots = Slots(len(starts), len(sheet.columns))
+    for r, (start, end) in enumerate(pairwise([*starts, len(sheet.lines)])):
+        row = slots.rows[r]
+        for line in sheet.lines[start:end]:
+            for chunk in line:
+                entry = Entry(r, r, chunk.first, chunk.last, [chunk])
+                if chunk.first == chunk.last and row[chunk.first] is None:
+                    row[chunk.first] = entry
+                else:
+                    slots.put(entry)
+    return slots
+
+
+def merge_down(sheet: Sheet, slots: Slots, starts: list[int], header_rows: int) -> None:
+    """Join cells across the rules that stop short of them, and across the rows of the header."""
+    count = len(sheet.columns)
+    # A short rule in the body that does not reach the right edge, or the stub, marks a sum and not a cell.
+    partial = [
+        0 < len(ruled) < count and (sheet.columns.ruled or (count - 1 in ruled and 0 not in ruled))
+        for ruled in [sheet.ruled[start] for start in starts]
+    ]
+
+    def is_open(row: int, entry: Entry) -> bool:
+        if row in (0, header_rows, len(starts)) or not (row < header_rows or partial[row]):
+            return False
+        return sheet.ruled[starts[row]].isdisjoint(range(entry.first, entry.last + 1))
+
+    if not any(partial) and header_rows < 2:
+        return
+    for entry in slots.entries():
+        while entry.chunks and is_open(row := entry.bottom + 1, entry):
+            below = slots.rows[row][entry.first]
+            if not (slots.blank(row, entry) or (below and _one_cell(sheet, entry, below, row < header_rows))):
+                break
+            entry.bottom = row
+            slots.put(entry)
+    for entry in slots.entries():
+        while is_open(entry.top, entry) and slots.blank(entry.top - 1, entry):
+            entry.top -= 1
+            slots.put(entry)
+
+
+def _one_cell(sheet: Sheet, upper: Entry, lower: Entry, in_header: bool) -> bool:
+    if (upper.first, upper.last) != (lower.first, lower.last):
+        return False
+    if in_header:
+        return True
+    above, chunk = upper.chunks[-1], lower.chunks[0]
+    if above.number and chunk.number:
+        return False
+    close = chunk.y - above.y < limit.LOOSEST_LEADING * sheet.em
+    return continuation(sheet, upper.chunks, chunk) + (1.6 if close and sheet.columns.ruled else 0 if close else -2) > 0
+
+
+def tile(sheet: Sheet, slots: Slots, starts: list[int], header_rows: int) -> Grid:
+    """The finished grid, without the rows in which no cell starts."""
+    box, lines = sheet.box, sheet.lines
+    kept = [r for r, row in enumerate(slots.rows) if any(entry and entry.top == r for entry in row)]
+    xs = [box.x0, *(border.x for border in sheet.columns.borders), box.x1]
+    ys = [box.y0]
+    for n in [starts[r] for r in kept[1:]]:
+        ys.append(sheet.rules[n][0].at if sheet.ruled[n] else (line_y(lines[n - 1]) + line_y(lines[n])) / 2)
+    ys.append(box.y1)
+    cells = []
+    for row, r in enumerate(kept):
+        for column, entry in enumerate(slots.rows[r]):
+            if entry is None:
+                cells.append(GridCell(row, column, 1, 1, Box(xs[column], ys[row], xs[column + 1], ys[row + 1]), []))
+            elif entry.top == r and entry.first == column:
+                height = 1 if entry.bottom == r else sum(r <= other <= entry.bottom for other in kept)
+                area = Box(xs[column], ys[row], xs[entry.last + 1], ys[row + height])
+                cells.append(GridCell(row, column, height, entry.last + 1 - column, area, _words(entry)))
+    return Grid(box, len(kept), len(xs) - 1, sum(r < header_rows for r in kept), cells)
+
+
+def _words(entry: Entry) -> list[list[int]]:
+    if len(entry.chunks) == 1:
+        return [entry.chunks[0].words]
+    lines = group_lines(sorted(entry.chunks, key=lambda chunk: chunk.y))
+    return [[word for chunk in line for word in chunk.words] for line in lines]

@@ -1,0 +1,178 @@
+"""The text of an area as lines of chunks. A chunk is a run of words that lies in one cell."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from ..content import BOLD, MONOSPACE, PageContent
+from ..document import Box
+from ..layout.fragments import Fragment
+from . import thresholds as limit
+from . import wording
+from .strokes import Stroke
+
+
+@dataclass(slots=True, eq=False)
+class Chunk:
+    x0: float
+    x1: float
+    #: Height of its middle.
+    y: float
+    size: float
+    words: list[int]
+    text: str
+    style: int
+    number: bool
+    #: The columns that it lies in, once they are known.
+    first: int = 0
+    last: int = 0
+
+    @property
+    def x(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def bold(self) -> bool:
+        return bool(self.style & BOLD)
+
+
+Line = list[Chunk]
+
+
+@dataclass(slots=True)
+class PageText:
+    """The words and fragments of a page, for cutting areas out of."""
+
+    page: PageContent
+    #: Sorted from the top.
+    fragments: list[Fragment]
+    middles: list[float] = field(init=False)
+    lefts: list[float] = field(init=False)
+    rights: list[float] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.middles = [(fragment.y0 + fragment.y1) / 2 for fragment in self.fragments]
+        self.lefts, self.rights = self.page.boxes[:, 0].tolist(), self.page.boxes[:, 2].tolist()
+
+    def touching(self, box: Box) -> list[Fragment]:
+        x0, y0, x1, y1 = box
+        rows = self.fragments[bisect_left(self.middles, y0) : bisect_left(self.middles, y1)]
+        return [fragment for fragment in rows if fragment.x1 > x0 and fragment.x0 < x1]
+
+    def remove(self, words: set[int]) -> None:
+        """Forget the words that a table has taken."""
+        kept = []
+        for old in self.fragments:
+            if words.isdisjoint(old.words):
+                kept.append(old)
+            elif rest := [word for word in old.words if word not in words]:
+                text = " ".join([self.page.texts[word] for word in rest])
+                x0, x1 = self.lefts[rest[0]], self.rights[rest[-1]]
+                kept.append(Fragment(x0, old.y0, x1, old.y1, old.size, rest, text, old.style))
+        self.fragments = kept
+        self.middles = [(fragment.y0 + fragment.y1) / 2 for fragment in kept]
+
+    def lines(self, box: Box, plumb: list[Stroke]) -> list[Line]:
+        """The chunks in the box, line by line. `plumb` strokes part words however close they are."""
+        positions = [stroke.at for stroke in plumb]
+        chunks = []
+        for fragment in self.touching(box):
+            y, words = (fragment.y0 + fragment.y1) / 2, fragment.words
+            if fragment.x0 < box.x0 or fragment.x1 > box.x1:
+                words = [word for word in words if box.x0 <= (self.lefts[word] + self.rights[word]) / 2 <= box.x1]
+            if len(words) > 1:
+                near = plumb[bisect_left(positions, fragment.x0) : bisect_left(positions, fragment.x1)]
+                walls = [stroke.at for stroke in near if stroke.start < y < stroke.end]
+                chunks += [
+                    self.chunk(run, y, fragment.size, fragment.style) for run in self._runs(fragment, words, walls)
+                ]
+            elif words:
+                chunks.append(self.chunk(words, y, fragment.size, fragment.style))
+        return [_attach_signs(line, plumb) for line in group_lines(chunks)]
+
+    def chunk(self, words: list[int], y: float, size: float, style: int) -> Chunk:
+        """Dots that lead to the next column stay in the chunk, and count neither for its width nor for its text."""
+        texts, end = self.page.texts, len(words)
+        while end > 1 and wording.LEADER.fullmatch(texts[words[end - 1]]):
+            end -= 1
+        text = texts[words[0]] if end == 1 else " ".join([texts[word] for word in words[:end]])
+        number = wording.NUMBER.fullmatch(text) is not None
+        return Chunk(self.lefts[words[0]], self.rights[words[end - 1]], y, size, words, text, style, number)
+
+    def _runs(self, fragment: Fragment, words: list[int], walls: list[float]) -> list[list[int]]:
+        texts, lefts, rights = self.page.texts, self.lefts, self.rights
+        narrow = limit.NUMBER_GAP * fragment.size
+        led = ".." in fragment.text or ". ." in fragment.text or "…" in fragment.text
+        runs = [[words[0]]]
+        for left, right in pairwise(words):
+            apart = bool(walls) and any(
+                lefts[left] + rights[left] < 2 * x < lefts[right] + rights[right] for x in walls
+            )
+            if not apart and lefts[right] - rights[left] > narrow:
+                apart = _two_numbers(texts[left], texts[right], fragment.style)
+            if not apart and led and texts[left].endswith(("..", "…")) | (texts[left] == "."):
+                apart = not wording.LEADER.fullmatch(texts[right])
+            if apart:
+                runs.append([right])
+            else:
+                runs[-1].append(right)
+        return runs
+
+
+def _two_numbers(left: str, right: str, style: int) -> bool:
+    if not (wording.NUMBER.fullmatch(left) and wording.NUMBER.fullmatch(right)) or left[-1] == ",":
+        return False
+    return not (style & MONOSPACE and (right[0] == "(" or "-" in (left, right)))
+
+
+def group_lines(chunks: list[Chunk]) -> list[Line]:
+    """`chunks` come from the top."""
+    lines: list[Line] = []
+    reach = float("-inf")
+    for chunk in chunks:
+        if chunk.y > reach:
+            lines.append([])
+            reach = chunk.y + limit.SAME_ROW * chunk.size
+        lines[-1].append(chunk)
+    for line in lines:
+        line.sort(key=lambda chunk: chunk.x0)
+    return lines
+
+
+def _attach_signs(line: Line, plumb: list[Stroke]) -> Line:
+    """A bullet, a currency sign or a per cent sign makes no column of its own."""
+    joined = line[:1]
+    for chunk in line[1:]:
+        before = joined[-1]
+        if len(chunk.text) > 3 and wording.LEADER.fullmatch(chunk.text):
+            before.words = before.words + chunk.words
+        elif _belong_together(before, chunk) and not any(
+            before.x < stroke.at < chunk.x and stroke.start < chunk.y < stroke.end for stroke in plumb
+        ):
+            before.words, before.text = before.words + chunk.words, f"{before.text} {chunk.text}"
+            before.x1, before.y, before.size = chunk.x1, chunk.y, max(chunk.size, before.size)
+            before.number = wording.NUMBER.fullmatch(before.text) is not None
+        else:
+            joined.append(chunk)
+    return joined
+
+
+def _belong_together(left: Chunk, right: Chunk) -> bool:
+    gap = (right.x0 - left.x1) / right.size
+    if len(left.text) <= 3:
+        if right.number and wording.PREFIX.fullmatch(left.text):
+            return True
+        if gap < 2.5 and len(right.text) > 2 and not right.number and wording.BULLET.fullmatch(left.text):
+            return True
+    if len(right.text) <= 3 and left.number and gap < limit.LONE_GAP and wording.SUFFIX.fullmatch(right.text):
+        return True
+    return left.text[-1] == "±" and right.number
+
+
+def line_y(line: Line) -> float:
+    return line[len(line) // 2].y
+
+
+def usual_size(lines: list[Line]) -> float:
+    sizes = sorted([chunk.size for line in lines for chunk in line])
+    return sizes[len(sizes) // 2]

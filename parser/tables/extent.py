@@ -1,0 +1,42 @@
+"""Where a table begins and ends: without its caption and notes, and with the rows that its rules leave outside."""
+
+from ..document import Box
+from . import thresholds as limit
+from . import wording
+from .chunks import Line, line_y
+from .strokes import Strokes
+
+
+def trim(box: Box, lines: list[Line], strokes: Strokes) -> tuple[Box, list[Line]]:
+    """Leave out the title and the notes that share the table's frame."""
+    inner = [wall for wall in strokes.plumb if box.x0 + lines[0][0].size < wall.at < box.x1 - lines[0][0].size]
+
+    def undivided(line: Line) -> bool:
+        if any(wall.start < line[0].y < wall.end for wall in inner):
+            return False
+        labelled = wording.CAPTION.match(line[0].text) or wording.NOTE.match(line[0].text) or len(line[0].text) < 3
+        return len(line) == 1 or (len(line) == 2 and bool(labelled) and len(line[1].words) > 3)
+
+    def is_prose(line: Line) -> bool:
+        long = len(line[-1].words) >= limit.PROSE_WORDS and line[-1].x1 - line[0].x0 > limit.PROSE_WIDTH * (
+            box.x1 - box.x0
+        )
+        return long or bool(wording.CAPTION.match(line[0].text) or wording.NOTE.match(line[0].text))
+
+    def rules_between(upper: Line, lower: Line) -> list[float]:
+        wide = (box.x1 - box.x0) / 2
+        return [rule.at for rule in strokes.level if upper[0].y < rule.at < lower[0].y and rule.end - rule.start > wide]
+
+    divided = [n for n, line in enumerate(lines) if not undivided(line)]
+    if not divided:
+        return box, lines
+    start, end, (x0, y0, x1, y1) = 0, len(lines), box
+    if prose := [n for n in range(divided[0]) if is_prose(lines[n])]:
+        ruled = (n for n in range(prose[-1] + 1, divided[0] + 1) if rules_between(lines[n - 1], lines[n]))
+        start = next(ruled, divided[0])
+        y0 = max(rules_between(lines[start - 1], lines[start]), default=line_y(lines[start]) - lines[start][0].size / 2)
+    after = range(divided[-1] + 1, len(lines))
+    if prose := [n for n in after if is_prose(lines[n])]:
+        end = next((n for n in after if n <= prose[0] and rules_between(lines[n - 1], lines[n])), prose[0])
+        y1 = min(rules_between(lines[end - 1], lines[end]), default=line_y(lines[end - 1]) + lines[end - 1][0].size / 2)
+    return Box(x0, y0, x1, y1), lines[start:end]

@@ -1,0 +1,167 @@
+"""Which lines are the header, and which columns each heading spans."""
+
+from . import thresholds as limit
+from . import wording
+from .chunks import Chunk, Line
+from .sheet import Sheet
+
+
+def count_header_lines(sheet: Sheet) -> int:
+    lines = sheet.lines
+    most = min(len(lines) - 1, limit.MOST_HEADER_LINES)
+    data = [n for n, line in enumerate(lines[: most + 2]) if _holds_data(line)]
+    rules = [n for n in range(1, most + 1) if len(sheet.ruled[n] | {0}) == len(sheet.columns)]
+    # The line just above a rule may be all numbers and still be headings.
+    rules = [n for n in rules if len(data) < 2 or n <= data[1] or (data[0] > 0 and n <= data[0] + 1)]
+    start = 0
+    for n in rules:
+        more = n != rules[-1] and not any(
+            n <= line < rules[rules.index(n) + 1] for line in data[:1] if sheet.fully_ruled(n)
+        )
+        if not (more and (_has_groups(sheet, start, n) or (not sheet.fully_ruled(n) and not sheet.columns.ruled))):
+            return n
+        start = n
+    if data and data[0] <= most:
+        count = data[0]
+        while count > 1 and _only_stub(lines[count - 1]) and not _interleaved(sheet, count - 1):
+            count -= 1
+        return count or int(all(chunk.bold for chunk in lines[0]) and not lines[1][-1].bold)
+    bold = next((n for n, line in enumerate(lines) if not all(chunk.bold for chunk in line)), 0)
+    return bold if 0 < bold <= most else 1
+
+
+def _holds_data(line: Line) -> bool:
+    values = [chunk for chunk in line if chunk.first > 0]
+    numbers = sum(chunk.number and not wording.YEAR.fullmatch(chunk.text) for chunk in values)
+    return numbers > 0 and 3 * numbers >= len(values) and (line[0].first == 0 or line[-1].text[0] != "(")
+
+
+def _only_stub(line: Line) -> bool:
+    return len(line) == 1 and line[0].first == 0
+
+
+def _interleaved(sheet: Sheet, n: int) -> bool:
+    return sheet.lines[n][0].y - sheet.lines[n - 1][0].y < limit.INTERLEAVED * sheet.em
+
+
+def _has_groups(sheet: Sheet, start: int, end: int) -> bool:
+    """Whether some columns have no heading of their own in these lines, and get one below."""
+    own = {chunk.first for line in sheet.lines[start:end] for chunk in line if chunk.first == chunk.last}
+    return len(own | {0}) < len(sheet.columns) and not _only_stub(sheet.lines[end])
+
+
+def span_enclosed(sheet: Sheet) -> None:
+    """A chunk that is alone between two strokes spans the columns whose strokes stop short of it."""
+    borders, lines = sheet.columns.borders, sheet.lines
+    if not any(border.strokes for border in borders):
+        return
+    usual = [3 * sum(border.drawn_at(line[0].y) for line in lines) > len(lines) for border in borders]
+    for n, line in enumerate(lines):
+        if len(line) > len(borders):
+            continue
+        for chunk in line:
+            first, last = chunk.first, chunk.last
+            while first > 0 and not borders[first - 1].drawn_at(chunk.y):
+                first -= 1
+            while last < len(borders) and not borders[last].drawn_at(chunk.y):
+                last += 1
+            if last - first == chunk.last - chunk.first or not any(usual[first:last]):
+                continue
+            rivals = [other for other in _band(sheet, n, chunk) if other is not chunk and first <= other.first <= last]
+            if not any(other.x0 > chunk.x1 or other.x1 < chunk.x0 for other in rivals):
+                chunk.first, chunk.last = first, last
+
+
+def _band(sheet: Sheet, n: int, chunk: Chunk) -> list[Chunk]:
+    """The chunks of the nearest lines that no rule parts from this one, and that have the same strokes."""
+    lines, borders = sheet.lines, sheet.columns.borders
+    drawn = [border.drawn_at(chunk.y) for border in borders]
+    return [
+        other
+        for near in range(max(n - 2, 0), min(n + 3, len(lines)))
+        if not sheet.ruled_between(min(n, near), max(n, near), chunk)
+        and drawn == [border.drawn_at(lines[near][0].y) for border in borders]
+        for other in lines[near]
+    ]
+
+
+def span_headings(sheet: Sheet, header_lines: int) -> None:
+    """Widen the headings of groups of columns: to the rule beneath them, or else until they are centred."""
+    lines = sheet.lines
+    for n in reversed(range(header_lines - 1)):
+        for chunk in lines[n]:
+            first, last = _room(sheet, n, chunk)
+            if first == last:
+                continue
+            below = [other for other in lines[n + 1] if other.first <= chunk.last and other.last >= chunk.first]
+            if span := _rule_beneath(sheet, n, chunk):
+                chunk.first, chunk.last = min(max(span[0], first), chunk.first), max(min(span[1], last), chunk.last)
+            elif len(below) == 1 and below[0].first < below[0].last and _wraps(sheet, n, chunk, below[0]):
+                chunk.first, chunk.last = max(below[0].first, first), min(below[0].last, last)
+            elif chunk.first < chunk.last or _over_a_group(sheet, n, chunk, header_lines):
+                _centre(sheet, chunk, first, last)
+
+
+def _room(sheet: Sheet, n: int, chunk: Chunk) -> tuple[int, int]:
+    """The columns that the chunk could span without meeting a neighbour, a stroke or the stub."""
+    borders = sheet.columns.borders
+    beside = [
+        other
+        for line in sheet.lines[max(n - 1, 0) : n + 2]
+        for other in line
+        if abs(other.y - chunk.y) < limit.INTERLEAVED * sheet.em
+    ]
+    taken = {column for other in beside if other is not chunk for column in range(other.first, other.last + 1)}
+    first, last = chunk.first, chunk.last
+    if last == 0:
+        return 0, 0
+    while first > 1 and first - 1 not in taken and not borders[first - 1].drawn_at(chunk.y):
+        first -= 1
+    while last < len(borders) and last + 1 not in taken and not borders[last].drawn_at(chunk.y):
+        last += 1
+    return first, last
+
+
+def _rule_beneath(sheet: Sheet, n: int, chunk: Chunk) -> tuple[int, int] | None:
+    """The columns of a short rule that is this chunk's alone."""
+    columns = sheet.columns
+    for below in range(n + 1, min(n + 3, len(sheet.lines))):
+        for rule in sheet.rules[below]:
+            if rule.start < chunk.x < rule.end:
+                if sum(rule.start < other.x < rule.end for line in sheet.lines[n:below] for other in line) > 1:
+                    return None
+                covered = [c for c in range(len(columns)) if rule.start < columns.middle(c, c) < rule.end]
+                return (covered[0], covered[-1]) if 0 < len(covered) < len(columns) else None
+    return None
+
+
+def _wraps(sheet: Sheet, n: int, chunk: Chunk, below: Chunk) -> bool:
+    inside = below.first <= chunk.first and chunk.last <= below.last
+    return inside and not sheet.ruled_between(n, n + 1, chunk) and abs(chunk.x - below.x) < 2 * sheet.em
+
+
+def _over_a_group(sheet: Sheet, n: int, chunk: Chunk, header_lines: int) -> bool:
+    """A heading within one column is usually that column's own, wrapped, unless something sets it apart."""
+    if chunk.first in sheet.ruled[n + 1]:
+        return True
+    values = [other for other in sheet.lines[n] if other.first > 0]
+    leaves = [other for other in sheet.lines[header_lines - 1] if other.first > 0]
+    repeated = len({other.text for other in leaves}) * len(values) == len(leaves)
+    return repeated and 2 * len(values) <= len(leaves)
+
+
+def _centre(sheet: Sheet, chunk: Chunk, first: int, last: int) -> None:
+    columns, borders = sheet.columns, sheet.columns.borders
+    walled = (first > 0 and borders[first - 1].drawn_at(chunk.y)) and (
+        last == len(borders) or borders[last].drawn_at(chunk.y)
+    )
+    spans = [(a, b) for a in range(first, chunk.first + 1) for b in range(chunk.last, last + 1)]
+    offsets = {span: abs(columns.middle(*span) - chunk.x) for span in spans}
+    near = max(min(offsets.values()), limit.CENTRED * sheet.em * 1.5)
+    chunk.first, chunk.last = (
+        (first, last)
+        if walled
+        else max(
+            [span for span in spans if offsets[span] <= near], key=lambda span: (span[1] - span[0], -offsets[span])
+        )
+    )

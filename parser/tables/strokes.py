@@ -1,0 +1,92 @@
+"""Rulings and the edges of shading, joined into long strokes."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..content import Floats, Indices, PageContent
+from ..document import Box
+from . import thresholds as limit
+
+
+class Stroke(NamedTuple):
+    """A level stroke at height `at` from x = `start` to `end`, or a plumb one likewise."""
+
+    at: float
+    start: float
+    end: float
+
+
+@dataclass(slots=True)
+class Strokes:
+    """Both lists are sorted."""
+
+    level: list[Stroke]
+    plumb: list[Stroke]
+
+    def within(self, box: Box, margin: float) -> "Strokes":
+        x0, y0, x1, y1 = box
+        return Strokes(_clip(self.level, y0, y1, x0, x1, margin), _clip(self.plumb, x0, x1, y0, y1, margin))
+
+
+def _clip(strokes: list[Stroke], low: float, high: float, start: float, end: float, margin: float) -> list[Stroke]:
+    near = strokes[bisect_left(strokes, (low - margin,)) : bisect_left(strokes, (high + margin,))]
+    return [stroke for stroke in near if stroke.start < end - margin and stroke.end > start + margin]
+
+
+def find_strokes(page: PageContent, typed: list[Box], em: float) -> Strokes:
+    """`typed` are the boxes of rules made of characters."""
+    rulings = np.concatenate([page.rulings, typed]) if typed else page.rulings
+    if not len(rulings) and not len(page.fills):
+        return Strokes([], [])
+    x0, y0, x1, y1 = rulings.T
+    lying = x1 - x0 >= y1 - y0
+    level = np.array([(y0 + y1) / 2, x0, x1]).T[lying]
+    plumb = np.array([(x0 + x1) / 2, y0, y1]).T[~lying]
+    if 0 < len(page.fills) <= limit.MOST_FILLS:
+        tops, sides = shading_edges(page.fills, getattr(page, "fill_colours", None), em)
+        level, plumb = np.concatenate([level, tops]), np.concatenate([plumb, sides])
+    return Strokes(_join(level, em), _join(plumb, em))
+
+
+def shading_edges(fills: Floats, colours: Indices | None, em: float) -> tuple[Floats, Floats]:
+    """Where the colour changes. A shaded cell is often painted in many pieces, whose seams do not show."""
+    xs, columns = _snap(fills[:, 0::2], limit.SEAM * em)
+    ys, rows = _snap(fills[:, 1::2], limit.SEAM * em)
+    canvas = np.full((len(ys) + 1, len(xs) + 1), -1, np.int32)
+    paints = [0] * len(fills) if colours is None else colours.tolist()
+    for (left, right), (top, bottom), paint in zip((columns + 1).tolist(), (rows + 1).tolist(), paints, strict=True):
+        canvas[top:bottom, left:right] = paint
+    return _changes(canvas, ys, xs), _changes(canvas.T, xs, ys)
+
+
+def _snap(values: Floats, tolerance: float) -> tuple[Floats, Indices]:
+    """The distinct values, and which of them each value is."""
+    ordered = np.sort(values, axis=None)
+    distinct = ordered[np.append(True, ordered[1:] - ordered[:-1] > tolerance)]
+    return distinct, np.searchsorted(distinct, values, "right") - 1
+
+
+def _changes(canvas: Indices, positions: Floats, along: Floats) -> Floats:
+    differs = canvas[1:] != canvas[:-1]
+    lines, ends = (differs[:, 1:] != differs[:, :-1]).nonzero()
+    return np.array([positions[lines[::2]], along[ends[::2]], along[ends[1::2]]]).T
+
+
+def _join(pieces: Floats, em: float) -> list[Stroke]:
+    """Pieces on one line that nearly touch become one stroke, and so does a double rule."""
+    if not len(pieces):
+        return []
+    at, start, end = pieces[pieces[:, 0].argsort()].T
+    lines = np.append(0, (at[1:] - at[:-1] > limit.SAME_LINE * em).cumsum())
+    offsets = lines * (end.max() - start.min() + 2 * em)  # lays the lines end to end, for one running maximum
+    order = (start + offsets).argsort()
+    at, start, end = at[order], start[order], end[order]
+    reached = np.maximum.accumulate(end + offsets)
+    firsts = np.append(True, (start + offsets)[1:] - reached[:-1] > limit.DASH_GAP * em).nonzero()[0]
+    weights = end - start + 1e-9 * em
+    middles = np.add.reduceat(at * weights, firsts) / np.add.reduceat(weights, firsts)
+    joined = zip(middles.tolist(), start[firsts].tolist(), np.maximum.reduceat(end, firsts).tolist(), strict=True)
+    return sorted([Stroke(*stroke) for stroke in joined if stroke[2] - stroke[1] > limit.SHORTEST_STROKE * em])

@@ -1,0 +1,18 @@
+"""From a sheet to its grid."""
+
+from .cells import fill_slots, merge_down, tile
+from .grid import Grid
+from .header import count_header_lines, span_enclosed, span_headings
+from .rows import body_starts, header_starts
+from .sheet import Sheet
+
+
+def build_grid(sheet: Sheet) -> Grid:
+    span_enclosed(sheet)
+    header_lines = count_header_lines(sheet)
+    span_headings(sheet, header_lines)
+    header = header_starts(sheet, header_lines)
+    starts = header + body_starts(sheet, header_lines)
+    slots = fill_slots(sheet, starts)
+    merge_down(sheet, slots, starts, len(header))
+    return tile(sheet, slots, starts, len(header))

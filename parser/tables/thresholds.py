@@ -1,0 +1,38 @@
+"""The table finder's thresholds. Lengths are in ems: the usual font size of the page, or of the table in hand."""
+
+# Strokes
+SEAM = 0.03  # between two pieces of one shading
+SAME_LINE = 0.2  # between the pieces of one stroke, sideways
+DASH_GAP = 0.4  # between the pieces of one stroke, lengthways
+SHORTEST_STROKE = 0.7
+MOST_FILLS = 5000  # more rectangles than this are a picture
+
+# Frames
+TOUCH = 0.35  # strokes that come this close meet
+NARROWEST_TABLE = 5.0
+SAME_EDGE = 1.2  # between the ends of two rules of one table
+EMPTY_BAND = 0.7  # the most blank space between two parts of one table
+
+# Chunks and lines
+SAME_ROW = 0.4  # between the middles of chunks on one line
+NUMBER_GAP = 0.4  # parts two numbers, or two words where other lines show a gutter
+
+# Columns
+SAME_BORDER = 0.9  # plumb strokes closer than this have no column between them
+LONE_GAP = 1.2  # a gap that makes a gutter though one line alone has it
+CENTRED = 1.0  # between the middle of a heading and that of the columns it spans
+
+# Rows
+INTERLEAVED = 0.8  # lines closer than this belong to cells centred on each other
+LOOSEST_LEADING = 1.65  # the most between two lines of one cell
+PADDING = 1.15  # ratio of the step between rows to that between the lines of a cell
+MOST_HEADER_LINES = 10
+
+# Areas
+PROSE_WORDS = 7  # a chunk of this many words may be a line of prose
+PROSE_WIDTH = 0.6  # share of a table's width that a line of prose fills
+ROW_GAP = 3.2  # the most between two lines of a table without rules
+NEAR = 2.1  # between a table and a line that it may take in
+CAPTION_REACH = 6.0
+LEAST_FILLED = 0.25  # share of the cells that have text
+DETECTOR_SCORE = 0.5
