@@ -1,0 +1,1 @@
+"""Pictures of a parsed page: `marks` says what to draw, and `png` and `svg` draw it."""
