@@ -15,10 +15,12 @@ from .heads import (
     ErnieLayoutForTokenClassification,
 )
 from .modeling import ErnieLayoutModel
+from .pretraining.modeling import ErnieLayoutForPreTraining
 from .processing import ErnieLayoutProcessor
 
 __all__ = [
     "ErnieLayoutConfig",
+    "ErnieLayoutForPreTraining",
     "ErnieLayoutForQuestionAnswering",
     "ErnieLayoutForSequenceClassification",
     "ErnieLayoutForTokenClassification",
@@ -32,3 +34,4 @@ transformers.AutoModel.register(ErnieLayoutConfig, ErnieLayoutModel)
 transformers.AutoModelForTokenClassification.register(ErnieLayoutConfig, ErnieLayoutForTokenClassification)
 transformers.AutoModelForQuestionAnswering.register(ErnieLayoutConfig, ErnieLayoutForQuestionAnswering)
 transformers.AutoModelForSequenceClassification.register(ErnieLayoutConfig, ErnieLayoutForSequenceClassification)
+transformers.AutoModelForPreTraining.register(ErnieLayoutConfig, ErnieLayoutForPreTraining)

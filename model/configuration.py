@@ -1,5 +1,6 @@
 """The sizes and switches of an ERNIE-Layout model."""
 
+from dataclasses import fields
 from typing import Any
 
 from transformers import PreTrainedConfig
@@ -7,6 +8,7 @@ from transformers import PreTrainedConfig
 FORMAT_VERSION = 1
 ATTENTION_MODES = ("plain", "bias", "disentangled")
 KERNELS = ("auto", "fused", "unfused")
+TASKS = ("rop", "rrp", "mvlm", "tia")
 VARIANTS = ("paper", "released")
 
 
@@ -45,6 +47,8 @@ class ErnieLayoutConfig(PreTrainedConfig):
     rel_2d_pos_bins: int = 64
     #: Rows, columns and channels of the pooled feature map.
     image_feature_pool_shape: list[int] | tuple[int, ...] = (7, 7, 256)
+    #: The heads of ErnieLayoutForPreTraining.
+    pretraining_tasks: list[str] | tuple[str, ...] = TASKS
     #: False while the visual tokens are untrained: the commands then pass no image.
     trained_with_images: bool = True
     #: "released" builds visual tokens and the document classifier as PaddleNLP's checkpoint does.
@@ -54,6 +58,7 @@ class ErnieLayoutConfig(PreTrainedConfig):
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
         self.image_feature_pool_shape = list(self.image_feature_pool_shape)
+        self.pretraining_tasks = list(self.pretraining_tasks)
         self.check()
 
     def check(self) -> None:
@@ -61,6 +66,8 @@ class ErnieLayoutConfig(PreTrainedConfig):
         for name, allowed in ("attention", ATTENTION_MODES), ("attention_kernel", KERNELS), ("variant", VARIANTS):
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}")
+        if not self.pretraining_tasks or not set(self.pretraining_tasks) <= set(TASKS):
+            raise ValueError(f"pretraining_tasks must be some of {', '.join(TASKS)}, not {self.pretraining_tasks}")
         if self.hidden_size % self.num_attention_heads:
             raise ValueError(f"{self.num_attention_heads} heads do not divide a hidden size of {self.hidden_size}")
         if self.format_version > FORMAT_VERSION:
@@ -68,8 +75,22 @@ class ErnieLayoutConfig(PreTrainedConfig):
 
     @classmethod
     def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
-        # PaddleNLP uses the same model_type, so its files are told by a key that we never write.
-        if "format_version" not in config_dict and "coordinate_size" in config_dict:
-            mode = "bias" if config_dict.get("has_relative_attention_bias", True) else "plain"
-            config_dict = {"variant": "released", "attention": mode, **config_dict}
-        return super().from_dict(config_dict, **kwargs)
+        return super().from_dict(_from_paddlenlp(config_dict) if is_paddlenlp(config_dict) else config_dict, **kwargs)
+
+
+def is_paddlenlp(stored: dict[str, Any]) -> bool:
+    """PaddleNLP uses the same model_type, so its files are told by keys that we never write."""
+    same_type = stored.get("model_type", ErnieLayoutConfig.model_type) == ErnieLayoutConfig.model_type
+    theirs = "coordinate_size" in stored or "has_relative_attention_bias" in stored
+    return same_type and theirs and "format_version" not in stored
+
+
+def _from_paddlenlp(stored: dict[str, Any]) -> dict[str, Any]:
+    if stored.get("has_visual_segment_embedding"):
+        raise ValueError("has_visual_segment_embedding is not supported; the released checkpoint has it off")
+    ours = {field.name for field in fields(ErnieLayoutConfig)} | {"num_labels"}
+    biased = stored.get("has_relative_attention_bias", True) or stored.get("has_spatial_attention_bias", True)
+    return {key: value for key, value in stored.items() if key in ours} | {
+        "variant": "released",
+        "attention": "bias" if biased else "plain",
+    }

@@ -4,20 +4,13 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 from transformers.modeling_outputs import QuestionAnsweringModelOutput, SequenceClassifierOutput, TokenClassifierOutput
 from transformers.utils import can_return_tuple
 
 from .configuration import ErnieLayoutConfig
+from .losses import mean_cross_entropy
 from .modeling import ErnieLayoutModel
 from .pretrained import ErnieLayoutPreTrainedModel
-from .windows import IGNORED
-
-
-def mean_cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
-    """The mean over labels other than -100; zero, not NaN, if there are none."""
-    total = F.cross_entropy(logits.flatten(0, -2).float(), labels.flatten(), ignore_index=IGNORED, reduction="sum")
-    return total / (labels != IGNORED).sum().clamp(min=1)
 
 
 class _Head(ErnieLayoutPreTrainedModel):

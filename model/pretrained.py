@@ -13,9 +13,11 @@ from transformers.utils import logging
 
 from .attention.module import TableProjections
 from .attention.relative import RelativeBias, RelativeTables, random_waves
-from .checkpoints import backbones, text_encoders
-from .configuration import ErnieLayoutConfig
+from .checkpoints import backbones, released, text_encoders
+from .configuration import ErnieLayoutConfig, is_paddlenlp
 from .embeddings import VisualEmbeddings
+from .hub import hub_options
+from .pretraining.masked_words import WordHead
 from .visual import PIXEL_MEAN, PIXEL_STD, ConvNorm, VisualEncoder
 
 DEFAULT_VISUAL = "microsoft/resnet-50"
@@ -47,10 +49,26 @@ class ErnieLayoutPreTrainedModel(PreTrainedModel):
         elif isinstance(module, RelativeTables):
             for table in module():
                 init.copy_(table, random_waves(*table.shape))
-        elif isinstance(module, TableProjections | RelativeBias | VisualEmbeddings):
+        elif isinstance(module, TableProjections | RelativeBias | VisualEmbeddings | WordHead):
             # Relative terms start at zero. The tables do not, so the projections get gradients from the first step.
             for parameter in module.parameters(recurse=False):
                 init.zeros_(parameter)
+
+    @classmethod
+    def from_pretrained(  # type: ignore[override]
+        cls, pretrained_model_name_or_path: str | os.PathLike[str] | None, *args: Any, **options: Any
+    ) -> Self:
+        """transformers' `from_pretrained`, which here also reads PaddleNLP's format."""
+        name, hub = pretrained_model_name_or_path, hub_options(options)
+        stored = {} if name is None else released.stored_config(name, **hub)
+        if stored.get("model_type") in text_encoders.MODEL_TYPES:
+            raise ValueError(f"{name} is a {stored['model_type']} model: start from it with from_encoder")
+        if name is None or not is_paddlenlp(stored):
+            return super().from_pretrained(name, *args, **options)
+        options = {key: value for key, value in options.items() if key not in hub}
+        if not isinstance(config := options.pop("config", None), ErnieLayoutConfig):
+            config, options = ErnieLayoutConfig.from_dict(stored, return_unused_kwargs=True, **options)
+        return super().from_pretrained(None, *args, config=config, state_dict=released.convert(name, **hub), **options)
 
     @classmethod
     def from_encoder(

@@ -11,10 +11,12 @@ import torch
 from PIL import Image
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoConfig, AutoTokenizer, BatchFeature
+from transformers import AutoTokenizer, BatchFeature
 
-from .configuration import FORMAT_VERSION
+from .checkpoints.released import stored_config
+from .configuration import FORMAT_VERSION, is_paddlenlp
 from .hub import find_file, hub_options
+from .tokenization import ReleasedTokenizer
 from .windows import IGNORED, Window, spans, to_words
 
 SETTINGS_FILE = "processor_config.json"
@@ -70,15 +72,15 @@ class ErnieLayoutProcessor:
         for name, given in ("boxes", boxes), ("labels", word_labels):
             if given is not None and len(given) != len(words):
                 raise ValueError(f"there are {len(words)} words but {len(given)} {name}")
-        pieces = self._pieces(words)
+        pieces = self.pieces(words)
         ids = _integers([piece for word in pieces for piece in word])
         word_ids = torch.repeat_interleave(_integers([len(word) for word in pieces]))
         first = word_ids.diff(prepend=_integers([-1])) > 0
-        bbox = self._boxes(boxes)[word_ids]
+        bbox = self.boxes(boxes)[word_ids]
         labels = None if word_labels is None else _integers(word_labels)[word_ids].masked_fill(~first, IGNORED)
         pixels = None if image is None else self.pixels(image)
         cls, sep = _integers([self.tokenizer.cls_token_id]), _integers([self.tokenizer.sep_token_id])
-        asked = _integers([] if question is None else [*self._pieces([question])[0], int(sep)])
+        asked = _integers([] if question is None else [*self.pieces([question])[0], int(sep)])
         room = self.max_length - 2 - len(asked)
         if room < 1:
             raise ValueError(f"a question of {len(asked)} tokens leaves no room in windows of {self.max_length}")
@@ -136,7 +138,8 @@ class ErnieLayoutProcessor:
         small = image.convert("RGB").resize((IMAGE_SIZE, IMAGE_SIZE), Image.Resampling.LANCZOS)
         return torch.from_numpy(np.array(small)).permute(2, 0, 1)
 
-    def _pieces(self, words: Sequence[str]) -> list[list[int]]:
+    def pieces(self, words: Sequence[str]) -> list[list[int]]:
+        """The token ids of each word; at least one, so that no word is lost."""
         if len(words) == 0:
             return []
         # The space marks a word's start for byte-level vocabularies. A "[SEP]" on the page is text like any other.
@@ -144,7 +147,8 @@ class ErnieLayoutProcessor:
         encoded = self.tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)
         return [pieces or [self.tokenizer.unk_token_id] for pieces in encoded["input_ids"]]
 
-    def _boxes(self, boxes: Sequence[Sequence[float]]) -> Tensor:
+    def boxes(self, boxes: Sequence[Sequence[float]]) -> Tensor:
+        """Boxes as the model takes them: ordered integers on the page."""
         corners = np.asarray(boxes, dtype=np.float64)
         if len(corners) and (corners.shape[1:] != (4,) or not np.isfinite(corners).all()):
             raise ValueError("each box must be four finite numbers: x0, y0, x1, y1")
@@ -165,12 +169,14 @@ class ErnieLayoutProcessor:
         if stored := find_file(name, SETTINGS_FILE, **hub):
             settings = json.loads(stored.read_bytes())
         else:
-            config = AutoConfig.from_pretrained(name, **hub)
-            unused = config.pad_token_id + 1 if "roberta" in config.model_type else 0
-            longest = min(config.max_position_embeddings - unused, MAX_LENGTH)
-            settings = {"max_length": longest, "variant": getattr(config, "variant", "paper")}
+            config = stored_config(name, **hub)
+            unused = config.get("pad_token_id", 1) + 1 if "roberta" in config.get("model_type", "") else 0
+            longest = min(config.get("max_position_embeddings", 514) - unused, MAX_LENGTH)
+            variant = "released" if is_paddlenlp(config) else config.get("variant", "paper")
+            settings = {"max_length": longest, "variant": variant}
         settings = {key: value for key, value in (settings | options).items() if key in _SETTINGS}
-        return cls(AutoTokenizer.from_pretrained(name, **hub), **settings)
+        tokenizer = ReleasedTokenizer if settings.get("variant") == "released" else AutoTokenizer
+        return cls(tokenizer.from_pretrained(name, **hub), **settings)
 
 
 _SETTINGS = ("max_length", "overlap", "variant")

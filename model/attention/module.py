@@ -11,6 +11,9 @@ from ..configuration import ErnieLayoutConfig
 from .geometry import Geometry
 from .unfused import attend, disentangled_attention
 
+#: The paper's W^kp, W^kx, W^ky, W^qp, W^qx and W^qy, stored (out, in) as a Linear's weight is.
+PROJECTIONS = ("key_p", "key_x", "key_y", "query_p", "query_x", "query_y")
+
 
 class TableProjections(nn.Module):
     """A layer's keys and queries for the rows of the three shared tables. Inference computes them once."""
@@ -18,9 +21,8 @@ class TableProjections(nn.Module):
     def __init__(self, config: ErnieLayoutConfig) -> None:
         super().__init__()
         self.heads = config.num_attention_heads
-        #: For positions, x and y; stored (out, in), as a Linear's weight is.
-        self.key = nn.Parameter(torch.empty(3, config.hidden_size, config.hidden_size))
-        self.query = nn.Parameter(torch.empty(3, config.hidden_size, config.hidden_size))
+        for name in PROJECTIONS:
+            self.register_parameter(name, nn.Parameter(torch.empty(config.hidden_size, config.hidden_size)))
         self._cache: tuple[object, list[Tensor]] | None = None
 
     def train(self, mode: bool = True) -> Self:
@@ -32,7 +34,7 @@ class TableProjections(nn.Module):
         if self.training or torch.is_grad_enabled() or torch.compiler.is_compiling():
             self._cache = None
             return self._project(tables)
-        sources = (*tables, self.key, self.query)
+        sources = (*tables, *self.parameters())
         state = dtype, [(source.data_ptr(), 0 if source.is_inference() else source._version) for source in sources]
         if self._cache is None or self._cache[0] != state:
             self._cache = state, self._project(tables)
@@ -40,9 +42,8 @@ class TableProjections(nn.Module):
 
     def _project(self, tables: Sequence[Tensor]) -> list[Tensor]:
         return [
-            F.linear(table, weight).unflatten(1, (self.heads, -1)).transpose(0, 1).contiguous()
-            for weights in (self.key, self.query)
-            for table, weight in zip(tables, weights.unbind(), strict=True)
+            F.linear(table, getattr(self, name)).unflatten(1, (self.heads, -1)).transpose(0, 1).contiguous()
+            for table, name in zip([*tables, *tables], PROJECTIONS, strict=True)
         ]
 
 

@@ -20,10 +20,10 @@ _SHARED_SETTINGS = (
 _WORD_HEAD = {
     "cls.predictions.transform.dense.": "dense.",
     "cls.predictions.transform.LayerNorm.": "LayerNorm.",
-    "cls.predictions.bias": "decoder.bias",
+    "cls.predictions.bias": "bias",
     "lm_head.dense.": "dense.",
     "lm_head.layer_norm.": "LayerNorm.",
-    "lm_head.bias": "decoder.bias",
+    "lm_head.bias": "bias",
 }
 
 
