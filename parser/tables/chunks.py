@@ -1,7 +1,8 @@
 """The text of an area as lines of chunks. A chunk is a run of words that lies in one cell."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from ..content import BOLD, MONOSPACE, PageContent
@@ -39,20 +40,22 @@ class Chunk:
 Line = list[Chunk]
 
 
-@dataclass(slots=True)
 class PageText:
     """The words and fragments of a page, for cutting areas out of."""
 
-    page: PageContent
-    #: Sorted from the top.
-    fragments: list[Fragment]
-    middles: list[float] = field(init=False)
-    lefts: list[float] = field(init=False)
-    rights: list[float] = field(init=False)
+    def __init__(self, page: PageContent, fragments: list[Fragment]) -> None:
+        """`fragments` come from the top."""
+        self.page = page
+        self.fragments = fragments
+        self.middles = [(fragment.y0 + fragment.y1) / 2 for fragment in fragments]
 
-    def __post_init__(self) -> None:
-        self.middles = [(fragment.y0 + fragment.y1) / 2 for fragment in self.fragments]
-        self.lefts, self.rights = self.page.boxes[:, 0].tolist(), self.page.boxes[:, 2].tolist()
+    @cached_property
+    def lefts(self) -> list[float]:
+        return self.page.boxes[:, 0].tolist()
+
+    @cached_property
+    def rights(self) -> list[float]:
+        return self.page.boxes[:, 2].tolist()
 
     def touching(self, box: Box) -> list[Fragment]:
         x0, y0, x1, y1 = box
@@ -65,30 +68,42 @@ class PageText:
         for old in self.fragments:
             if words.isdisjoint(old.words):
                 kept.append(old)
-            elif rest := [word for word in old.words if word not in words]:
-                text = " ".join([self.page.texts[word] for word in rest])
-                x0, x1 = self.lefts[rest[0]], self.rights[rest[-1]]
-                kept.append(Fragment(x0, old.y0, x1, old.y1, old.size, rest, text, old.style))
+            elif rest := self._part(old, [word for word in old.words if word not in words]):
+                kept.append(rest)
         self.fragments = kept
         self.middles = [(fragment.y0 + fragment.y1) / 2 for fragment in kept]
 
     def lines(self, box: Box, plumb: list[Stroke]) -> list[Line]:
         """The chunks in the box, line by line. `plumb` strokes part words however close they are."""
+        parts = [
+            fragment
+            if box.x0 <= fragment.x0 and fragment.x1 <= box.x1
+            else self._part(fragment, [w for w in fragment.words if box.x0 <= self._middle(w) <= box.x1])
+            for fragment in self.touching(box)
+        ]
+        return self.cut([part for part in parts if part], plumb)
+
+    def cut(self, fragments: list[Fragment], plumb: list[Stroke]) -> list[Line]:
         positions = [stroke.at for stroke in plumb]
         chunks = []
-        for fragment in self.touching(box):
-            y, words = (fragment.y0 + fragment.y1) / 2, fragment.words
-            if fragment.x0 < box.x0 or fragment.x1 > box.x1:
-                words = [word for word in words if box.x0 <= (self.lefts[word] + self.rights[word]) / 2 <= box.x1]
-            if len(words) > 1:
+        for fragment in fragments:
+            y, runs = (fragment.y0 + fragment.y1) / 2, [fragment.words]
+            if len(fragment.words) > 1:
                 near = plumb[bisect_left(positions, fragment.x0) : bisect_left(positions, fragment.x1)]
-                walls = [stroke.at for stroke in near if stroke.start < y < stroke.end]
-                chunks += [
-                    self.chunk(run, y, fragment.size, fragment.style) for run in self._runs(fragment, words, walls)
-                ]
-            elif words:
-                chunks.append(self.chunk(words, y, fragment.size, fragment.style))
+                runs = self._runs(fragment, fragment.words, [wall.at for wall in near if wall.start < y < wall.end])
+            chunks += [self.chunk(run, y, fragment.size, fragment.style) for run in runs]
         return [_attach_signs(line, plumb) for line in group_lines(chunks)]
+
+    def _middle(self, word: int) -> float:
+        return (self.lefts[word] + self.rights[word]) / 2
+
+    def _part(self, whole: Fragment, words: list[int]) -> Fragment | None:
+        if not words:
+            return None
+        text = " ".join([self.page.texts[word] for word in words])
+        return Fragment(
+            self.lefts[words[0]], whole.y0, self.rights[words[-1]], whole.y1, whole.size, words, text, whole.style
+        )
 
     def chunk(self, words: list[int], y: float, size: float, style: int) -> Chunk:
         """Dots that lead to the next column stay in the chunk, and count neither for its width nor for its text."""

@@ -1,9 +1,12 @@
 """Where a table begins and ends: without its caption and notes, and with the rows that its rules leave outside."""
 
+from itertools import pairwise
+
 from ..document import Box
 from . import thresholds as limit
 from . import wording
 from .chunks import Line, line_y
+from .sheet import Sheet
 from .strokes import Strokes
 
 
@@ -40,3 +43,27 @@ def trim(box: Box, lines: list[Line], strokes: Strokes) -> tuple[Box, list[Line]
         end = next((n for n in after if n <= prose[0] and rules_between(lines[n - 1], lines[n])), prose[0])
         y1 = min(rules_between(lines[end - 1], lines[end]), default=line_y(lines[end - 1]) + lines[end - 1][0].size / 2)
     return Box(x0, y0, x1, y1), lines[start:end]
+
+
+def split(sheet: Sheet) -> list[Box]:
+    """The tables in a sheet that holds several, one below the other. Each starts at a caption or with the header."""
+    lines, em = sheet.lines, sheet.em
+    heading = next((line for line in lines[:4] if len(line) > 1 and line[0].first == 0), lines[0])
+    above = lines.index(heading)
+    cuts = []
+    for n in range(above + 3, len(lines) - 2):
+        line = lines[n]
+        if len(line) <= 2 and wording.TABLE_CAPTION.match(line[0].text) and line[-1].last > 0 and not line[-1].number:
+            if len(line) == 1 and len(sheet.columns) > 1:
+                cuts.append(n)
+        elif line[0].text == heading[0].text and len(line) > 1 and not line[0].number:
+            start = n - above
+            spaced = line_y(lines[start]) - line_y(lines[start - 1]) > limit.NEAR * em * 0.9
+            same = [chunk.text for chunk in lines[start]] == [chunk.text for chunk in lines[0]]
+            if spaced and same and len(sheet.rules[start]) != 1 and (not cuts or start > cuts[-1] + 3):
+                cuts.append(start)
+    if not cuts:
+        return []
+    x0, y0, x1, y1 = sheet.box
+    ys = [y0, *((line_y(lines[n - 1]) + line_y(lines[n])) / 2 for n in cuts), y1]
+    return [Box(x0, top, x1, bottom) for top, bottom in pairwise(ys)]

@@ -1,42 +1,89 @@
-"""Finding the tables of a page."""
+"""Finding the tables of a page: areas that may hold one, the grid of each, and a check that it is a table."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..content import PageContent
+from ..document import Box
 from ..layout.fragments import Fragment
 from . import thresholds as limit
-from .checks import is_table
+from . import wording
+from .aligned import find_seeds
+from .boxes import area, overlap
+from .checks import Evidence, objection
 from .chunks import PageText
-from .extent import trim
+from .extent import split, trim
 from .frames import find_networks, stack_frames
 from .grid import Grid
-from .sheet import make_sheet
-from .strokes import find_strokes
+from .growth import lengthen, widen
+from .sheet import Sheet, make_sheet
+from .strokes import Strokes, find_strokes
 from .structure import build_grid
+
+
+class Trial(NamedTuple):
+    """An area that was tried, and what it is if it is not a table."""
+
+    evidence: Evidence
+    grid: Grid
+    objection: str | None
 
 
 def find_tables(page: PageContent, fragments: list[Fragment]) -> list[Grid]:
     """The tables of an upright page, from the top. No word is in two of them."""
-    if len(fragments) < 2:
-        return []
-    em = sorted([fragment.size for fragment in fragments])[len(fragments) // 2]
-    strokes = find_strokes(page, [], em)
-    text = PageText(page, fragments)
-    grids = []
-    frames = stack_frames(find_networks(strokes, em), text, em)
-    for frame in sorted(frames, key=lambda f: (f.box.x1 - f.box.x0) * (f.box.y1 - f.box.y0)):
-        if not frame.lattice:
-            continue
-        near = strokes.within(frame.box, limit.TOUCH * em)
-        lines = text.lines(frame.box, near.plumb)
-        if len(lines) < 2:
-            continue
-        box, lines = trim(frame.box, lines, near)
-        if len(lines) < 2:
-            continue
-        sheet = make_sheet(box, lines, near, text)
-        if len(sheet.columns) < 2:
-            continue
-        grid = build_grid(sheet)
-        if is_table(sheet, grid):
-            grids.append(grid)
-            text.remove({word for cell in grid.cells for line in cell.lines for word in line})
+    grids = [trial.grid for trial in try_areas(page, fragments) if not trial.objection]
     return sorted(grids, key=lambda grid: (grid.box.y0, grid.box.x0))
+
+
+def try_areas(page: PageContent, fragments: list[Fragment]) -> Iterator[Trial]:
+    """The strongest evidence is tried first, and a table's words are then out of the running."""
+    if len(fragments) < 2:
+        return
+    em = sorted([fragment.size for fragment in fragments])[len(fragments) // 2]
+    typed = [f for f in fragments if f.text[0] in "-_=─━═—+" and wording.TYPED_RULE.fullmatch(f.text)]
+    strokes = find_strokes(page, [Box(f.x0, f.y0, f.x1, f.y1) for f in typed], em)
+    text = PageText(page, [fragment for fragment in fragments if fragment not in typed] if typed else fragments)
+    frames = stack_frames(find_networks(strokes, em), text, em) if len(strokes.level) > 1 else []
+    frames.sort(key=lambda frame: (not frame.lattice, area(frame.box)))
+    taken: list[Box] = []
+
+    def areas() -> Iterator[tuple[Box, Evidence]]:
+        yield from [(frame.box, "lattice" if frame.lattice else "rules") for frame in frames]
+        yield from [(seed, "alignment") for seed in find_seeds(text.fragments, em)]
+
+    for box, evidence in areas():
+        if any(overlap(box, table) > 0.3 * min(area(box), area(table)) for table in taken):
+            continue
+        others = taken + [frame.box for frame in frames if frame.lattice and not overlap(frame.box, box)]
+        for sheet in _sheets(box, evidence, strokes, text, others, em):
+            grid = build_grid(sheet)
+            trial = Trial(evidence, grid, objection(sheet, grid, evidence))
+            if not trial.objection:
+                taken.append(grid.box)
+                text.remove({word for cell in grid.cells for line in cell.lines for word in line})
+            yield trial
+
+
+def _sheets(
+    box: Box, evidence: Evidence, strokes: Strokes, text: PageText, others: list[Box], em: float
+) -> list[Sheet]:
+    if len(text.touching(box)) < 2:
+        return []
+    ruled = evidence != "alignment"
+    sheet = _sheet(widen(box, text, others, em, ruled), strokes, text, em)
+    if sheet and (longer := lengthen(sheet, others, em, ruled)) != sheet.box:
+        sheet = _sheet(longer, strokes, text, em)
+    if not sheet or len(sheet.lines) < 2:
+        return []
+    parts = split(sheet)
+    return [part for box in parts if (part := _sheet(box, strokes, text, em))] if parts else [sheet]
+
+
+def _sheet(box: Box, strokes: Strokes, text: PageText, em: float) -> Sheet | None:
+    near = strokes.within(box, limit.TOUCH * em)
+    lines = text.lines(box, near.plumb)
+    if not any(len(line) > 1 for line in lines):
+        return None
+    box, lines = trim(box, lines, near)
+    sheet = make_sheet(box, lines, near, text)
+    return sheet if len(sheet.columns) > 1 else None

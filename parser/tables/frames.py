@@ -107,8 +107,10 @@ def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
         return False
     divided = sum(len(row) > 2 for row in rows)
     wide = sum(len(row) == 2 and row[1] > limit.PROSE_WIDTH * (x1 - x0) for row in rows)
+    if upper.lattice and lower.lattice:
+        return 2 * divided > len(rows) and not wide and bottom - top < (2 * len(rows) + 1) * em
     if divided:
         return wide <= divided or len(rows) <= 3
     # A heading over some rows or columns, unless it is the title of the next table.
     snug = bottom - top < (1.5 * len(rows) + 1.2) * em
-    return snug and len(rows) <= 3 and wide < 2 and not (upper.lattice and lower.lattice)
+    return snug and len(rows) <= 3 and wide < 2

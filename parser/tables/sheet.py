@@ -17,6 +17,7 @@ class Sheet:
     text: PageText
     lines: list[Line]
     columns: Columns
+    plumb: list[Stroke]
     #: For each line, the strokes between it and the line above. One more entry is for below the last line.
     rules: list[list[Stroke]]
     #: The columns that those strokes run across.
@@ -44,7 +45,7 @@ def make_sheet(box: Box, lines: list[Line], strokes: Strokes, text: PageText) ->
         frozenset([n for rule in here for n in range(bisect_left(middles, rule.start), bisect_left(middles, rule.end))])
         for here in rules
     ]
-    return Sheet(box, em, text, lines, columns, rules, ruled)
+    return Sheet(box, em, text, lines, columns, strokes.plumb, rules, ruled)
 
 
 def _underlines(stroke: Stroke, line: Line, plumb: list[Stroke], em: float) -> bool:

@@ -36,3 +36,6 @@ NEAR = 2.1  # between a table and a line that it may take in
 CAPTION_REACH = 6.0
 LEAST_FILLED = 0.25  # share of the cells that have text
 DETECTOR_SCORE = 0.5
+RIVER_REACH = 7.0  # the most between two pairs of cells along one gutter
+OVERHANG = 6.0  # how far a line that is taken in may stick out at a side
+WELL_FILLED = 0.7

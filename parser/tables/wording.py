@@ -19,7 +19,7 @@ MARKER = re.compile(
 PREFIX = re.compile(rf"[{_CURRENCY}±<>(]|US\$")
 SUFFIX = re.compile(r"[%)±]|\)%|%\)|\*{1,3}")
 LEADER = re.compile(r"[.·…]+")
-TYPED_RULE = re.compile(r"[-_=─━═—+| ]{8,}")
+TYPED_RULE = re.compile(r"[-=─━═—+| ]{5,}|_{30,}")
 _NUMBERED = r"\.?\s*(?:[A-Z]{0,3}[-.]?\s?\d|[IVX]+\b|[A-Z]\b)"
 TABLE_CAPTION = re.compile(rf"(?i:tab(?:le|leau|elle|ella|ela|la|el)?|cuadro|таблица|表){_NUMBERED}")
 CAPTION = re.compile(rf"{TABLE_CAPTION.pattern}|(?i:exhibit|fig(?:ure|ura)?|abb(?:ildung)?|chart){_NUMBERED}")
@@ -27,3 +27,8 @@ NOTE = re.compile(r"(?i:(?:data )?sources?|notes?|quelle|fuente|abbreviations?)\
 #: The end of a line that cannot be the end of a phrase.
 OPEN_END = re.compile(r"(?:\w[-/]|[,&(]| [-–]|\b(?:of|and|or|the|for|in|to|by|with|on|at|from|per|an?|than|as))$")
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]{1,7}|[A-Z\d]{1,2}-\d{1,3}")
+INDEX_ENTRY = re.compile(r"(?:[^\W\d],|\. \. \.|\.\.\.) ?\d{1,4}(?:[-–,] ?\d{1,4})*$")
+#: A number, perhaps with a unit or a remark.
+QUANTITY = re.compile(rf"(?:{NUMBER.pattern})(?: ?[^\W\d]{{1,8}}\.?)?$")
+LABELLED = re.compile(r"[^\d:]{1,40}:(?: |$)")
+OPERATOR = re.compile(r"[=∑∏∫∂√∈→⇒⎛-⎭]")

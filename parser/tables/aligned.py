@@ -1,0 +1,105 @@
+"""Where the text alone suggests a table: short pieces side by side, with a gutter running down between them."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..document import Box
+from ..layout.fragments import Fragment
+from . import thresholds as limit
+from . import wording
+from .boxes import overlap, union
+
+Pair = tuple[Fragment, Fragment]
+
+
+@dataclass(slots=True)
+class River:
+    """White space that runs down the page, and the pairs of cells on its banks."""
+
+    x0: float
+    x1: float
+    y: float
+    pairs: list[Pair]
+
+
+def find_seeds(fragments: list[Fragment], em: float) -> list[Box]:
+    """The cores of tables, which may lack their header and their outer columns."""
+    rows = _rows(fragments)
+    pairs = [[pair for pair in pairwise(row) if _may_be_cells(*pair)] if len(row) > 1 else [] for row in rows]
+    if sum(map(bool, pairs)) < 2:
+        return []
+    boxes = []
+    for river in _rivers(rows, pairs, em):
+        if len(river.pairs) > 1:
+            cells = [cell for pair in river.pairs for cell in pair if not is_long(cell)]
+            x0, x1 = min([cell.x0 for cell in cells]), max([cell.x1 for cell in cells])
+            boxes.append((Box(x0, river.pairs[0][1].y0, x1, river.pairs[-1][1].y1), len(river.pairs)))
+    return [box for box, count in sorted(_merge(boxes), key=lambda seed: -seed[1]) if count > 2]
+
+
+def is_long(fragment: Fragment) -> bool:
+    return len(fragment.words) >= limit.PROSE_WORDS and not fragment.text.endswith(("..", ". ."))
+
+
+def _rows(fragments: list[Fragment]) -> list[list[Fragment]]:
+    rows: list[list[Fragment]] = []
+    reach = float("-inf")
+    for fragment in fragments:
+        y = (fragment.y0 + fragment.y1) / 2
+        if y > reach:
+            rows.append([fragment])
+            reach = y + limit.SAME_ROW * fragment.size
+        else:
+            rows[-1].append(fragment)
+    for row in rows:
+        if len(row) > 1:
+            row.sort(key=lambda fragment: fragment.x0)
+    return rows
+
+
+def _may_be_cells(left: Fragment, right: Fragment) -> bool:
+    if len(right.words) >= limit.PROSE_WORDS or is_long(left):
+        return wording.NUMBER.fullmatch(right.text) is not None
+    if len(left.text) < 8 and wording.MARKER.fullmatch(left.text):
+        return wording.NUMBER.fullmatch(right.text) is not None
+    return True
+
+
+def _rivers(rows: list[list[Fragment]], pairs: list[list[Pair]], em: float) -> list[River]:
+    rivers: list[River] = []
+    flowing: list[River] = []
+    for row, cells in zip(rows, pairs, strict=True):
+        if not flowing and not cells:
+            continue
+        y = row[0].y0
+        flowing = [river for river in flowing if y - river.y < limit.RIVER_REACH * em and _flows_past(river, row, em)]
+        for left, right in cells:
+            met = [river for river in flowing if left.x1 <= river.x0 and river.x1 <= right.x0]
+            if not met:
+                met = [River(left.x1, right.x0, y, [])]
+                flowing += met
+                rivers += met
+            for river in met:
+                river.pairs.append((left, right))
+                river.y = y
+    return rivers
+
+
+def _flows_past(river: River, row: list[Fragment], em: float) -> bool:
+    """Narrow the river to the widest opening that the row leaves it."""
+    inside = [fragment for fragment in row if fragment.x0 < river.x1 and fragment.x1 > river.x0]
+    if inside:
+        starts = [river.x0, *(fragment.x1 for fragment in inside)]
+        ends = [*(fragment.x0 for fragment in inside), river.x1]
+        river.x0, river.x1 = max(zip(starts, ends, strict=True), key=lambda opening: opening[1] - opening[0])
+    return river.x1 - river.x0 > limit.NUMBER_GAP * em
+
+
+def _merge(seeds: list[tuple[Box, int]]) -> list[tuple[Box, int]]:
+    merged: list[tuple[Box, int]] = []
+    for box, count in seeds:
+        while touched := [seed for seed in merged if overlap(seed[0], box)]:
+            merged = [seed for seed in merged if seed not in touched]
+            box, count = union(box, *(seed[0] for seed in touched)), count + sum(seed[1] for seed in touched)
+        merged.append((box, count))
+    return merged
