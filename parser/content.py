@@ -26,6 +26,9 @@ ASCENT = 0.78
 DESCENT = 0.22
 
 
+_PER_WORD = ("boxes", "sizes", "styles", "fonts", "angles", "confidences")
+
+
 def no_boxes() -> Floats:
     return np.empty((0, 4))
 
@@ -58,13 +61,19 @@ class PageContent:
     #: Font sizes in the frame's unit. None when only boxes are known, which may then hug the ink.
     sizes: Floats | None = None
     styles: NDArray[np.uint8] | None = None
+    #: Equal for words in the same font, throughout a document.
+    fonts: NDArray[np.int64] | None = None
     #: Direction of writing in degrees, clockwise in 0..360. None when all is upright.
     angles: Floats | None = None
     confidences: Floats | None = None
+    #: Share of the words whose font does not say which characters its glyphs are.
+    unmapped: float = 0.0
     #: Horizontal and vertical strokes, as thin boxes.
     rulings: Floats = field(default_factory=no_boxes)
     #: Filled rectangles: shaded cells, panels, the bars of a chart.
     fills: Floats = field(default_factory=no_boxes)
+    #: 0xRRGGBB for each fill, if known.
+    fill_colours: NDArray[np.int64] | None = None
     #: Curves and slanted strokes.
     drawings: Floats = field(default_factory=no_boxes)
     pictures: Floats = field(default_factory=no_boxes)
@@ -78,7 +87,7 @@ class PageContent:
 
     def select(self, words: Indices) -> "PageContent":
         """The same page with only these words."""
-        per_word = {name: getattr(self, name) for name in ("boxes", "sizes", "styles", "angles", "confidences")}
+        per_word = {name: getattr(self, name) for name in _PER_WORD}
         chosen = {name: values[words] for name, values in per_word.items() if values is not None}
         return replace(self, texts=[self.texts[i] for i in words.tolist()], **chosen)
 

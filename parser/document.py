@@ -123,6 +123,11 @@ class Page(Struct, frozen=True, omit_defaults=True):
         y0, y1 = sorted(min(max(int(1000 * y / self.height), 0), 1000) for y in (box[1], box[3]))
         return x0, y0, x1, y1
 
+    def _repr_svg_(self) -> str:
+        from .drawing.svg import page_svg
+
+        return page_svg(self)
+
 
 class Edge(Struct, frozen=True, gc=False):
     """Block `source` is read "before", "continues" in, or is the "caption_of" block `target`."""

@@ -30,11 +30,13 @@ class Fragment:
     text: str
     #: The style bits that most of its characters have.
     style: int
+    font: int = 0
 
     def absorb(self, other: "Fragment") -> None:
         """Take in the fragment to the right. The longer of the two decides size and style."""
         if len(other.text) > len(self.text):
-            self.size, self.style, self.y0, self.y1 = other.size, other.style, other.y0, other.y1
+            self.size, self.style, self.font = other.size, other.style, other.font
+            self.y0, self.y1 = other.y0, other.y1
         self.x1 = max(self.x1, other.x1)
         self.words = self.words + other.words
         self.text = f"{self.text} {other.text}"
@@ -84,6 +86,7 @@ def _runs(page: PageContent) -> list[Fragment]:
             [list(range(start, end)) for start, end in spans],
             [" ".join(texts[start:end]) for start, end in spans],
             common.tolist(),
+            [0] * len(spans) if page.fonts is None else page.fonts[typical].tolist(),
         )
     )
 

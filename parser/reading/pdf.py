@@ -1,5 +1,6 @@
 """An open PDF. pdfium is not thread-safe even across documents, so every use of it here holds one lock."""
 
+import math
 import os
 import threading
 from collections.abc import Iterator
@@ -54,6 +55,16 @@ class PdfFile:
     def content(self, number: int) -> PageContent:
         with self._page(number) as page:
             return read_content(page.raw, number, self._pdf.formenv and self._pdf.formenv.raw)
+
+    def scan_dpi(self, number: int) -> float | None:
+        """Pixels to the inch of the page's largest picture, if it has one."""
+        with self._page(number) as page:
+            pictures = []
+            for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
+                left, bottom, right, top = image.get_bounds()
+                pictures.append(((right - left) * (top - bottom), math.prod(image.get_px_size())))
+        area, pixels = max(pictures, default=(0, 0))
+        return 72 * math.sqrt(pixels / area) if area > 0 and pixels else None
 
     def render(self, number: int, dpi: float, grey: bool = False) -> "Image":
         with self._page(number) as page:

@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import zlib
 from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
@@ -29,6 +30,8 @@ class Setting(NamedTuple):
     #: Unit vectors along the baseline, in the PDF's own frame.
     directions: Floats
     styles: NDArray[np.uint8]
+    fonts: NDArray[np.int64]
+    unmapped: NDArray[np.bool_]
 
 
 def read_settings(text_page: int, characters: list[int], fonts: list[int]) -> Setting:
@@ -37,30 +40,34 @@ def read_settings(text_page: int, characters: list[int], fonts: list[int]) -> Se
     nominal = np.array(list(map(pdfium.char_size, repeat(text_page), characters)))
     sizes = np.abs(np.where(nominal == 0, 1, nominal) * (a * d - b * c)) / stretch
     directions = np.stack([a, b], axis=1) * (np.where(nominal < 0, -1, 1) / stretch)[:, None]
-    of_font = {font: _font_style(font) for font in set(fonts)}
-    styles = np.array([of_font[font] for font in fonts], np.uint8)
+    of_font = {font: _describe(font) for font in set(fonts)}
+    styles = np.array([of_font[font][0] for font in fonts], np.uint8)
+    names = np.array([of_font[font][1] for font in fonts], np.int64)
+    unmapped = np.array(list(map(pdfium.char_is_unmapped, repeat(text_page), characters))) == 1
     colours = pdfium.char_colours.of_characters(text_page, characters)[:, :3]
     styles[colours.max(axis=1) - colours.min(axis=1) > _GREY_SPREAD] |= COLOURED
     styles[np.abs(a * c + b * d) > 0.15 * stretch * np.hypot(c, d)] |= ITALIC
-    return Setting(sizes, directions, styles)
+    return Setting(sizes, directions, styles, names, unmapped)
 
 
-def _font_style(font: int) -> int:
+def _describe(font: int) -> tuple[int, int]:
+    """Its style bits, and a number that stands for its name."""
     if not font:
-        return 0
+        return 0, 0
     name = ctypes.create_string_buffer(256)
     pdfium.font_name(font, name, len(name))
     return _style_of(name.value.decode("latin-1"), max(pdfium.font_flags(font), 0), pdfium.font_weight(font))
 
 
 @lru_cache(maxsize=1024)
-def _style_of(name: str, flags: int, weight: int) -> int:
+def _style_of(name: str, flags: int, weight: int) -> tuple[int, int]:
     name = name.rpartition("+")[2] if name[6:7] == "+" else name
     # The weight is guessed from a stem width that producers often invent, so a name outranks it.
     heavy = (_BOLD_WEIGHT <= weight <= 1000 or flags & _FORCE_BOLD_FLAG) and not _PLAIN_NAME.search(name)
-    return (
+    style = (
         BOLD * bool(heavy or _BOLD_NAME.search(name))
         | ITALIC * bool(flags & _ITALIC_FLAG or _ITALIC_NAME.search(name))
         | MONOSPACE * bool(_MONOSPACE_NAME.search(name))
         | MATH * bool(_MATH_NAME.search(name))
     )
+    return style, zlib.crc32(name.encode())

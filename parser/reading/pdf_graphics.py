@@ -24,6 +24,7 @@ NEARLY_WHITE = 250
 class Graphics:
     rulings: list[Floats] = field(default_factory=list)
     fills: list[Floats] = field(default_factory=list)
+    fill_colours: list[Floats] = field(default_factory=list)
     drawings: list[Floats] = field(default_factory=list)
     pictures: list[Floats] = field(default_factory=list)
 
@@ -120,8 +121,11 @@ def _take_apart(
     graphics.rulings.append(np.hstack([np.minimum(*ends) - 0.25, np.maximum(*ends) + 0.25]))
     firsts = starts.nonzero()[0]
     outlines = np.hstack([np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)])
-    outlines = outlines[(square & filled)[owners[firsts]] & (np.diff(firsts, append=len(points)) > 2)]
+    painted = (square & filled)[owners[firsts]] & (np.diff(firsts, append=len(points)) > 2)
+    outlines = outlines[painted]
     thin = (outlines[:, 2:] - outlines[:, :2]).min(axis=1) <= THIN
     graphics.rulings.append(outlines[thin])
     graphics.fills.append(outlines[~thin])
+    colours = pdfium.fill_colours.of([paths[n] for n in owners[firsts][painted][~thin].tolist()])
+    graphics.fill_colours.append(colours @ (0x10000, 0x100, 1, 0))
     return square

@@ -27,6 +27,9 @@ def read_content(page: Any, number: int, form: Any | None) -> PageContent:
         drawings=_visible(graphics.drawings, width, height),
         pictures=_visible(graphics.pictures, width, height),
     )
+    if graphics.fills:
+        on_page = _is_on_page(np.concatenate(graphics.fills), width, height)
+        content.fill_colours = np.concatenate(graphics.fill_colours)[on_page].astype(np.int64)
     text_page = raw.FPDFText_LoadPage(page)
     try:
         words = read_words(text_page)
@@ -55,8 +58,12 @@ def _display_frame(page: Any) -> Floats:
 def _visible(groups: list[Floats], width: float, height: float) -> Floats:
     if not groups:
         return no_boxes()
-    boxes = np.concatenate(groups).clip(0, (width, height, width, height))
-    return boxes[(boxes[:, 0] < width) & (boxes[:, 1] < height) & (boxes[:, 2] > 0) & (boxes[:, 3] > 0)]
+    boxes = np.concatenate(groups)
+    return boxes[_is_on_page(boxes, width, height)].clip(0, (width, height, width, height))
+
+
+def _is_on_page(boxes: Floats, width: float, height: float) -> np.ndarray:
+    return (boxes[:, 0] < width) & (boxes[:, 1] < height) & (boxes[:, 2] > 0) & (boxes[:, 3] > 0)
 
 
 def _add_words(content: PageContent, words: Words, to_display: Floats) -> None:
@@ -74,6 +81,7 @@ def _add_words(content: PageContent, words: Words, to_display: Floats) -> None:
     if directions[:, 0].min() < 0.9999:
         content.angles = np.nan_to_num(np.degrees(np.arctan2(directions[:, 1], directions[:, 0]))).round(1) % 360
     content.texts, content.boxes, content.styles = words.texts, boxes, styles
+    content.fonts, content.unmapped = words.fonts, np.count_nonzero(words.unmapped) / len(boxes)
     content.sizes = np.nan_to_num(words.sizes, nan=1, posinf=1)
 
 
@@ -86,5 +94,6 @@ def _add_fields(content: PageContent, fields: list[FieldWord]) -> None:
     content.boxes = extended(content.boxes, boxes)
     content.sizes = extended(content.sizes, boxes[:, 3] - boxes[:, 1])
     content.styles = extended(content.styles, np.full(len(fields), FIELD, np.uint8))
+    content.fonts = extended(content.fonts, np.zeros(len(fields), np.int64))
     if content.angles is not None:
         content.angles = extended(content.angles, np.zeros(len(fields)))

@@ -30,10 +30,12 @@ class Words:
     directions: Floats
     sizes: Floats
     styles: NDArray[np.uint8]
+    fonts: NDArray[np.int64]
+    unmapped: NDArray[np.bool_]
 
     def keep(self, wanted: NDArray[np.bool_]) -> "Words":
         texts = [text for text, keep in zip(self.texts, wanted.tolist(), strict=True) if keep]
-        arrays = (self.origins, self.lengths, self.directions, self.sizes, self.styles)
+        arrays = (self.origins, self.lengths, self.directions, self.sizes, self.styles, self.fonts, self.unmapped)
         return Words(texts, *(array[wanted] for array in arrays))  # type: ignore[arg-type]
 
     def boxes(self) -> Floats:
@@ -96,7 +98,9 @@ def _measure(handle: int, texts: list[str], firsts: Indices, lasts: Indices) -> 
     letters = lasts - firsts + 1
     doubtful = (lengths > WIDEST_LETTER * sizes * letters) | (lengths < 0.12 * sizes * letters)
     doubtful |= (ends[:, 3] > 0.7 * sizes) | (ends[:, 1] < -0.1 * sizes)
-    return Words(texts, origins, np.maximum(lengths, 0.05 * sizes), directions, sizes, styles), doubtful
+    lengths = np.maximum(lengths, 0.05 * sizes)
+    words = Words(texts, origins, lengths, directions, sizes, styles, setting.fonts[kinds], setting.unmapped[kinds])
+    return words, doubtful
 
 
 def _may_be_overprinted_or_backward(codes: Codes, firsts: Indices, lasts: Indices) -> NDArray[np.bool_]:

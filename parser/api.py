@@ -1,0 +1,72 @@
+"""The parser's entry points. The stages are imported on first use, so that importing the package is quick."""
+
+from collections.abc import Collection, Iterable, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from .detect.protocol import LayoutDetector
+from .document import Document
+from .ocr.protocol import OcrEngine
+from .order.raster import raster_scan
+from .order.reorder import Ordering, reorder
+from .settings import Limits, Settings
+
+if TYPE_CHECKING:
+    from .content import PageContent
+
+ORDERS = ("parser", "raster")
+
+
+def parse(
+    source: str | PathLike[str] | bytes,
+    *,
+    pages: Collection[int] | None = None,
+    order: str | Ordering = "parser",
+    password: str | None = None,
+    ocr: str | OcrEngine = "auto",
+    force_ocr: bool = False,
+    lang: str = "en",
+    ocr_models: str | PathLike[str] | None = None,
+    layout: str | LayoutDetector | None = None,
+    limits: Limits = Limits(),  # noqa: B008 (immutable)
+) -> Document:
+    """Read a PDF or an image, given as a path or as its bytes.
+
+    `pages` count from 1. `order` is "parser", "raster", or a function like `reading_order`. A file that cannot be
+    read raises ParseError; a page that cannot be read has its `error` set.
+    """
+    from .reading.source import read_pages
+
+    settings = Settings(
+        pages=pages,
+        password=password,
+        ocr=ocr,
+        force_ocr=force_ocr,
+        lang=lang,
+        ocr_models=ocr_models,
+        layout=layout,
+        limits=limits,
+    )
+    return build(read_pages(source, settings), order)
+
+
+def build(contents: Iterable["PageContent"], order: str | Ordering = "parser") -> Document:
+    """Lay out pages that are already read."""
+    from .layout.assemble import assemble
+
+    if isinstance(order, str) and order not in ORDERS:
+        raise ValueError(f"unknown order {order!r}: choose from {', '.join(ORDERS)}, or pass a function")
+    document = assemble(contents)
+    if order == "parser":
+        return document
+    return reorder(document, raster_scan if isinstance(order, str) else order)
+
+
+def reading_order(words: Sequence[str], boxes: Sequence[Sequence[float]]) -> list[int]:
+    """The indices of one page's words in reading order.
+
+    Each box is (x0, y0, x1, y1) in any unit, with y growing downward. The order of the input does not matter.
+    """
+    from .order.words import order_words
+
+    return order_words(words, boxes)

@@ -1,0 +1,47 @@
+"""The document's JSON, its version and its schema."""
+
+from typing import Any, Literal
+
+import msgspec
+
+from ..document import Document, Edge, Page
+from ..errors import ParseError
+
+FORMAT = "ernie-layout-document"
+VERSION = 1
+
+
+class DocumentFile(msgspec.Struct):
+    """A document parsed by ernie-layout. Block and line ids count from 0 through the document, in reading order."""
+
+    format: Literal["ernie-layout-document"]
+    version: Literal[1]
+    pages: tuple[Page, ...]
+    edges: tuple[Edge, ...]
+
+
+class _Header(msgspec.Struct):
+    format: str | None = None
+    version: int | None = None
+
+
+def dump(document: Document) -> bytes:
+    return msgspec.json.encode(DocumentFile("ernie-layout-document", 1, document.pages, document.edges)) + b"\n"
+
+
+def load(text: str | bytes) -> Document:
+    text = (text if isinstance(text, bytes) else text.encode()).removeprefix(b"\xef\xbb\xbf")
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.format != FORMAT:
+            raise ParseError(f'not a parsed document: its "format" is not "{FORMAT}"')
+        if header.version != VERSION:
+            raise ParseError(f"the document has format version {header.version}; this release reads version {VERSION}")
+        stored = msgspec.json.decode(text, type=DocumentFile)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ParseError(f"not a parsed document: {error}") from error
+    return Document(stored.pages, stored.edges)
+
+
+def schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(DocumentFile)}

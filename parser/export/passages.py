@@ -1,0 +1,56 @@
+"""A document as a reader meets it: paragraphs and tables made whole, and furniture left out."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ..document import FURNITURE, Block, Cell, Document, Table, join_words
+
+#: A block, with the blocks in which it continues.
+Passage = list[Block]
+
+
+def passages(document: Document) -> Iterator[Passage]:
+    blocks = document.blocks
+    sequels = {edge.source: edge.target for edge in document.edges if edge.relation == "continues"}
+    later_parts = set(sequels.values())
+    for block in blocks:
+        if block.lines and block.role not in FURNITURE and block.id not in later_parts:
+            parts = [block]
+            while parts[-1].id in sequels:
+                parts.append(blocks[sequels[parts[-1].id]])
+            yield parts
+
+
+def passage_text(parts: Passage) -> str:
+    return join_words([word for block in parts for line in block.lines for word in line.words])
+
+
+def passage_table(parts: Passage) -> Table:
+    """One grid from a table's parts, without the header rows that later pages repeat."""
+    first, *rest = [block.table for block in parts if block.table]
+    cells, rows = list(first.cells), first.rows
+    for part in rest:
+        repeated = _repeated_rows(first, part)
+        cells += [replace(cell, row=cell.row - repeated + rows) for cell in part.cells if cell.row >= repeated]
+        rows += part.rows - repeated
+    return Table(rows, first.columns, first.header_rows, tuple(cells))
+
+
+def table_rows(table: Table) -> list[list[Cell]]:
+    """The cells that start in each row."""
+    rows: list[list[Cell]] = [[] for _ in range(table.rows)]
+    for cell in table.cells:
+        rows[cell.row].append(cell)
+    return rows
+
+
+def _repeated_rows(first: Table, part: Table) -> int:
+    count = 0
+    for own, other in zip(table_rows(first)[: max(first.header_rows, 1) + 2], table_rows(part)[:-1], strict=False):
+        if [cell.text for cell in own] != [cell.text for cell in other]:
+            break
+        count += 1
+    while any(cell.row < count < cell.row + cell.row_span for cell in part.cells):
+        count -= 1
+    return count

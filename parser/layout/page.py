@@ -1,0 +1,82 @@
+"""One page's sheets into blocks in reading order."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..content import transform_boxes
+from ..order.cuts import arrange
+from ..tables.finder import find_tables
+from .draft import Draft, x_overlap, y_overlap
+from .figures import find_figures
+from .fragments import find_fragments
+from .headings import Body
+from .line_numbers import mark_line_numbers
+from .lines import join_lines
+from .paragraphs import find_paragraphs
+from .records import Placed
+from .roles import assign_roles
+from .sheets import Sheet
+
+FEWEST_TABLE_WORDS = 12  # on a sideways sheet
+
+
+def lay_out(sheets: list[Sheet], body: Body) -> None:
+    """Turn each sheet's remaining fragments into its blocks."""
+    for sheet in sheets:
+        is_main = sheet is sheets[0]
+        if not (is_main or sheet.fragments):
+            continue
+        mark_line_numbers(sheet)
+        tables = _take_tables(sheet) if is_main or len(sheet.words) >= FEWEST_TABLE_WORDS else []
+        figures = find_figures(sheet, tables) if is_main else []
+        paragraphs = find_paragraphs(sheet, *join_lines(sheet.fragments))
+        drafts = assign_roles(sheet, paragraphs + tables + figures, body.size, body.style)
+        sheet.drafts, sheet.fragments = arrange(drafts, sheet.content.rulings, sheet.size), []
+
+
+def _take_tables(sheet: Sheet) -> list[Draft]:
+    grids = find_tables(sheet.content, sheet.fragments) if sheet.fragments else []
+    if not grids:
+        return []
+    free = {index for fragment in sheet.fragments for index in fragment.words}
+    for cell in (cell for grid in grids for cell in grid.cells):
+        cell.lines = [kept for line in cell.lines if (kept := [index for index in line if index in free])]
+        free.difference_update(*cell.lines)
+    whole = [fragment for fragment in sheet.fragments if free.issuperset(fragment.words)]
+    free.difference_update(*(fragment.words for fragment in whole))
+    if free:  # the rest of fragments that a table's edge cuts through
+        rest = sorted(free)
+        cut = find_fragments(sheet.content.select(np.array(rest)))
+        whole += [replace(fragment, words=[rest[n] for n in fragment.words]) for fragment in cut]
+        whole.sort(key=lambda fragment: (fragment.y0 + fragment.y1, fragment.x0))
+    sheet.fragments = whole
+    return [Draft(*grid.box, [], "table", sheet.size, left=grid.box[0], right=grid.box[2], grid=grid) for grid in grids]
+
+
+def in_page_order(sheets: list[Sheet]) -> list[Placed]:
+    """Heads, the main sheet's blocks, other sheets' blocks, then feet. Turned labels follow their figure."""
+    main, *others = sheets
+    labels: dict[Draft, list[Placed]] = {draft: [] for draft in main.drafts if draft.role == "figure"}
+    aside = []
+    for sheet in others:
+        for draft in sheet.drafts:
+            figure = _figure_at(sheet, draft, main, list(labels)) if labels and draft.role == "text" else None
+            if figure:
+                draft.role = "figure"
+            (labels[figure] if figure else aside).append((sheet, draft))
+    body = [placed for draft in main.drafts for placed in ((main, draft), *labels.get(draft, ()))]
+    heads = [(sheet, draft) for sheet in sheets for draft in sheet.head]
+    return heads + body + aside + [(sheet, draft) for sheet in sheets for draft in sheet.foot]
+
+
+def _figure_at(sheet: Sheet, draft: Draft, main: Sheet, figures: list[Draft]) -> Draft | None:
+    box = np.array([[draft.x0, draft.y0, draft.x1, draft.y1]])
+    if sheet.to_page is not None:
+        box = transform_boxes(box, sheet.to_page)
+    if main.to_page is not None:
+        turn = main.to_page[:, :2].T
+        box = transform_boxes(box, np.c_[turn, -turn @ main.to_page[:, 2]])
+    x0, y0, x1, y1 = box[0].tolist()
+    label, reach = Draft(x0, y0, x1, y1, []), -3 * main.size
+    return next((f for f in figures if x_overlap(label, f) > reach and y_overlap(label, f) > reach), None)

@@ -1,0 +1,199 @@
+"""Stacks into paragraphs, by spacing, indents, short lines, markers and changes of type."""
+
+from itertools import pairwise
+from statistics import median
+
+from ..content import BOLD, COLOURED, ITALIC, MONOSPACE
+from . import cues
+from .draft import Draft
+from .fragments import Fragment
+from .lines import right_neighbours
+from .sheets import Sheet
+from .stacks import find_stacks
+
+# In font sizes.
+INDENT = 0.55
+EXTRA_SPACE = 0.22  # beyond the usual distance between baselines
+USUAL_PITCH = 1.45  # assumed where no running text shows it
+FLUSH = 0.35  # from the right margin, in justified text
+PROSE_WIDTH = 9.0
+
+PROSE_LETTERS = 24  # on a line
+_EMPHASIS = BOLD | COLOURED | ITALIC | MONOSPACE
+
+
+def find_paragraphs(sheet: Sheet, lines: list[Fragment], entries: set[Fragment]) -> list[Draft]:
+    stacks, pitch = find_stacks(lines)
+    bulleted = _drawn_bullets(sheet, lines)
+    prose = [_is_prose(stack) for stack in stacks]
+    short = [line for stack, is_prose in zip(stacks, prose, strict=True) if not is_prose for line in stack]
+    partners = _row_partners(lines, set(short)) if short else {}
+    frames = [Draft.of(stack) for stack, is_prose in zip(stacks, prose, strict=True) if is_prose and len(stack) > 2]
+    drafts = []
+    for stack, is_prose in zip(stacks, prose, strict=True):
+        splitter = _Splitter(sheet, stack, pitch, frames)
+        parts = [[stack[0]]]
+        for n, (above, line) in enumerate(pairwise(stack)):
+            forced = above in entries or line in bulleted or (not is_prose and _starts_row(above, line, partners))
+            if forced or splitter.breaks(n + 1, len(parts[-1])):
+                parts.append([])
+            parts[-1].append(line)
+        for part in parts:
+            draft = Draft.of(
+                part, "contents" if part[-1] in entries else "list_item" if part[0] in bulleted else "text"
+            )
+            draft.left, draft.right = splitter.left, splitter.right
+            draft.is_prose = is_prose and (len(part) > 1 or len(stack) > 3)
+            drafts.append(draft)
+    return drafts
+
+
+def _is_prose(stack: list[Fragment]) -> bool:
+    if len(stack) < 2:
+        return False
+    width = max([line.x1 for line in stack]) - min([line.x0 for line in stack])
+    letters = PROSE_LETTERS if stack[0].text.isascii() or " " in stack[0].text else PROSE_LETTERS / 2
+    full = sum([line.x1 - line.x0 > 0.7 * width and len(line.text) >= letters for line in stack])
+    running = sum([line.text[0].islower() for line in stack[1:]])
+    if len(stack) > 3 and running >= 0.6 * len(stack) and width > 0.6 * PROSE_WIDTH * stack[0].size:
+        return True
+    return width > PROSE_WIDTH * stack[0].size and 2 * full >= len(stack) and (running > 0 or full > 2)
+
+
+def _row_partners(lines: list[Fragment], short: set[Fragment]) -> dict[Fragment, list[Fragment]]:
+    partners: dict[Fragment, list[Fragment]] = {}
+    for left, right in right_neighbours(lines).items():
+        if lines[left] in short and lines[right] in short:
+            partners.setdefault(lines[left], []).append(lines[right])
+            partners.setdefault(lines[right], []).append(lines[left])
+    return partners
+
+
+def _starts_row(above: Fragment, line: Fragment, partners: dict[Fragment, list[Fragment]]) -> bool:
+    """Among short items, a line with something beside it opens a new row of a form. Without, it is a wrapped value."""
+    if cues.runs_on(above.text, line.text):
+        return False
+    if ":" in line.text and ":" in above.text:
+        return True
+    beside = partners.get(line, ())
+    return bool(beside) and (above in partners or any(o.x0 < line.x0 and cues.is_label(o.text) for o in beside))
+
+
+def _drawn_bullets(sheet: Sheet, lines: list[Fragment]) -> set[Fragment]:
+    """Lines that follow a bullet which is a shape, not a character."""
+    bulleted = set()
+    for shapes in (sheet.content.drawings, sheet.content.fills):
+        if not 0 < len(shapes) < 400:
+            continue
+        extents = (shapes[:, 2:] - shapes[:, :2]) / sheet.size
+        small = (extents.max(axis=1) < 0.9) & (extents.min(axis=1) > 0.7 * extents.max(axis=1))
+        for _, y0, x1, y1 in shapes[small].tolist():
+            bulleted |= {
+                line for line in lines if line.y0 < (y0 + y1) / 2 < line.y1 and 0 < line.x0 - x1 < 2 * line.size
+            }
+    return bulleted
+
+
+class _Splitter:
+    """The measurements of one stack, and the rules that read them."""
+
+    def __init__(self, sheet: Sheet, stack: list[Fragment], page_pitch: float | None, frames: list[Draft]) -> None:
+        self.sheet, self.stack = sheet, stack
+        self.left, self.right = min([line.x0 for line in stack]), max([line.x1 for line in stack])
+        size = stack[0].size
+        self.is_measured = sheet.content.fonts is not None
+        if len(stack) < 3:
+            around = [f for f in frames if -3 * size < f.x0 - self.left < size / 2 and f.x1 > self.right - size]
+            if around:
+                frame = min(around, key=lambda f: max(f.y0 - stack[-1].y1, stack[0].y0 - f.y1))
+                self.left, self.right = min(self.left, frame.x0), max(self.right, frame.x1)
+        flush = sum([self.right - line.x1 < FLUSH * size for line in stack])
+        self.is_justified = flush > 2 and flush > 0.55 * len(stack)
+        pitches = [b.y1 - a.y1 for a, b in pairwise(stack) if b.text[0].islower() or self.right - a.x1 < 2 * size]
+        if len(pitches) > 1:
+            self.pitch = median(pitches[: len(pitches) | 1]) if len(pitches) > 2 else min(pitches)
+        else:
+            self.pitch = size * (max(page_pitch, 1.15) if page_pitch and size < 1.2 * sheet.size else USUAL_PITCH)
+
+    def breaks(self, index: int, lines_so_far: int) -> bool:
+        """Whether the line at `index` opens a paragraph."""
+        above, line = self.stack[index - 1], self.stack[index]
+        size = above.size
+        runs_on = cues.runs_on(above.text, line.text)
+        room = self.right - above.x1
+        extra = (line.y1 - above.y1 - self.pitch) / size
+        shift = (line.x0 - above.x0) / size
+        if runs_on and room < 0.25 * (self.right - self.left) and extra < 0.6:
+            return False
+        if abs(line.size - size) > (0.06 if self.is_measured else 0.2) * size or cues.BULLET.match(line.text[:2]):
+            return not (line.text[0] in "-–o*" and room < 2 * size and shift > -INDENT and not self._is_finished(above))
+        if extra > (EXTRA_SPACE if self.is_measured else 2 * EXTRA_SPACE):
+            return extra > 0.5 or room > FLUSH * size or self._is_finished(above) or not self.is_justified
+        if self._changes_type(above, line, room, lines_so_far):
+            return True
+        if abs(line.x0 + line.x1 - above.x0 - above.x1) < 0.6 * size and abs(shift) > INDENT and not self.is_justified:
+            return self._is_finished(above) and not runs_on  # centred lines
+        if self._leaves_room(index, runs_on):
+            return True
+        is_finished = self._is_finished(above)
+        if cues.NUMBERED.match(line.text) and (
+            is_finished or above.text[-1] == ";" or (shift < -INDENT and lines_so_far > 1)
+        ):
+            return True
+        if shift > INDENT:
+            return self._is_indented(index, lines_so_far)
+        if shift < -INDENT and lines_so_far > 1:
+            return is_finished or shift > -5
+        # Two first lines in a row: both are indented, and the text returns to the margin after them.
+        after = self.stack[index + 1] if index + 1 < len(self.stack) else None
+        returns = after is not None and after.x0 < line.x0 - INDENT * size and cues.runs_on(line.text, after.text)
+        return is_finished and returns
+
+    @staticmethod
+    def _is_finished(line: Fragment) -> bool:
+        return cues.ends_sentence(line.text)
+
+    def _changes_type(self, above: Fragment, line: Fragment, room: float, lines_so_far: int) -> bool:
+        changed = (above.style ^ line.style) & _EMPHASIS
+        if not changed and above.font == line.font:
+            return False
+        opens = above.style & changed or not changed
+        if opens and lines_so_far <= 3 and self._is_uniform(above) and not line.text[0].islower():
+            return room > 1.5 * above.size or bool(changed & BOLD and not line.style & BOLD)
+        return bool(line.style & changed & BOLD) and self._is_finished(above) and self._is_uniform(line)
+
+    def _is_uniform(self, line: Fragment) -> bool:
+        styles = self.sheet.content.styles
+        assert styles is not None
+        return styles[line.words[-1]] & BOLD == line.style & BOLD
+
+    def _leaves_room(self, index: int, runs_on: bool) -> bool:
+        """Whether the line above ends although this line's first word would have fitted on it."""
+        above, line = self.stack[index - 1], self.stack[index]
+        size = above.size
+        room = self.right - above.x1
+        if room < 1.2 * size:
+            return False
+        nearby = self.stack[max(index - 3, 0) : index + 2]
+        if len(self.stack) > 5 and len(nearby) > 3:  # text that flows around a picture has a margin of its own
+            margin = max([other.x1 for other in nearby])
+            if sum([margin - other.x1 < 3 * size and len(other.text) > 20 for other in nearby]) > 2:
+                room = margin - above.x1
+        first = self.sheet.content.boxes[line.words[0]]
+        spare = room - (first[2] - first[0]) - 0.3 * size
+        if self._is_finished(above) and not line.text[0].islower():
+            return room > 1.2 * size if self.is_justified else spare > 0.8 * size
+        if size > 1.15 * self.sheet.size or above.style & line.style & BOLD:
+            return False  # headings are broken by sense
+        width = self.right - self.left
+        return spare > (0.45 * width if runs_on else size if self.is_justified else max(3 * size, 0.12 * width))
+
+    def _is_indented(self, index: int, lines_so_far: int) -> bool:
+        """A line that starts further right opens a paragraph, unless it hangs under a first line."""
+        above, line = self.stack[index - 1], self.stack[index]
+        if lines_so_far > 1:
+            return self._is_finished(above) or line.x0 - above.x0 < 4 * line.size
+        if cues.NUMBERED.match(above.text) or cues.BULLET.match(above.text[:2]) or not self._is_finished(above):
+            return False
+        after = self.stack[index + 1] if index + 1 < len(self.stack) else None
+        return after is None or after.x0 < line.x0 - INDENT * line.size
