@@ -9,6 +9,8 @@ from itertools import takewhile
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Any, NamedTuple
 
+from ernie_layout.parser.interop.ocr_files import image_beside, is_ocr_file
+
 from ..extras import MissingExtraError
 from .errors import InputError
 
@@ -36,7 +38,10 @@ def digest_of(source: Path | bytes) -> str:
     if isinstance(source, bytes):
         return hashlib.sha256(source).hexdigest()
     with source.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        digest = hashlib.file_digest(file, "sha256")
+    if is_ocr_file(source) and (image := image_beside(source)):  # which gives the page its size and picture
+        digest.update(image.read_bytes())
+    return digest.hexdigest()
 
 
 def is_url(location: str) -> bool:
@@ -86,8 +91,9 @@ class _Walker:
         else:
             raise InputError(f"{root}: no such file or folder")
 
-    def _wanted(self, name: str) -> bool:
-        wanted = name.lower().endswith(SUFFIXES) and not any(part.startswith(".") for part in name.split("/"))
+    def _wanted(self, name: str, path: str | None = None) -> bool:
+        hidden = any(part.startswith(".") for part in name.split("/"))
+        wanted = not hidden and (name.lower().endswith(SUFFIXES) or (path is not None and is_ocr_file(Path(path))))
         self.passed_over += not wanted
         return wanted
 
@@ -104,7 +110,7 @@ class _Walker:
                 continue
             for entry in entries:
                 if not os.path.isdir(entry):
-                    if self._wanted(entry.name):
+                    if self._wanted(entry.name, entry.path):
                         yield _local_file(prefix + entry.name, entry.path)
                     continue
                 real = Path(os.path.realpath(entry))

@@ -11,6 +11,7 @@ from typing import Any
 
 import ernie_layout.parser
 from ernie_layout.parser import Document
+from ernie_layout.parser.api import ORDERS
 from ernie_layout.parser.settings import Settings
 
 from .errors import InputError
@@ -58,8 +59,12 @@ class Job:
             raise InputError(str(error)) from error
         if unknown := set(job.formats) - set(FORMATS):
             raise InputError(f"unknown format {min(unknown)!r}: choose from {', '.join(FORMATS)}")
-        if isinstance(job.order, str) and job.order not in ("parser", "raster"):
-            raise InputError(f"unknown order {job.order!r}: choose parser or raster, or pass a function")
+        if isinstance(job.order, str) and job.order not in ORDERS:
+            raise InputError(f"unknown order {job.order!r}: choose from {', '.join(ORDERS)}, or pass a function")
+        try:
+            pickle.dumps(job)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise InputError(f"define orderings, engines and stages at the top level of a module: {error}") from error
         return job
 
     def with_threads(self, threads: int) -> "Job":

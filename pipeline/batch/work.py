@@ -3,10 +3,13 @@
 import pickle
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ernie_layout.parser import Document, ParseError
+from ernie_layout.parser.api import build
+from ernie_layout.parser.interop.ocr_files import SIGNATURES
 
 from . import child
 from .errors import FileError
@@ -31,12 +34,15 @@ class Result(NamedTuple):
 
 class Parsing:
     def __init__(self, job: Job) -> None:
-        import ernie_layout.parser.api  # noqa: F401 (now, so that no file's deadline pays for it)
+        for stage in ("reading.source", "layout.assemble"):  # now, so that no file's deadline pays for it
+            import_module(f"ernie_layout.parser.{stage}")
 
         self.job = job
 
     def __call__(self, name: str, source: Path | bytes, lost_pages: Mapping[int, str]) -> Result:
         job = self.job
+        if isinstance(source, bytes) and Path(name).suffix.lower() in SIGNATURES:
+            raise FileError("a file of OCR results is read only from a local path, by the local executor")
         document = self._parse(source, lost_pages)
         outputs = {f".{format_name}": FORMATS[format_name](document) for format_name in job.formats}
         handover = None
@@ -47,7 +53,6 @@ class Parsing:
         return Result(outputs, len(document.pages), failures, dict(ocr), handover)
 
     def _parse(self, source: Path | bytes, lost_pages: Mapping[int, str]) -> Document:
-        from ernie_layout.parser.api import build
         from ernie_layout.parser.reading.opening import name_of
         from ernie_layout.parser.reading.source import read_pages
 

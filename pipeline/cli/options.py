@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
+from ernie_layout.parser.api import ORDERS
 from ernie_layout.parser.settings import OCR_CHOICES, Limits
 
 from ..batch import Summary
@@ -66,7 +67,7 @@ device_option = click.option(
     "--device", help="A torch device, such as cpu or cuda:1.  [default: a GPU if there is one]"
 )
 order_option = click.option(
-    "--order", type=click.Choice(["parser", "raster"]), default="parser", show_default=True, help="Reading order."
+    "--order", type=click.Choice(ORDERS), default="parser", show_default=True, help="Reading order."
 )
 format_option = click.option(
     "--format",
