@@ -117,15 +117,16 @@ document_options = _together(
     click.option("--progress/--no-progress", default=True, help="Show a progress bar on a terminal."),
 )
 
-#: All that `run_batch` takes, except the stage.
-batch_options = _together(
-    format_option,
-    order_option,
-    document_options,
+run_options = _together(
     click.option("--force", is_flag=True, help="Redo files that are already finished."),
-    click.option("--executor", type=click.Choice(["local", "ray"]), default="local", show_default=True),
+    click.option(
+        "--executor", type=click.Choice(["local", "ray"]), default="local", show_default=True, help="Where to run."
+    ),
     click.option("--ray-address", metavar="ADDRESS", help="A running Ray cluster.  [default: start a local one]"),
 )
+
+#: All that `run_batch` takes, except the stage.
+batch_options = _together(format_option, order_option, document_options, run_options)
 
 
 def finish(summary: Summary) -> None:
