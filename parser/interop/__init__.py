@@ -1,7 +1,21 @@
 """The parser's results in other libraries' forms, and other engines' words in the parser."""
 
+from .chunking import Chunk, chunks
 from .graph import node_link_data
+from .layout_parser import from_layoutparser, to_layoutparser
 from .layoutlm import ModelInputs, model_inputs
 from .own_ocr import from_paddleocr, from_words
+from .table_csv import tables_as_csv
 
-__all__ = ["ModelInputs", "from_paddleocr", "from_words", "model_inputs", "node_link_data"]
+__all__ = [
+    "Chunk",
+    "ModelInputs",
+    "chunks",
+    "from_layoutparser",
+    "from_paddleocr",
+    "from_words",
+    "model_inputs",
+    "node_link_data",
+    "tables_as_csv",
+    "to_layoutparser",
+]

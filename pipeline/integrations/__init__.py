@@ -1,0 +1,1 @@
+"""Loaders for retrieval frameworks, and exports of parsed folders."""
