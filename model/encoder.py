@@ -6,8 +6,9 @@ from transformers.activations import ACT2FN
 from transformers.modeling_layers import GradientCheckpointingLayer
 
 from .attention.geometry import Geometry
-from .attention.module import SelfAttention
+from .attention.module import Pass, SelfAttention
 from .attention.relative import RelativeBias, RelativeTables
+from .attention.selection import use_fused
 from .configuration import ErnieLayoutConfig
 
 
@@ -32,10 +33,8 @@ class ErnieLayoutLayer(GradientCheckpointingLayer):
         self.activation = ACT2FN[config.hidden_act]
         self.output = Residual(config.intermediate_size, config)
 
-    def forward(
-        self, hidden: Tensor, geometry: Geometry, keep_weights: bool, *shared: Tensor
-    ) -> tuple[Tensor, Tensor | None]:
-        context, weights = self.attention["self"](hidden, geometry, shared, keep_weights)
+    def forward(self, hidden: Tensor, this: Pass, *shared: Tensor) -> tuple[Tensor, Tensor | None]:
+        context, weights = self.attention["self"](hidden, this, shared)
         hidden = self.attention["output"](context, hidden)
         return self.output(self.activation(self.intermediate["dense"](hidden)), hidden), weights
 
@@ -43,6 +42,7 @@ class ErnieLayoutLayer(GradientCheckpointingLayer):
 class Encoder(nn.Module):
     def __init__(self, config: ErnieLayoutConfig) -> None:
         super().__init__()
+        self.config = config
         self.layer = nn.ModuleList(ErnieLayoutLayer(config) for _ in range(config.num_hidden_layers))
         self.relative_tables = RelativeTables(config) if config.attention == "disentangled" else None
         self.relative_bias = RelativeBias(config) if config.attention == "bias" else None
@@ -51,19 +51,20 @@ class Encoder(nn.Module):
         self, hidden: Tensor, geometry: Geometry, keep_states: bool, keep_weights: bool
     ) -> tuple[Tensor, tuple[Tensor, ...] | None, tuple[Tensor, ...] | None]:
         """The last hidden state and, if asked for, every hidden state and every layer's attention weights."""
-        shared = self._shared(geometry, hidden)
+        device = hidden.device
+        dtype = torch.get_autocast_dtype(device.type) if torch.is_autocast_enabled(device.type) else hidden.dtype
+        fused = not keep_weights and use_fused(self.config, device, dtype, self.training)
+        this, shared = Pass(geometry, fused, keep_weights), self._shared(geometry, dtype)
         states, weights = [hidden], []
         for layer in self.layer:
-            hidden, layer_weights = layer(hidden, geometry, keep_weights, *shared)
+            hidden, layer_weights = layer(hidden, this, *shared)
             weights.append(layer_weights)
             if keep_states:
                 states.append(hidden)
         return hidden, tuple(states) if keep_states else None, tuple(weights) if keep_weights else None
 
-    def _shared(self, geometry: Geometry, hidden: Tensor) -> tuple[Tensor, ...]:
+    def _shared(self, geometry: Geometry, dtype: torch.dtype) -> tuple[Tensor, ...]:
         if self.relative_tables is not None:
             return self.relative_tables()
-        device = hidden.device.type
-        dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else hidden.dtype
         bias = geometry.padding_bias(dtype)
         return (bias if self.relative_bias is None else bias + self.relative_bias(geometry).to(dtype),)

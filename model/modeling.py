@@ -19,7 +19,7 @@ from .visual import VisualEncoder, cell_boxes
 class ErnieLayoutModel(ErnieLayoutPreTrainedModel):
     """Tokens, their boxes and the page's image to a vector for each token."""
 
-    _keys_to_ignore_on_load_unexpected = ["objectives"]  # noqa: RUF012
+    _keys_to_ignore_on_load_unexpected = ["objectives", "pooler"]  # noqa: RUF012
 
     def __init__(self, config: ErnieLayoutConfig, add_pooling_layer: bool = True) -> None:
         super().__init__(config)

@@ -26,6 +26,11 @@ class Geometry:
         distances = self.coordinates[..., :, None] - self.coordinates[..., None, :]
         return distances.clamp_(-limits, limits - 1).add_(limits)
 
+    @cached_property
+    def packed(self) -> tuple[Tensor, Tensor]:
+        """The coordinates and `visible` as the fused kernel reads them."""
+        return self.coordinates.int().contiguous(), self.visible.int().contiguous()
+
     def padding_bias(self, dtype: torch.dtype) -> Tensor:
         """(batch, 1, 1, length), to add to the scores."""
         bias = torch.zeros_like(self.visible, dtype=dtype)

@@ -1,6 +1,7 @@
 """One layer's self-attention."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import torch
@@ -8,11 +9,21 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..configuration import ErnieLayoutConfig
+from .fused import fused_attention
 from .geometry import Geometry
 from .unfused import attend, disentangled_attention
 
 #: The paper's W^kp, W^kx, W^ky, W^qp, W^qx and W^qy, stored (out, in) as a Linear's weight is.
 PROJECTIONS = ("key_p", "key_x", "key_y", "query_p", "query_x", "query_y")
+
+
+@dataclass(frozen=True)
+class Pass:
+    """What is the same for all layers in one forward pass."""
+
+    geometry: Geometry
+    fused: bool = False
+    keep_weights: bool = False
 
 
 class TableProjections(nn.Module):
@@ -56,9 +67,7 @@ class SelfAttention(nn.Module):
         self.value = nn.Linear(config.hidden_size, config.hidden_size)
         self.relative = TableProjections(config) if config.attention == "disentangled" else None
 
-    def forward(
-        self, hidden: Tensor, geometry: Geometry, shared: Sequence[Tensor], keep_weights: bool = False
-    ) -> tuple[Tensor, Tensor | None]:
+    def forward(self, hidden: Tensor, this: Pass, shared: Sequence[Tensor]) -> tuple[Tensor, Tensor | None]:
         """`shared` holds the three tables in disentangled mode, and otherwise one bias to add to the scores."""
         config = self.config
         query, key, value = (
@@ -67,9 +76,13 @@ class SelfAttention(nn.Module):
         )
         dropout = config.attention_probs_dropout_prob if self.training else 0.0
         if self.relative is None:
-            context, weights = attend(query, key, value, shared[0], query.shape[-1] ** -0.5, dropout, keep_weights)
+            context, weights = attend(query, key, value, shared[0], query.shape[-1] ** -0.5, dropout, this.keep_weights)
         else:
             tables = self.relative(shared, query.dtype)
             scale = (config.attention_divisor * query.shape[-1]) ** -0.5
-            context, weights = disentangled_attention(query, key, value, tables, geometry, scale, dropout, keep_weights)
+            inputs = query, key, value, tables, this.geometry, scale, dropout
+            if this.fused:
+                context, weights = fused_attention(*inputs), None
+            else:
+                context, weights = disentangled_attention(*inputs, this.keep_weights)
         return context.transpose(1, 2).flatten(2), weights

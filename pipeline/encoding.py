@@ -1,0 +1,67 @@
+"""The stage behind `encode`: a vector for every word and page."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from ernie_layout.parser import Page
+
+from .batch import Parsed, Stage
+from .batch.stage import model_fingerprint
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+
+DEFAULT_MODEL = "microsoft/layoutlm-base-uncased"
+FORMAT_VERSION = 1
+#: Pages whose windows are sorted into batches together.
+PAGES_AT_ONCE = 32
+
+
+@dataclass
+class EncodeStage(Stage):
+    model: str = DEFAULT_MODEL
+    device: str | None = None
+    precision: str = "auto"
+    suffixes = (".safetensors",)
+
+    def fingerprint(self) -> str:
+        return f"encode {FORMAT_VERSION} {model_fingerprint(self.model)} {self.precision}"
+
+    def load(self) -> None:
+        from transformers.utils.logging import disable_progress_bar
+
+        from ernie_layout.model.inference import PageEncoder
+
+        disable_progress_bar()  # it would draw over the batch's own
+        self._encoder: PageEncoder = PageEncoder.load(self.model, self.device, self.precision)
+
+    def run(self, parsed: Parsed, prepared: Any) -> Mapping[str, bytes]:
+        import torch
+        from safetensors.torch import save
+
+        width = self._encoder.model.config.hidden_size
+        words = list(self._word_vectors(parsed))
+        # No model that loads here has a trained pooler, so a page is the mean of its words.
+        pages = [vectors.mean(0, keepdim=True) if len(vectors) else torch.zeros(1, width) for vectors in words]
+        nothing = torch.empty(0, width)
+        tensors = {"words": torch.cat([nothing, *words]), "pages": torch.cat([nothing, *pages])}
+        # One key, because safetensors writes several in a random order.
+        about = {"ernie_layout": json.dumps({"version": FORMAT_VERSION, "model": self.model})}
+        return {".safetensors": save(tensors, about)}
+
+    def _word_vectors(self, parsed: Parsed) -> Iterator["Tensor"]:
+        pages = parsed.document.pages
+        images = parsed.page_images() if self._encoder.model.config.trained_with_images else (None for _ in pages)
+        processor = self._encoder.processor
+        windows = (processor.windows(*_words_and_boxes(page), image) for page, image in zip(pages, images, strict=True))
+        while some := list(islice(windows, PAGES_AT_ONCE)):
+            yield from self._encoder(some)
+
+
+def _words_and_boxes(page: Page) -> tuple[Sequence[str], Sequence[tuple[int, int, int, int]]]:
+    words = page.words
+    return [word.text for word in words], [page.model_box(word.box) for word in words]

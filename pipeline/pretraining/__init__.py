@@ -1,0 +1,1 @@
+"""`pretrain`: from a folder of documents to a checkpoint."""
