@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from ..content import Region
-
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from ..content import Region
 
 DETECTORS = ("table-transformer", "pp-doclayout", "detectron2")
 
@@ -14,7 +14,7 @@ DETECTORS = ("table-transformer", "pp-doclayout", "detectron2")
 class LayoutDetector(Protocol):
     """Anything that finds regions in an upright RGB page image. Boxes are in its pixels."""
 
-    def detect(self, image: "Image") -> Sequence[Region]: ...
+    def detect(self, image: "Image") -> Sequence["Region"]: ...
 
 
 def split_name(choice: str) -> tuple[str, str | None]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from ..errors import ParseError
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -13,6 +15,11 @@ class OcrWord(NamedTuple):
     text: str
     box: tuple[float, float, float, float]
     confidence: float
+    #: Direction of writing in degrees, clockwise: 90 runs down the page, 270 up.
+    angle: int = 0
+
+
+Lines = Sequence[Sequence[OcrWord]]
 
 
 class OcrEngine(Protocol):
@@ -20,4 +27,8 @@ class OcrEngine(Protocol):
 
     name: str
 
-    def read(self, image: "Image") -> Sequence[Sequence[OcrWord]]: ...
+    def read(self, image: "Image") -> Lines: ...
+
+
+class Unavailable(ParseError):
+    """An engine or a detector cannot be loaded. The message says what to install."""

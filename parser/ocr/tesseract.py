@@ -2,39 +2,64 @@
 
 import io
 import os
+import shutil
 import subprocess
 from itertools import groupby
 
 from PIL import Image
 
 from ..errors import ParseError
-from .protocol import OcrWord
+from .languages import tesseract_languages
+from .protocol import OcrWord, Unavailable
+
+INSTALL = "apt install tesseract-ocr, or brew install tesseract"
 
 
 class Tesseract:
     name = "tesseract"
 
-    def __init__(self, languages: str) -> None:
-        self._languages = languages
+    def __init__(self, lang: str) -> None:
+        if not shutil.which("tesseract"):
+            raise Unavailable(f"Tesseract is not installed ({INSTALL})")
+        languages = tesseract_languages(lang)
+        installed = _run(["--list-langs"]).splitlines()[1:]
+        for language in languages:
+            if language not in installed:
+                package = f"tesseract-ocr-{language.replace('_', '-')}"
+                raise Unavailable(f"Tesseract has no language {language!r} (apt install {package})")
+        self._languages = "+".join(languages)
 
     def read(self, image: Image.Image) -> list[list[OcrWord]]:
-        rows = [row.split("\t") for row in _run(image, "-l", self._languages, "tsv").split("\n")[1:]]
+        lines = self._read(image, "3")
+        return lines
+
+    def _read(self, image: Image.Image, segmentation: str) -> list[list[OcrWord]]:
+        picture = io.BytesIO()
+        image.save(picture, "PPM")
+        options = ["-l", self._languages, "--psm", segmentation, "-c", "tessedit_create_tsv=1"]
+        rows = [row.split("\t") for row in _run(["stdin", "stdout", *options], picture.getvalue()).split("\n")]
         words = [row for row in rows if row[0] == "5" and row[-1].strip()]
-        return [[_word(row) for row in line] for _, line in groupby(words, key=lambda row: row[2:5])]
+        return [_line(list(line)) for _, line in groupby(words, key=lambda row: row[2:5])]
 
 
-def _word(row: list[str]) -> OcrWord:
-    left, top, width, height, confidence = map(float, row[6:11])
-    return OcrWord(row[11].strip(), (left, top, left + width, top + height), confidence / 100)
+def _line(rows: list[list[str]]) -> list[OcrWord]:
+    words = []
+    for row in rows:
+        left, top, width, height, confidence = map(float, row[6:11])
+        words.append(OcrWord(row[11].strip(), (left, top, left + width, top + height), confidence / 100))
+    # It reads lines that run up or down the page too, and does not say so.
+    first, last = words[0].box, words[-1].box
+    width, height = max(first[2], last[2]) - min(first[0], last[0]), max(first[3], last[3]) - min(first[1], last[1])
+    if height > 1.5 * width and sum(len(word.text) for word in words) > 3:
+        angle = 90 if last[1] > first[1] else 270
+        return [word._replace(angle=angle) for word in words]
+    return words
 
 
-def _run(image: Image.Image, *arguments: str) -> str:
-    picture = io.BytesIO()
-    image.save(picture, "PPM")
+def _run(arguments: list[str], picture: bytes = b"") -> str:
     # Its OpenMP threads spend more time waiting for each other than they save.
     environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
-    command = ["tesseract", "stdin", "stdout", *arguments]
-    done = subprocess.run(command, input=picture.getvalue(), capture_output=True, env=environment)
+    done = subprocess.run(["tesseract", *arguments], input=picture, capture_output=True, env=environment)
     if done.returncode:
         raise ParseError(f"Tesseract failed: {done.stderr.decode(errors='replace').strip()[-300:]}")
     return done.stdout.decode(errors="replace")

@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..errors import ParseError
+from ..interop.ocr_files import is_ocr_file
 from ..settings import Limits
 from .pdf import PdfFile
+from .words_file import WordsFile
 
 if TYPE_CHECKING:
     from .images import ImageFile
     from .poppler import PopplerFile
 
 Source: TypeAlias = str | PathLike[str] | bytes
-OpenFile: TypeAlias = "PdfFile | PopplerFile | ImageFile"
+OpenFile: TypeAlias = "PdfFile | PopplerFile | ImageFile | WordsFile"
 
 HEAD = 1024  # readers accept a PDF's signature anywhere in this many bytes
 
@@ -34,7 +36,9 @@ def open_source(source: Source, password: str | None, limits: Limits) -> Iterato
         raise ParseError(f"{name}: the file is empty")
     if size > limits.file_bytes:
         raise ParseError(f"{name}: {size:,} bytes is past the limit of {limits.file_bytes:,} bytes in a file")
-    if b"%PDF-" in head:
+    if isinstance(data, Path) and is_ocr_file(data):
+        yield WordsFile(data, limits.pixels)
+    elif b"%PDF-" in head:
         with _open_pdf(data, name, password, whole=b"%%EOF" in tail) as pdf:
             yield pdf
     else:

@@ -1,6 +1,6 @@
 """The pages of a file, one at a time, as words and graphics or as pictures."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ..content import PageContent
@@ -15,20 +15,27 @@ if TYPE_CHECKING:
 LETTER = (612.0, 792.0)  # the size given to a page that cannot even be measured
 
 
-def read_pages(source: Source, settings: Settings) -> Iterator[PageContent]:
-    """A page that cannot be read comes with `error` set. If no page can be read, ParseError is raised at the end."""
+def read_pages(
+    source: Source, settings: Settings, before_page: Callable[[int], None] | None = None
+) -> Iterator[PageContent]:
+    """A page that cannot be read comes with `error` set. If no page can be read, ParseError is raised at the end.
+
+    `before_page` is told each page's number first, and may fail that page by raising.
+    """
     name = name_of(source)
     with open_source(source, settings.password, settings.limits) as file:
         numbers = _chosen_pages(file, settings.pages, settings.limits, name)
         failures = []
         for number in numbers:
             try:
+                if before_page:
+                    before_page(number)
                 content = read_page(file, number, settings)
             except MemoryError:
                 raise
             except Exception as error:  # one page's fault, in whichever library, must not cost the others
                 content = _failed_page(number, _cause(error, name))
-                failures.append(f"page {number}: {content.error}")
+                failures.append(content.error)
             yield content
         if len(failures) == len(numbers):
             raise ParseError(f"{name}: {failures[0]}")
@@ -75,6 +82,8 @@ def _chosen_pages(file: OpenFile, wanted: Collection[int] | None, limits: Limits
 
 
 def _cause(error: Exception, name: str) -> str:
+    if isinstance(error, OSError) and "truncated" in str(error):
+        return "the image is truncated"
     if isinstance(error, ParseError):
         return str(error).removeprefix(f"{name}: ")
     return f"{type(error).__name__}: {error}"
@@ -82,4 +91,6 @@ def _cause(error: Exception, name: str) -> str:
 
 def _failed_page(number: int, cause: str) -> PageContent:
     width, height = LETTER
-    return PageContent(number=number, width=width, height=height, source="none", reason="it cannot be read", error=cause)
+    return PageContent(
+        number=number, width=width, height=height, source="none", reason="it cannot be read", error=cause
+    )

@@ -1,0 +1,37 @@
+"""Language codes, as each engine wants them."""
+
+from .protocol import Unavailable
+
+_MAIN = "PP-OCRv6_small_rec"  # Latin scripts, Chinese and Japanese
+_CODES = {
+    _MAIN: "af:afr az:aze bs:bos ca:cat cs:ces cy:cym da:dan de:deu en:eng es:spa et:est eu:eus fi:fin fr:fra ga:gle "
+    "gl:glg hr:hrv hu:hun id:ind is:isl it:ita ja:jpn la:lat lb:ltz lt:lit lv:lav mi:mri ms:msa mt:mlt nl:nld no:nor "
+    "oc:oci pl:pol pt:por qu:que ro:ron sk:slk sl:slv sq:sqi sv:swe sw:swa tl:fil tr:tur uz:uzb vi:vie zh:chi_sim "
+    "zh-hant:chi_tra ch:chi_sim",
+    "arabic_PP-OCRv5_mobile_rec": "ar:ara fa:fas ps:pus sd:snd ug:uig ur:urd",
+    "cyrillic_PP-OCRv5_mobile_rec": "bg:bul kk:kaz ky:kir mk:mkd mn:mon sr:srp tg:tgk tt:tat",
+    "devanagari_PP-OCRv5_mobile_rec": "hi:hin mr:mar ne:nep sa:san",
+    "el_PP-OCRv5_mobile_rec": "el:ell",
+    "eslav_PP-OCRv5_mobile_rec": "be:bel ru:rus uk:ukr",
+    "korean_PP-OCRv5_mobile_rec": "ko:kor",
+    "ta_PP-OCRv5_mobile_rec": "ta:tam",
+    "te_PP-OCRv5_mobile_rec": "te:tel",
+    "th_PP-OCRv5_mobile_rec": "th:tha",
+    "": "am:amh bn:ben gu:guj he:heb hy:hye ka:kat km:khm kn:kan ml:mal my:mya pa:pan si:sin",  # Tesseract alone
+}
+_ROWS = [(*pair.split(":"), model) for model, pairs in _CODES.items() for pair in pairs.split()]
+_TESSERACT = {short: long for short, long, _ in _ROWS}
+_RECOGNISERS = {long: model for _, long, model in _ROWS}
+
+
+def tesseract_languages(lang: str) -> list[str]:
+    """A code that is not in the table is taken for one of Tesseract's own."""
+    return [_TESSERACT.get(code.lower(), code) for code in lang.split("+")]
+
+
+def paddle_recogniser(lang: str) -> str:
+    """The one model that reads all these languages. Each of them also reads English."""
+    models = {_RECOGNISERS.get(code, "") for code in tesseract_languages(lang) if code != "eng"} or {_MAIN}
+    if len(models) > 1 or "" in models:
+        raise Unavailable(f"PaddleOCR has no model for the language {lang!r}")
+    return models.pop()

@@ -1,0 +1,101 @@
+"""PaddleOCR's detector and recogniser, run one after the other.
+
+Its ready-made pipeline detects at the full size of the image, turns a lone "1" on its side, and pads lines into
+batches, which on a CPU is slower than reading them one at a time.
+"""
+
+import threading
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..content import Floats
+from . import paddle_models
+from .languages import paddle_recogniser
+from .paddle_words import Reading, split_words
+from .protocol import OcrWord, Unavailable
+from .survey import letter_height
+
+DETECTOR = "PP-OCRv6_small_det"
+DETECTION_LETTER = 11  # pixels of letter height at which lines are detected
+DETECTION_SIDES = (1120, 4000)  # bounds on the longer side there
+DETECTION = {"limit_type": "resize_long", "thresh": 0.3, "box_thresh": 0.5, "unclip_ratio": 1.5}
+LEVEL = 0.2  # a line whose ends differ by less than this share of its height is cut out without resampling
+
+
+class PaddleOcr:
+    name = "paddleocr"
+
+    def __init__(self, lang: str, folder: Path | None, threads: int) -> None:
+        paddle_models.require_paddleocr()
+        if folder is None:
+            names = (DETECTOR, paddle_recogniser(lang))
+            detector, recogniser = [(name, paddle_models.from_hub(name)) for name in names]
+        else:
+            detector, recogniser = _choose_models(folder, lang)
+        self._detector = paddle_models.load("TextDetection", *detector, threads)
+        self._recogniser = paddle_models.load("TextRecognition", *recogniser, threads)
+        self._lock = threading.Lock()
+
+    def read(self, image: Image.Image) -> list[list[OcrWord]]:
+        pixels, letter = np.asarray(image), letter_height(image)
+        with self._lock:
+            lines = [self._read_line(pixels, corners, letter) for corners in self._detect(image, letter)]
+        return [line for line in lines if line]
+
+    def _detect(self, image: Image.Image, letter: float) -> list[Floats]:
+        """The corners of each line, clockwise from its top left, from the top of the page."""
+        longer = max(image.size)
+        side = min(np.clip(longer * DETECTION_LETTER / letter, *DETECTION_SIDES), longer)
+        size = [max(round(length * side / longer / 32), 1) * 32 for length in image.size]  # the network's stride
+        small = image.resize((size[0], size[1]), Image.Resampling.BILINEAR)
+        (found,) = self._detector.predict(np.asarray(small.convert("RGB")), limit_side_len=max(size), **DETECTION)
+        lines = [corners * np.divide(image.size, size) for corners in found["dt_polys"]]
+        return sorted(lines, key=lambda corners: (corners[0, 1], corners[0, 0]))
+
+    def _read_line(self, pixels: NDArray[np.uint8], corners: Floats, letter: float) -> list[OcrWord]:
+        width, height = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)
+        angles = (0, 90, 270) if height > 1.5 * width and height > 2.5 * letter else (0,)
+        readings = [self._recognise(pixels, np.roll(corners, -angle // 90, axis=0), angle) for angle in angles]
+        return split_words(max(readings, key=lambda reading: len(reading.text) * reading.confidence**4))
+
+    def _recognise(self, pixels: NDArray[np.uint8], corners: Floats, angle: int) -> Reading:
+        strip, to_page = _cut(pixels, corners)
+        (result,) = self._recogniser.predict(np.dstack([strip] * 3), return_word_box=True)
+        _, (frames, groups, columns, _) = result["rec_text"]
+        text = "".join(character for group in groups for character in group)
+        places = (np.array([column for group in columns for column in group]) + 0.5) * strip.shape[1] / frames
+        return Reading(text, places, float(result["rec_score"]), strip, to_page, angle)
+
+
+def _cut(pixels: NDArray[np.uint8], corners: Floats) -> tuple[NDArray[np.uint8], Floats]:
+    """The line as a level strip, and the affine map from the strip to the page."""
+    import cv2
+
+    along, down = corners[1] - corners[0], corners[3] - corners[0]
+    width, height = max(round(np.hypot(*along)), 2), max(round(np.hypot(*down)), 2)
+    to_page = np.column_stack([along / width, down / height, corners[0]])
+    if along[0] > 0 and abs(along[1]) < LEVEL * height:
+        to_page = np.column_stack([np.eye(2), (corners.mean(axis=0) - (width / 2, height / 2)).round()])
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    strip = cv2.warpAffine(pixels, to_page, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return strip.astype(np.uint8, copy=False), to_page
+
+
+def _choose_models(folder: Path, lang: str) -> list[tuple[str, Path]]:
+    """A detector and a recogniser. Of several, those that the hub would have given; else the first by name."""
+    models = paddle_models.models_in(folder)
+    chosen = []
+    for ending in ("_det", "_rec"):
+        names = sorted(name for name in models if name.endswith(ending))
+        if not names:
+            raise Unavailable(
+                f"{folder} has no PaddleOCR model named *{ending}: "
+                "each model is a subfolder with inference.onnx and inference.yml"
+            )
+        wanted = names[0] if len(names) == 1 else DETECTOR if ending == "_det" else paddle_recogniser(lang)
+        name = wanted if wanted in names else names[0]
+        chosen.append((name, models[name]))
+    return chosen

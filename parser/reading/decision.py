@@ -1,0 +1,107 @@
+"""Whether a PDF page's text layer will do. This runs for every page, so it looks at a sample and renders nothing."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from ..content import HIDDEN, Floats, PageContent
+
+SAMPLE = 60  # words
+FEW_WORDS = 80  # a court's or a library's stamp has fewer
+STAMP_COVER = 0.75  # share of the page that pictures cover in a scan
+PAGE_NUMBER_WORDS, PAGE_NUMBER_COVER = 12, 0.5  # a scan pasted between a document's margins
+OUTLINED_LETTERS = 150
+
+# Languages written in Latin letters have 30 to 50% vowels; shifted or shuffled codes come out with 15 to 20%.
+FEWEST_VOWELS = 0.23
+MOST_ACCENTED = 0.7  # another alphabet, decoded as Latin-1
+MOST_SIGNS = 0.25
+MOST_UNKNOWN = 0.2
+
+
+def _byte_classes() -> bytes:
+    classes = bytearray(b" " * 256)
+    members = {
+        "c": bytes(range(65, 91)) + bytes(range(97, 123)),
+        "v": b"aeiouyAEIOUY",
+        "a": bytes(range(0xC0, 0x100)),
+        "s": bytes(range(1, 32)) + bytes(range(0x7F, 0xA0)) + b"!\"#&'@\\^`~;?",
+    }
+    for name, codes in members.items():
+        for code in codes:
+            classes[code] = ord(name)
+    return bytes(classes)
+
+
+_CLASSES = _byte_classes()
+
+
+class Doubt(NamedTuple):
+    reason: str
+    #: Whether the words of the text layer may be wrong, and not merely too few.
+    garbled: bool = False
+
+
+def doubt_text_layer(page: PageContent) -> Doubt | None:
+    """Why the page should be read from its picture, if it should."""
+    count = len(page.texts)
+    if count < FEW_WORDS and page.styles is not None:
+        count = int(np.count_nonzero(page.styles & HIDDEN == 0))
+    if not count:
+        outlined = len(page.drawings) and not len(page.pictures)
+        return Doubt("the page has no text, or its text is drawn as outlines" if outlined else "the page has no text")
+    if garbled := _garbled(page):
+        return Doubt(garbled, garbled=True)
+    if count < FEW_WORDS and not page.reason.endswith("OCR layer"):
+        cover = (page.pictures[:, 2:] - page.pictures[:, :2]).prod(axis=1).sum() / (page.width * page.height)
+        if cover > (STAMP_COVER if count > PAGE_NUMBER_WORDS else PAGE_NUMBER_COVER):
+            return Doubt("the page is a scan whose only text is a stamp")
+        if len(page.drawings) and _outlined_letters(page.drawings) > max(OUTLINED_LETTERS, 5 * count):
+            return Doubt("most of the page's text is drawn as outlines")
+    return None
+
+
+def ocr_is_better(layer: PageContent, scan: PageContent, doubt: Doubt) -> bool:
+    """A slide on a photo only looks like a stamped scan, and a list of gene names only looks garbled."""
+    sure = [] if scan.confidences is None else np.array(scan.texts)[scan.confidences > 0.6].tolist()
+    read, known = Counter(sure), Counter(layer.texts)
+    if doubt.garbled:
+        return bool(read) and (read & known).total() < 0.5 * min(read.total(), known.total())
+    return read.total() > 1.5 * known.total() + 5
+
+
+def _garbled(page: PageContent) -> str | None:
+    text = "".join(page.texts[:: len(page.texts) // SAMPLE + 1])[:2000]
+    unmapped = "the page's font has no Unicode map"
+    if not text.isascii() and max(text) >= "\ue000":
+        # Each of these counts once in a word: a row of dots or a few bullets from a symbol font are no fault.
+        words = [word for word in page.texts[:: len(page.texts) // SAMPLE + 1] if len(set(word)) > 1]
+        unknown = sum(sum("\ue000" <= c <= "\uf8ff" or c == "\ufffd" for c in word) > len(word) / 4 for word in words)
+        if unknown > MOST_UNKNOWN * len(words) or text.count("\ufffd") > 0.9 * len(text):
+            return unmapped
+    classes = text.encode("latin-1", "ignore").translate(_CLASSES)
+    vowels, consonants, accented, signs = map(classes.count, (b"v", b"c", b"a", b"s"))
+    letters = vowels + consonants + accented
+    odd = (
+        (letters > 0.5 * len(text) and vowels + accented < FEWEST_VOWELS * letters)
+        or accented > MOST_ACCENTED * len(text)
+        or signs > MOST_SIGNS * len(text)
+    )
+    if getattr(page, "unmapped", 0) > 0.5 and (odd or letters < 0.6 * len(text) or len(text) < 40):
+        return unmapped
+    return "the page's text is garbled" if odd and len(text) >= 60 else None
+
+
+def _outlined_letters(drawings: Floats) -> float:
+    """About how many letters the shapes hold. Unlike a plot's markers, they follow each other along a line."""
+    x0, y0, x1, y1 = drawings.T
+    heights, widths = np.maximum(y1 - y0, 1e-3), x1 - x0
+    small = (heights > 2.5) & (heights < 30)
+    gaps = (x0[1:] - x1[:-1]) / heights[1:]
+    follows = (
+        (gaps > -0.3) & (gaps < 1.5) & (np.abs(np.diff(y1)) < 0.5 * heights[1:]) & (np.abs(np.diff(widths)) > 0.05)
+    )
+    below = (np.abs(np.diff(x0)) < heights[1:]) & (np.abs(np.diff(y1) / heights[1:] - 1.5) < 0.5)
+    text = small[1:] & (follows | (below & (widths[1:] > 8 * heights[1:])))
+    return float(np.maximum(2 * widths / heights, 1)[1:][text].sum())
