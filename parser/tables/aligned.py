@@ -24,10 +24,18 @@ class River:
 
 def find_seeds(fragments: list[Fragment], em: float) -> list[Box]:
     """The cores of tables, which may lack their header and their outer columns."""
-    rows = _rows(fragments)
+    rows = group_rows(fragments)
     pairs = [[pair for pair in pairwise(row) if _may_be_cells(*pair)] if len(row) > 1 else [] for row in rows]
     if sum(map(bool, pairs)) < 2:
         return []
+    for n, cells in enumerate(pairs):
+        if cells:
+            above = [fragment for row in rows[max(n - 3, 0) : n] for fragment in row if is_long(fragment)]
+            pairs[n] = [
+                (a, b)
+                for a, b in cells
+                if not (_ends_prose(a, above) and not wording.NUMBER.fullmatch(b.text)) and not _ends_prose(b, above)
+            ]
     boxes = []
     for river in _rivers(rows, pairs, em):
         if len(river.pairs) > 1:
@@ -41,7 +49,7 @@ def is_long(fragment: Fragment) -> bool:
     return len(fragment.words) >= limit.PROSE_WORDS and not fragment.text.endswith(("..", ". ."))
 
 
-def _rows(fragments: list[Fragment]) -> list[list[Fragment]]:
+def group_rows(fragments: list[Fragment]) -> list[list[Fragment]]:
     rows: list[list[Fragment]] = []
     reach = float("-inf")
     for fragment in fragments:
@@ -63,6 +71,13 @@ def _may_be_cells(left: Fragment, right: Fragment) -> bool:
     if len(left.text) < 8 and wording.MARKER.fullmatch(left.text):
         return wording.NUMBER.fullmatch(right.text) is not None
     return True
+
+
+def _ends_prose(fragment: Fragment, above: list[Fragment]) -> bool:
+    """Whether it is the last line of a paragraph, or a piece of a loosely justified one."""
+    return (fragment.text[0].islower() or fragment.text[-1] == ".") and any(
+        line.x0 - line.size < fragment.x0 < line.x1 and fragment.y0 - line.y1 < line.size for line in above
+    )
 
 
 def _rivers(rows: list[list[Fragment]], pairs: list[list[Pair]], em: float) -> list[River]:

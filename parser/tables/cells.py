@@ -104,10 +104,8 @@ def _one_cell(sheet: Sheet, upper: Entry, lower: Entry, in_header: bool) -> bool
     if in_header:
         return True
     above, chunk = upper.chunks[-1], lower.chunks[0]
-    if above.number and chunk.number:
-        return False
     close = chunk.y - above.y < limit.LOOSEST_LEADING * sheet.em
-    return continuation(sheet, upper.chunks, chunk) + (1.6 if close and sheet.columns.ruled else 0 if close else -2) > 0
+    return continuation(sheet, above, chunk) + (2.1 if close and sheet.columns.ruled else 0 if close else -2) > 0
 
 
 def tile(sheet: Sheet, slots: Slots, starts: list[int], header_rows: int) -> Grid:

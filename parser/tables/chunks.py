@@ -110,6 +110,8 @@ class PageText:
         texts, end = self.page.texts, len(words)
         while end > 1 and wording.LEADER.fullmatch(texts[words[end - 1]]):
             end -= 1
+        if len(words) - end == 1 and len(texts[words[end]]) == 1:
+            end += 1
         text = texts[words[0]] if end == 1 else " ".join([texts[word] for word in words[:end]])
         number = wording.NUMBER.fullmatch(text) is not None
         return Chunk(self.lefts[words[0]], self.rights[words[end - 1]], y, size, words, text, style, number)
@@ -159,7 +161,11 @@ def _attach_signs(line: Line, plumb: list[Stroke]) -> Line:
     joined = line[:1]
     for chunk in line[1:]:
         before = joined[-1]
-        if len(chunk.text) > 3 and wording.LEADER.fullmatch(chunk.text):
+        if (
+            len(chunk.words) > 2
+            and not chunk.text.strip(".")
+            or (len(chunk.text) > 3 and wording.LEADER.fullmatch(chunk.text))
+        ):
             before.words = before.words + chunk.words
         elif _belong_together(before, chunk) and not any(
             before.x < stroke.at < chunk.x and stroke.start < chunk.y < stroke.end for stroke in plumb

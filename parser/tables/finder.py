@@ -7,7 +7,6 @@ from ..content import PageContent
 from ..document import Box
 from ..layout.fragments import Fragment
 from . import thresholds as limit
-from . import wording
 from .aligned import find_seeds
 from .boxes import area, overlap
 from .checks import Evidence, objection
@@ -19,6 +18,7 @@ from .growth import lengthen, widen
 from .sheet import Sheet, make_sheet
 from .strokes import Strokes, find_strokes
 from .structure import build_grid
+from .typed import separate_typed_rules
 
 
 class Trial(NamedTuple):
@@ -40,10 +40,14 @@ def try_areas(page: PageContent, fragments: list[Fragment]) -> Iterator[Trial]:
     if len(fragments) < 2:
         return
     em = sorted([fragment.size for fragment in fragments])[len(fragments) // 2]
-    typed = [f for f in fragments if f.text[0] in "-_=─━═—+" and wording.TYPED_RULE.fullmatch(f.text)]
-    strokes = find_strokes(page, [Box(f.x0, f.y0, f.x1, f.y1) for f in typed], em)
-    text = PageText(page, [fragment for fragment in fragments if fragment not in typed] if typed else fragments)
-    frames = stack_frames(find_networks(strokes, em), text, em) if len(strokes.level) > 1 else []
+    fragments, typed = separate_typed_rules(fragments)
+    strokes = find_strokes(page, typed, em)
+    text = PageText(page, fragments)
+    frames = (
+        stack_frames(find_networks(strokes, em), text, em)
+        if strokes.level and len(strokes.level + strokes.plumb) > 1
+        else []
+    )
     frames.sort(key=lambda frame: (not frame.lattice, area(frame.box)))
     taken: list[Box] = []
 
@@ -70,8 +74,9 @@ def _sheets(
     if len(text.touching(box)) < 2:
         return []
     ruled = evidence != "alignment"
-    sheet = _sheet(widen(box, text, others, em, ruled), strokes, text, em)
-    if sheet and (longer := lengthen(sheet, others, em, ruled)) != sheet.box:
+    wider = widen(box, text, others, em, ruled)
+    sheet = _sheet(wider, strokes, text, em) if wider else None
+    if sheet and (longer := lengthen(sheet, others, ruled)) != sheet.box:
         sheet = _sheet(longer, strokes, text, em)
     if not sheet or len(sheet.lines) < 2:
         return []

@@ -1,11 +1,14 @@
 """Where strokes suggest a table: networks of strokes that meet, and stacks of rules of one width."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ..document import Box
+from ..layout.fragments import Fragment
 from . import thresholds as limit
 from . import wording
+from .aligned import group_rows
 from .chunks import PageText
 from .strokes import Strokes
 
@@ -15,6 +18,8 @@ class Frame:
     box: Box
     #: Whether strokes divide it both into rows and into columns.
     lattice: bool = False
+    #: Where its inner plumb strokes stand.
+    walls: tuple[float, ...] = ()
 
 
 def find_networks(strokes: Strokes, em: float) -> list[Frame]:
@@ -47,10 +52,9 @@ def find_networks(strokes: Strokes, em: float) -> list[Frame]:
         if x1 - x0 > limit.NARROWEST_TABLE * em:
             y0 = min([rules[0][0]] + [wall[1] for wall in walls])
             y1 = max([rules[-1][0]] + [wall[2] for wall in walls])
-            lattice = any(x0 + em < wall[0] < x1 - em for wall in walls) and any(
-                y0 + em / 2 < rule[0] < y1 - em / 2 for rule in rules
-            )
-            frames.append(Frame(Box(x0, y0, x1, y1), lattice))
+            inner = tuple(sorted({wall[0] for wall in walls if x0 + em < wall[0] < x1 - em}))
+            lattice = bool(inner) and any(y0 + em / 2 < rule[0] < y1 - em / 2 for rule in rules)
+            frames.append(Frame(Box(x0, y0, x1, y1), lattice, inner))
     return sorted(frames, key=lambda frame: frame.box.y0)
 
 
@@ -72,8 +76,9 @@ def stack_frames(frames: list[Frame], text: PageText, em: float) -> list[Frame]:
         if stack and _joins(stack, frame, text, em):
             stack.box = Box(min(stack.box.x0, x0), stack.box.y0, max(stack.box.x1, x1), max(stack.box.y1, y1))
             stack.lattice |= frame.lattice
+            stack.walls = frame.walls or stack.walls
         else:
-            stacks.append(Frame(frame.box, frame.lattice))
+            stacks.append(replace(frame))
             open_stacks[key] = [*(old for old in open_stacks.get(key, ()) if old is not stack), stacks[-1]]
     return [stack for stack in stacks if stack.box.y1 - stack.box.y0 > 1.5 * em]
 
@@ -83,34 +88,40 @@ def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
     between = text.touching(Box(x0, top, x1, bottom))
     if not between:
         return bottom - top < (limit.EMPTY_BAND if upper.lattice or lower.lattice else limit.NEAR) * em
-    if any(fragment.x0 < x0 - em or fragment.x1 > x1 + em for fragment in between):
-        return False
-    if wording.NOTE.match(between[0].text) or any(
-        wording.CAPTION.match(fragment.text)
-        for fragment in between
-        if len(fragment.text) > 5 and fragment.x0 < (x0 + x1) / 2
-    ):
-        return False
-    if len(between) > 8 and 2 * sum(len(fragment.words) >= limit.PROSE_WORDS - 1 for fragment in between) > len(
-        between
-    ):
-        return False
-    rows: list[list[float]] = []  # the middle of each line, and the widths of its fragments
-    for fragment in between:
-        y = (fragment.y0 + fragment.y1) / 2
-        if not rows or y - rows[-1][0] > limit.SAME_ROW * em:
-            if y - (rows[-1][0] if rows else top) > 2 * limit.ROW_GAP * em:
-                return False
-            rows.append([y])
-        rows[-1].append(fragment.x1 - fragment.x0)
-    if bottom - rows[-1][0] > limit.ROW_GAP * em:
-        return False
-    divided = sum(len(row) > 2 for row in rows)
-    wide = sum(len(row) == 2 and row[1] > limit.PROSE_WIDTH * (x1 - x0) for row in rows)
-    if upper.lattice and lower.lattice:
-        return 2 * divided > len(rows) and not wide and bottom - top < (2 * len(rows) + 1) * em
+    rows = group_rows(between)
+    divided = sum(len(row) > 1 for row in rows)
+    wide = sum(len(row) == 1 and row[0].x1 - row[0].x0 > limit.PROSE_WIDTH * (x1 - x0) for row in rows)
     if divided:
-        return wide <= divided or len(rows) <= 3
-    # A heading over some rows or columns, unless it is the title of the next table.
-    snug = bottom - top < (1.5 * len(rows) + 1.2) * em
-    return snug and len(rows) <= 3 and wide < 2
+        tabular = wide <= divided or len(rows) <= 3 or _hang_beside_a_stub(rows, x0, em)
+    else:  # a heading over some rows or columns
+        tabular = len(rows) <= 3 and wide < 2 and bottom - top < (1.5 * len(rows) + 1.2) * em
+    if not tabular or any(fragment.x0 < x0 - em or fragment.x1 > x1 + em for fragment in between):
+        return False
+    ys = [top, *(row[0].y1 for row in rows)]
+    if bottom - ys[-1] > limit.ROW_GAP * em or any(b - a > 2 * limit.ROW_GAP * em for a, b in pairwise(ys)):
+        return False
+    if wording.NOTE.match(rows[0][0].text) or any(_is_caption(row) for row in rows) or _is_running_text(rows):
+        return False
+    if upper.lattice and lower.lattice and (2 * divided <= len(rows) or bottom - top > (2 * len(rows) + 1) * em):
+        return False
+    walls = upper.walls or lower.walls
+    struck = sum(any(f.x0 + em < wall < f.x1 - em for wall in walls) for f in between)
+    return 4 * struck <= len(between) or not (upper.lattice or lower.lattice or len(rows) > 3)
+
+
+def _is_caption(row: list[Fragment]) -> bool:
+    return len(row) < 3 and wording.CAPTION.match(row[0].text) is not None
+
+
+def _hang_beside_a_stub(rows: list[list[Fragment]], left: float, em: float) -> bool:
+    return all(len(row) > 1 or row[0].x0 > left + 4 * em or len(row[0].words) < limit.PROSE_WORDS for row in rows)
+
+
+def _is_running_text(rows: list[list[Fragment]]) -> bool:
+    """Whether sentences run on from line to line at both sides, as in the columns of a page."""
+    sides = [[row[side] for row in rows] for side in (0, -1)]
+    left = min(fragment.x0 for fragment in sides[0])
+    sides[0] = [fragment for fragment in sides[0] if fragment.x0 < left + 3 * fragment.size]
+    return len(sides[0]) > 3 and all(
+        sum(len(f.words) > 3 and f.text[0].islower() for f in side) > 0.4 * len(side) for side in sides
+    )

@@ -9,45 +9,61 @@ from .sheet import Sheet
 def count_header_lines(sheet: Sheet) -> int:
     lines = sheet.lines
     most = min(len(lines) - 1, limit.MOST_HEADER_LINES)
-    data = [n for n, line in enumerate(lines[: most + 2]) if _holds_data(line)]
-    rules = [n for n in range(1, most + 1) if len(sheet.ruled[n] | {0}) == len(sheet.columns)]
+    data = [n for n, line in enumerate(lines[: most + 2]) if holds_data(line)]
     # The line just above a rule may be all numbers and still be headings.
-    rules = [n for n in rules if len(data) < 2 or n <= data[1] or (data[0] > 0 and n <= data[0] + 1)]
-    start = 0
-    for n in rules:
-        more = n != rules[-1] and not any(
-            n <= line < rules[rules.index(n) + 1] for line in data[:1] if sheet.fully_ruled(n)
-        )
-        if not (more and (_has_groups(sheet, start, n) or (not sheet.fully_ruled(n) and not sheet.columns.ruled))):
+    end = most if len(data) < 2 else min(most, data[1])
+    rules = [n for n in range(1, end + 1) if len(sheet.ruled[n] | {0}) == len(sheet.columns)]
+    for n, following in zip(rules, [*rules[1:], None], strict=False):
+        if following is None or not _header_goes_on(sheet, n, following):
             return n
-        start = n
     if data and data[0] <= most:
         count = data[0]
-        while count > 1 and _only_stub(lines[count - 1]) and not _interleaved(sheet, count - 1):
+        while count > 1 and _is_section(sheet, count - 1):
             count -= 1
         return count or int(all(chunk.bold for chunk in lines[0]) and not lines[1][-1].bold)
     bold = next((n for n, line in enumerate(lines) if not all(chunk.bold for chunk in line)), 0)
-    return bold if 0 < bold <= most else 1
+    return bold if 0 < bold <= most else _first_row(sheet)
 
 
-def _holds_data(line: Line) -> bool:
+def _header_goes_on(sheet: Sheet, rule: int, following: int) -> bool:
+    """Whether the lines between two rules head columns that have no heading of their own yet."""
+    above = [chunk for line in sheet.lines[:rule] for chunk in line]
+    below = [chunk for line in sheet.lines[rule:following] for chunk in line]
+    own = {chunk.first for chunk in above if chunk.first == chunk.last} | {0}
+    new = {chunk.first for chunk in below} - own
+    if not sheet.fully_ruled(rule):
+        return bool(new) or (sheet.fully_ruled(following) and not any(map(holds_data, sheet.lines[rule:following])))
+    if any(holds_data(line) and line[0].first == 0 for line in sheet.lines[rule:following]) and len(own) > 2:
+        return False
+    return len(new) > 1 or (len(own) == 1 and len(below) > 1)
+
+
+def _is_section(sheet: Sheet, n: int) -> bool:
+    """Whether the line is in the stub alone, and is not the end of the stub's heading."""
+    line, above = sheet.lines[n], sheet.lines[n - 1]
+    if len(line) > 1 or line[0].first > 0:
+        return False
+    interleaved = line[0].y - above[0].y < limit.INTERLEAVED * sheet.em
+    return not interleaved and not (above[0].first == 0 and line[0].text[0].islower())
+
+
+def _first_row(sheet: Sheet) -> int:
+    """The first line, with those that wrap from it and the headings below a group's."""
+    count = 1
+    while count < min(len(sheet.lines) - 1, 4):
+        line, above = sheet.lines[count], sheet.lines[count - 1]
+        interleaved = line[0].y - above[0].y < limit.INTERLEAVED * sheet.em
+        wrapped = all(chunk.text[0].islower() or chunk.text[0] == "(" for chunk in line) and above[0].text[0].isupper()
+        if not (interleaved or wrapped or len(above) == 1 or any(chunk.first < chunk.last for chunk in above)):
+            break
+        count += 1
+    return count
+
+
+def holds_data(line: Line) -> bool:
     values = [chunk for chunk in line if chunk.first > 0]
     numbers = sum(chunk.number and not wording.YEAR.fullmatch(chunk.text) for chunk in values)
     return numbers > 0 and 3 * numbers >= len(values) and (line[0].first == 0 or line[-1].text[0] != "(")
-
-
-def _only_stub(line: Line) -> bool:
-    return len(line) == 1 and line[0].first == 0
-
-
-def _interleaved(sheet: Sheet, n: int) -> bool:
-    return sheet.lines[n][0].y - sheet.lines[n - 1][0].y < limit.INTERLEAVED * sheet.em
-
-
-def _has_groups(sheet: Sheet, start: int, end: int) -> bool:
-    """Whether some columns have no heading of their own in these lines, and get one below."""
-    own = {chunk.first for line in sheet.lines[start:end] for chunk in line if chunk.first == chunk.last}
-    return len(own | {0}) < len(sheet.columns) and not _only_stub(sheet.lines[end])
 
 
 def span_enclosed(sheet: Sheet) -> None:
@@ -144,10 +160,17 @@ def _over_a_group(sheet: Sheet, n: int, chunk: Chunk, header_lines: int) -> bool
     """A heading within one column is usually that column's own, wrapped, unless something sets it apart."""
     if chunk.first in sheet.ruled[n + 1]:
         return True
+    lower = [other for line in sheet.lines[n + 1 : header_lines] for other in line if other.first > 0]
+    below = next((other for other in lower if other.first == chunk.first), None)
+    if below is None or len({other.first for other in lower}) < 2 or below.text[0].islower():
+        return False
+    offset = min(abs(chunk.x0 - below.x0), abs(chunk.x - below.x), abs(chunk.x1 - below.x1))
+    if offset > 0.75 * sheet.em or below.y - chunk.y > limit.LOOSEST_LEADING * sheet.em:
+        return True
     values = [other for other in sheet.lines[n] if other.first > 0]
     leaves = [other for other in sheet.lines[header_lines - 1] if other.first > 0]
     repeated = len({other.text for other in leaves}) * len(values) == len(leaves)
-    return repeated and 2 * len(values) <= len(leaves)
+    return 2 * len(values) <= len(leaves) and (repeated or all(other.number for other in leaves))
 
 
 def _centre(sheet: Sheet, chunk: Chunk, first: int, last: int) -> None:

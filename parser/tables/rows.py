@@ -1,12 +1,10 @@
 """The rows of a table: where rules part them, and where its text does."""
 
 from itertools import pairwise
-from statistics import median
 
-from . import thresholds as limit
 from .chunks import Line
 from .sheet import Sheet
-from .wrapping import Row, goes_on, stacks_numbers
+from .wrapping import divide, find_links
 
 
 def header_starts(sheet: Sheet, header_lines: int) -> list[int]:
@@ -32,8 +30,8 @@ def body_starts(sheet: Sheet, header_lines: int) -> list[int]:
     """The first line of each row below the header."""
     count = len(sheet.lines)
     bands = list(pairwise([header_lines, *(n for n in range(header_lines + 1, count) if sheet.ruled[n]), count]))
-    step = _row_step(sheet, header_lines)
-    parts = [_unruled_starts(sheet, start, end, step) for start, end in bands]
+    links = find_links(sheet, header_lines)
+    parts = [divide(sheet, links, start, end) if end > start + 1 else [start] for start, end in bands]
     counts = [_count_whole_rows(sheet, starts, end) for starts, (_, end) in zip(parts, bands, strict=True)]
     # Where most bands hold one row, the author ruled every row.
     row_ruled = len(bands) > 2 and 3 * sum(whole > 1 for whole, _ in counts) < len(bands)
@@ -41,40 +39,12 @@ def body_starts(sheet: Sheet, header_lines: int) -> list[int]:
     for found, (whole, numeric), (start, end) in zip(parts, counts, bands, strict=True):
         large = 2 * (end - start) > count - header_lines
         if row_ruled:
-            divide = (numeric > 1 and whole > 1 and whole >= len(found) - 1) or numeric > 2 or (large and whole > 3)
+            divided = (numeric > 1 and whole > 1 and whole >= len(found) - 1) or numeric > 2 or (large and whole > 3)
         elif sheet.columns.ruled:
-            divide = numeric > 1 or whole > 2 or (whole > 1 and large and len(bands) == 1)
+            divided = numeric > 1 or whole > 2 or (whole > 1 and large and len(bands) == 1)
         else:
-            divide = numeric > 1 or whole > 1 or len(bands) == 1
-        starts += found if divide else [start]
-    return starts
-
-
-def _row_step(sheet: Sheet, start: int) -> float:
-    lines, em = sheet.lines, sheet.em
-    steps = [(b[0].y - a[0].y, a, b) for n, (a, b) in enumerate(pairwise(lines), 1) if n > start and not sheet.ruled[n]]
-    steps = [step for step in steps if step[0] > limit.INTERLEAVED * em]
-    sure = [step for step, a, b in steps if stacks_numbers({chunk.first: [chunk] for chunk in a}, b)]
-    if len(sure) > 1:
-        return sorted(sure)[len(sure) // 4]
-    if not steps:
-        return em
-    # Else the steps may be of two kinds, and the longer ones lead to lines that open rows.
-    tight = min(step for step, _, _ in steps)
-    loose = [step for step, _, _ in steps if step > tight * limit.PADDING]
-    full = [step for step, _, b in steps if len(b) > 1 and b[0].first == 0 and not b[0].text[0].islower()]
-    return min(loose) if loose and (not full or median(full) >= min(loose)) else tight
-
-
-def _unruled_starts(sheet: Sheet, start: int, end: int, step: float) -> list[int]:
-    starts = []
-    row: Row = {}
-    for n in range(start, end):
-        if n == start or not goes_on(sheet, row, n, step):
-            starts.append(n)
-            row = {}
-        for chunk in sheet.lines[n]:
-            row.setdefault(chunk.first, []).append(chunk)
+            divided = numeric > 1 or whole > 1 or len(bands) == 1
+        starts += found if divided else [start]
     return starts
 
 

@@ -46,7 +46,7 @@ def find_strokes(page: PageContent, typed: list[Box], em: float) -> Strokes:
     level = np.array([(y0 + y1) / 2, x0, x1]).T[lying]
     plumb = np.array([(x0 + x1) / 2, y0, y1]).T[~lying]
     if 0 < len(page.fills) <= limit.MOST_FILLS:
-        tops, sides = shading_edges(page.fills, getattr(page, "fill_colours", None), em)
+        tops, sides = shading_edges(page.fills, page.fill_colours, em)
         level, plumb = np.concatenate([level, tops]), np.concatenate([plumb, sides])
     return Strokes(_join(level, em), _join(plumb, em))
 

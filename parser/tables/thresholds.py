@@ -16,6 +16,7 @@ EMPTY_BAND = 0.7  # the most blank space between two parts of one table
 # Chunks and lines
 SAME_ROW = 0.4  # between the middles of chunks on one line
 NUMBER_GAP = 0.4  # parts two numbers, or two words where other lines show a gutter
+LEADER_GAP = 1.3  # between the dots of a leader
 
 # Columns
 SAME_BORDER = 0.9  # plumb strokes closer than this have no column between them
@@ -25,7 +26,8 @@ CENTRED = 1.0  # between the middle of a heading and that of the columns it span
 # Rows
 INTERLEAVED = 0.8  # lines closer than this belong to cells centred on each other
 LOOSEST_LEADING = 1.65  # the most between two lines of one cell
-PADDING = 1.15  # ratio of the step between rows to that between the lines of a cell
+MOST_ROW_LINES = 25
+PADDING = 1.13  # ratio of the step between rows to that between the lines of a cell
 MOST_HEADER_LINES = 10
 
 # Areas
@@ -37,5 +39,6 @@ CAPTION_REACH = 6.0
 LEAST_FILLED = 0.25  # share of the cells that have text
 DETECTOR_SCORE = 0.5
 RIVER_REACH = 7.0  # the most between two pairs of cells along one gutter
+MOST_LONE_LINES = 4  # lines of one chunk between two rows
 OVERHANG = 6.0  # how far a line that is taken in may stick out at a side
 WELL_FILLED = 0.7

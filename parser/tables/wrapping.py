@@ -1,82 +1,137 @@
-"""Whether a line of a table goes on with the cells above it, or starts a row."""
+"""Rows where no rules part them: which lines go on with the cells above, and which start anew.
+
+Each chunk and the next one down its column make a link, which scores above 0 if they read as one cell. The rows are
+the division of the lines that keeps the best links and leaves the fewest blanks.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
 
 from . import thresholds as limit
 from . import wording
-from .chunks import Chunk, Line
+from .chunks import Chunk
 from .sheet import Sheet
 
-#: The chunks of a row so far, by their first column.
-Row = dict[int, list[Chunk]]
+NEVER = -100.0
 
 
-def continuation(sheet: Sheet, cell: list[Chunk], chunk: Chunk) -> float:
-    """Above 0 where the chunk reads as the next line of the cell, below 0 where it reads as a new cell."""
-    above, em = cell[-1], sheet.em
+@dataclass(slots=True)
+class Link:
+    #: The line of the upper chunk.
+    line: int
+    step: float
+    score: float
+
+
+def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = True) -> float:
+    """What wording and type say of a link. `capitalised` is whether the column's cells open with capitals."""
+    em, columns, opening = sheet.em, sheet.columns, chunk.text[0]
+    if above.number and chunk.number and above.text[-1] not in ",/":
+        return NEVER
     score = 0.0
-    if above.bold != chunk.bold or abs(above.size - chunk.size) > 0.15 * em:
+    if above.bold != chunk.bold or abs(above.size - chunk.size) > 0.2 * em:
         score -= 2
-    room = sheet.columns.rights[above.last] - sheet.columns.lefts[above.first]
-    next_word = sheet.text.rights[chunk.words[0]] - chunk.x0
-    indent = above.x0 - sheet.columns.lefts[above.first]
-    if above.x1 - above.x0 + next_word + em / 4 + min(indent, em) < room:
-        score -= 1.5  # it would have fitted on the line above
+    left = columns.lefts[above.first]
+    needed = above.x1 - above.x0 + min(above.x0 - left, em) + em / 4 + sheet.text.rights[chunk.words[0]] - chunk.x0
+    if needed < columns.rights[above.last] - left:
+        score -= 1.5  # its first word would have fitted on the line above
     elif len(above.words) > 1:
         score += 0.5
-    opening = chunk.text[0]
     if opening.islower():
-        score += 2.5 if not cell[0].text[0].islower() else 0.75 if len(above.words) > 2 else 0
-    elif opening in "([" and cell[0].text[0] not in "([":
+        score += 2.5 if capitalised else 0.75 if len(above.words) > 2 else -0.5
+    elif opening in "([" and above.text[0] not in "([":
         score += 2
+    elif chunk.number or above.number:
+        score -= 1
     if wording.OPEN_END.search(above.text[-6:]):
         score += 2
-    elif above.text[-1] in ":." and not opening.islower():
-        score -= 1
-    if chunk.x0 < cell[0].x0 - em / 3 and abs(chunk.x - cell[0].x) > em / 3 and abs(chunk.x1 - cell[0].x1) > em / 3:
-        score -= 2  # set further left than the cell began
+    elif not opening.islower():
+        score -= 1.5 if above.text[-1] in ":." else 0.5
     return score
 
 
-def stacks_numbers(row: Row, line: Line) -> bool:
-    """Numbers do not wrap: two in one column are in two rows."""
-    return any(
-        chunk.number and (cell := row.get(chunk.first)) and cell[0].number and cell[-1].text[-1] not in ",/"
-        for chunk in line
-    )
+def find_links(sheet: Sheet, start: int) -> list[list[Link]]:
+    """For each line, the links that end in it. None crosses a rule or line `start`."""
+    lines, em = sheet.lines, sheet.em
+    links: list[list[Link]] = [[] for _ in lines]
+    last: dict[int, tuple[int, Chunk]] = {}
+    capitals = [0] * len(sheet.columns)
+    for n in range(start, len(lines)):
+        for chunk in lines[n]:
+            capitals[chunk.first] += 3 if chunk.text[0].isupper() else -1
+    for n in range(start, len(lines)):
+        if sheet.ruled[n]:
+            last = {}
+        for chunk in lines[n]:
+            line, above = last.get(chunk.first, (n, chunk))
+            if line < n:
+                score = continuation(sheet, above, chunk, capitals[chunk.first] > 0)
+                if above.last != chunk.last:
+                    score -= 1
+                if chunk.first == 0:
+                    score += _indentation(sheet, above, chunk, n)
+                links[n].append(Link(line, chunk.y - above.y, score))
+            last[chunk.first] = n, chunk
+    _weigh_spacing(links, [b[0].y - a[0].y for a, b in pairwise(lines[start:])], em)
+    return links
 
 
-def goes_on(sheet: Sheet, row: Row, n: int, row_step: float) -> bool:
-    """`row_step` is the usual distance between the last line of a row and the first of the next."""
-    line, em = sheet.lines[n], sheet.em
-    if stacks_numbers(row, line):
-        return False
-    step = line[0].y - sheet.lines[n - 1][0].y
-    if step < limit.INTERLEAVED * em:
-        return True
-    pairs = [(row[chunk.first], chunk) for chunk in line if chunk.first in row]
-    if any(cell[-1].last != chunk.last for cell, chunk in pairs) and len(line) + len(row) > 2:
-        return False
-    score = sum(continuation(sheet, cell, chunk) for cell, chunk in pairs) / max(len(pairs), 1)
-    if step * limit.PADDING < row_step:
-        score += 2.5
-    elif step > max(limit.LOOSEST_LEADING * em, 0) or step > row_step * limit.PADDING:
-        score -= 2.5
-    return score + _shape(sheet, row, n) > 0
-
-
-def _shape(sheet: Sheet, row: Row, n: int) -> float:
-    """What the filled and blank columns say, whatever their text."""
-    line = sheet.lines[n]
-    stub = line[0].first == 0
-    if not stub:
-        if any(chunk.number for chunk in line) and len(row) > 1:
-            return -0.5
-        return 1.75 if len(line) < len(sheet.columns) - 1 or len(line) == 1 else 0.25
-    if len(line) == 1 or list(row) == [0]:
-        hangs = 0 in row and line[0].x0 > row[0][0].x0 + sheet.em / 4
-        following = next((later[0] for later in sheet.lines[n + 1 : n + 3] if later[0].first == 0), None)
-        alone = following is None or following.x0 < line[0].x0 - sheet.em / 4
-        return (0.75 if hangs and alone else 0) - (0.6 if len(line) > 1 else 0.25)
-    if 0 not in row:
+def _indentation(sheet: Sheet, above: Chunk, chunk: Chunk, n: int) -> float:
+    """The rest of a stub may hang. Rows under a heading are indented too, but there are more of them."""
+    slack = sheet.em / 4
+    if abs(chunk.x - above.x) < slack or abs(chunk.x1 - above.x1) < slack or abs(chunk.x0 - above.x0) < slack:
         return 0
-    numbers = any(cell[0].number for cell in row.values()) or any(chunk.number for chunk in line)
-    return 0.5 if numbers and len(line) != len(row) else -0.75 if len(line) < len(row) else -1.5
+    if chunk.x0 < above.x0:
+        return -1 if chunk.text[0].islower() else -2
+    following = next((line[0] for line in sheet.lines[n + 1 : n + 4] if line[0].first == 0), None)
+    return 0.75 if following is None or following.x0 < chunk.x0 - slack else 0 if chunk.text[0].islower() else -0.5
+
+
+def _weigh_spacing(links: list[list[Link]], line_steps: list[float], em: float) -> None:
+    """The lines of a cell are set at the table's least step, and its rows often further apart."""
+    every = [link for ending in links for link in ending]
+    steps = [link.step for link in every if link.step > limit.INTERLEAVED * em]
+    if not steps:
+        return
+    widest = min(min(steps), limit.LOOSEST_LEADING * em) * limit.PADDING
+    tight = [link.score for link in every if link.step < widest]
+    padded = any(step > widest for step in line_steps) and min(tight, default=0) > NEVER / 2
+    padded = padded and sum(tight) > -0.75 * len(tight)
+    for link in every:
+        if link.step >= widest:
+            link.score -= 2.5 if link.step < 1.4 * widest else 4
+        elif padded:
+            link.score += 2
+
+
+def divide(sheet: Sheet, links: list[list[Link]], start: int, end: int) -> list[int]:
+    """The first line of each row among lines `start` to `end`."""
+    lines, count = sheet.lines, len(sheet.columns)
+    best = {start: (0.0, start)}
+    for first in range(start, end):
+        score = best[first][0]
+        if first > start and lines[first][0].y - lines[first - 1][0].y < limit.INTERLEAVED * sheet.em:
+            score -= 2.5
+        filled: set[int] = set()
+        for n in range(first, min(end, first + limit.MOST_ROW_LINES)):
+            gain = sum([link.score for link in links[n] if link.line >= first])
+            if n > first and lines[n][0].y - lines[n - 1][0].y > limit.LOOSEST_LEADING * sheet.em:
+                gain -= 1.5
+            if gain < NEVER / 10 and n > first:
+                break
+            score += gain
+            filled.update([chunk.first for chunk in lines[n]])
+            total = score - _blankness(filled, count, lines[first][0])
+            if n + 1 not in best or total > best[n + 1][0]:
+                best[n + 1] = total, first
+    starts = [end]
+    while starts[-1] > start:
+        starts.append(best[starts[-1]][1])
+    return starts[:0:-1]
+
+
+def _blankness(filled: set[int], columns: int, opening: Chunk) -> float:
+    """How unlikely a row with these columns is. A stub alone is the heading of a section."""
+    if len(filled) == 1:
+        return (0.2 if opening.bold or opening.text[-1] == ":" else 0.7) if 0 in filled else 2.5
+    return 2 * (1 - len(filled) / columns) + (0 if 0 in filled else 0.5)
