@@ -1,6 +1,5 @@
 """The side of a worker that runs in its own process."""
 
-import gc
 import multiprocessing
 import os
 import pickle
@@ -38,9 +37,6 @@ def set_up(factory: bytes) -> None:
         _work = pickle.loads(factory)()
     except Exception as error:
         raise BatchError(f"cannot start: {describe(error)}") from error
-    # A document is a great many small objects and no cycles, so looking for cycles often is wasted time.
-    gc.freeze()
-    gc.set_threshold(200_000, 20, 20)
 
 
 def call(*arguments: Any) -> Any:

@@ -7,9 +7,10 @@ from typing import Any
 
 from .errors import FileError
 from .executor import running
-from .inputs import Input, Location, discover
+from .inputs import Input, discover
 from .job import Job
 from .local import LocalExecutor
+from .locations import Location
 from .report import Record, Summary, tally
 from .stage import Parsed, Stage
 from .steps import Compute, failure, fetch, success

@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path, PurePath, PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
 
 from ernie_layout.parser.interop.ocr_files import image_beside, is_ocr_file
 
-from ..extras import MissingExtraError
 from .errors import InputError
+from .locations import Location, is_url, open_url, plain, remote_errors, without_secrets
 
-Location = str | os.PathLike[str]
 SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp")
 
 
@@ -31,7 +31,8 @@ class Input(NamedTuple):
         if not is_url(self.location):
             return Path(self.location)
         filesystem, path = open_url(self.location)
-        return filesystem.cat_file(path)
+        with remote_errors():
+            return filesystem.cat_file(path)
 
 
 def digest_of(source: Path | bytes) -> str:
@@ -42,27 +43,6 @@ def digest_of(source: Path | bytes) -> str:
     if is_ocr_file(source) and (image := image_beside(source)):  # which gives the page its size and picture
         digest.update(image.read_bytes())
     return digest.hexdigest()
-
-
-def is_url(location: str) -> bool:
-    return "://" in location
-
-
-def plain(location: Location) -> str:
-    """A path for anything on this machine, so that a file:// URL gets the same care as a path."""
-    text = os.fspath(location)
-    return text.removeprefix("file://") if text.startswith("file://") else text
-
-
-def open_url(url: str) -> tuple[Any, str]:
-    try:
-        import fsspec
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("ray", "fsspec") from error
-    try:
-        return fsspec.url_to_fs(url)
-    except (ImportError, ValueError) as error:  # its message names the package that the protocol needs
-        raise InputError(f"{url}: {error}") from error
 
 
 def discover(arguments: Location | Iterable[Location], output: Location | None = None) -> tuple[list[Input], int]:
@@ -123,14 +103,16 @@ class _Walker:
     def _remote(self, url: str) -> Iterator[Input]:
         filesystem, root = open_url(url)
         try:
-            top = filesystem.info(root)
-            listing = filesystem.find(root, detail=True) if top["type"] == "directory" else None
+            with remote_errors():
+                top = filesystem.info(root)
+                listing = filesystem.find(root, detail=True) if top["type"] == "directory" else None
         except FileNotFoundError as error:
             raise InputError(f"{url}: no such file or folder") from error
         except OSError as error:
             raise InputError(f"{url}: {error}") from error
         if listing is None:
-            yield Input(PurePosixPath(root).name, url, top["size"] or 0)
+            path = unquote(urlsplit(url).path) if url.startswith("http") else root
+            yield Input(PurePosixPath(path).name or "download", url, top["size"] or 0)
             return
         for path, details in listing.items():
             name = path.removeprefix(root).lstrip("/")
@@ -164,7 +146,7 @@ def _name_apart(groups: list[list[Input]]) -> list[Input]:
     """Arguments whose names would collide are named from the folder that they all lie in."""
 
     def parts(item: Input) -> tuple[str, ...]:
-        path = PurePath(_absolute(item.location).replace("://", "/"))
+        path = PurePath(without_secrets(_absolute(item.location)).replace("://", "/"))
         return tuple(part for part in path.parts if part not in (path.anchor, ".."))
 
     moved: set[int] = set()

@@ -73,8 +73,12 @@ class Job:
     def recipes(self) -> dict[str, str]:
         """For each output's suffix, a digest of all that the output depends on besides the input file."""
         chosen = {f.name: getattr(self.settings, f.name) for f in fields(Settings) if f.name not in NOT_IN_OUTPUT}
-        if chosen["ocr_models"]:
-            chosen["ocr_models"] = model_fingerprint(chosen["ocr_models"])
+        if folder := self.settings.ocr_models:
+            chosen["ocr_models"] = tuple(
+                model_fingerprint(model) for model in [folder, *sorted(Path(folder).glob("*/"))]
+            )
+        if isinstance(self.settings.layout, str):
+            chosen["layout"] = tuple(map(model_fingerprint, self.settings.layout.split(":", 1)))
         parsing = repr([_parser_version(), _describe(self.order), {k: _describe(v) for k, v in chosen.items()}])
         recipes = {f".{name}": parsing for name in self.formats}
         if self.stage:

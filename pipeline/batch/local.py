@@ -35,8 +35,7 @@ class ParsingWorker(Worker):
             self.stop()
         job = self.job
         memory = job.max_memory_mb * MEGABYTE if job.max_memory_mb else _machine_memory() / 2
-        with suppress(FileError):  # `call` tries again
-            self.start()
+        self.start()
         start = time.monotonic()
         lost_pages: dict[int, str] = {}
         while True:
@@ -62,7 +61,7 @@ class ModelWorker(Worker):
             raise self.failure
         try:
             super().start()
-        except (BatchError, FileError) as error:
+        except BatchError as error:
             self.failure = BatchError(f"the model does not load: {str(error).removeprefix('cannot start: ')}")
             raise self.failure from error
 

@@ -6,9 +6,10 @@ from typing import Any
 from ..extras import require
 from .errors import InputError
 from .executor import Executor, running
-from .inputs import Location, discover
+from .inputs import discover
 from .job import DEFAULT_FORMATS, Job
 from .local import LocalExecutor
+from .locations import Location
 from .report import ReportFile, Summary, tally
 from .stage import Stage
 from .steps import Delivery

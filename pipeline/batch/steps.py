@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from .child import describe
 from .errors import FileError
 from .inputs import Input, digest_of
 from .job import MEGABYTE
+from .locations import without_secrets
 from .report import Record
 from .store import RECEIPT_VERSION, Output, Receipt, Store
 from .work import Result
@@ -36,7 +38,13 @@ class Delivery:
         if earlier and earlier.sha256 != digest:
             earlier = None
         if earlier and not self.force and self.store.holds(item.name, earlier, self.recipes):
-            return Record(file=item.name, input=item.location, status="skipped", pages=earlier.pages, ocr=earlier.ocr)
+            return Record(
+                file=item.name,
+                input=without_secrets(item.location),
+                status="skipped",
+                pages=earlier.pages,
+                ocr=earlier.ocr,
+            )
         result = compute(item.name, source)
         receipt = None
         if not result.failures:  # a partial file gets another try in the next run
@@ -65,7 +73,7 @@ def success(item: Input, result: Result) -> Record:
         error = f"{len(result.failures)} of {result.pages} pages failed; page {first}: {result.failures[first]}"
     return Record(
         file=item.name,
-        input=item.location,
+        input=without_secrets(item.location),
         status="partial" if error else "done",
         pages=result.pages,
         failed_pages=tuple(result.failures),
@@ -77,7 +85,11 @@ def success(item: Input, result: Result) -> Record:
 
 def failure(item: Input, error: FileError | OSError) -> Record:
     if isinstance(error, OSError):
-        error = FileError(f"cannot be read: {error.strerror or repr(error)}")
+        error = FileError(f"cannot be read: {error.strerror or describe(error)}")
     return Record(
-        file=item.name, input=item.location, status="failed", seconds=round(error.seconds, 3), error=str(error)
+        file=item.name,
+        input=without_secrets(item.location),
+        status="failed",
+        seconds=round(error.seconds, 3),
+        error=str(error),
     )

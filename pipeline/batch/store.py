@@ -7,13 +7,13 @@ import shutil
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import msgspec
 
 from .errors import BatchError, FileError
-from .inputs import Location, is_url, open_url, plain
+from .locations import Location, is_url, open_url, plain, remote_errors
 
 STATE = ".ernie-layout"
 RECEIPT_VERSION = 1
@@ -84,8 +84,12 @@ class Store(ABC):
 
     def commit(self, name: str, outputs: Mapping[str, bytes], receipt: Receipt | None) -> None:
         """No receipt exists while outputs change, so whenever this is cut short, the next run redoes the file."""
-        with suppress(FileNotFoundError):
+        try:
             self.remove(_receipt_name(name))
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise FileError(f"cannot write to {self.location}: {error.strerror or error}") from error
         for suffix, content in outputs.items():
             self.write(name + suffix, content)
         if receipt:
@@ -159,17 +163,21 @@ class RemoteStore(Store):
     def claim(self) -> AbstractContextManager[None]:
         return nullcontext()
 
+    @remote_errors()
     def read(self, name: str) -> bytes:
         return self.filesystem.cat_file(f"{self.root}/{name}")
 
+    @remote_errors()
     def size(self, name: str) -> int:
         path = f"{self.root}/{name}"
         self.filesystem.invalidate_cache(path)
         return self.filesystem.size(path)
 
+    @remote_errors()
     def remove(self, name: str) -> None:
         self.filesystem.rm_file(f"{self.root}/{name}")
 
+    @remote_errors()
     def _write(self, name: str, content: bytes) -> None:
         target = f"{self.root}/{name}"
         if self.location.partition("://")[0] in OBJECT_STORES:

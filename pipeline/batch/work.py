@@ -1,5 +1,6 @@
 """The work itself, as it runs in the worker processes. It reads one input and writes nothing."""
 
+import gc
 import pickle
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -36,6 +37,9 @@ class Parsing:
     def __init__(self, job: Job) -> None:
         for stage in ("reading.source", "layout.assemble"):  # now, so that no file's deadline pays for it
             import_module(f"ernie_layout.parser.{stage}")
+        # A document is a great many small objects and no cycles, so looking for cycles often is wasted time.
+        gc.freeze()
+        gc.set_threshold(200_000, 20, 20)
 
         self.job = job
 

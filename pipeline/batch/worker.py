@@ -92,8 +92,15 @@ class Worker:
             return self._attempt(bounds, arguments)
 
     def start(self) -> None:
-        if self.pool is not None:
-            return
+        if self.pool is None:
+            with suppress(_Crash):
+                return self._launch()
+            try:
+                self._launch()
+            except _Crash as error:  # no file has been near it
+                raise BatchError(f"cannot start: {error}") from error
+
+    def _launch(self) -> None:
         import pebble
 
         self._check_open()
@@ -149,17 +156,18 @@ class Worker:
         raise _Crash("out of memory" if isinstance(error, MemoryError) else self._ending(error), self.page.value)
 
     def _wait(self, future: "Future[Any]", bounds: Bounds) -> None:
-        start = progressed = time.monotonic()
-        page = 0
+        page, now, progressed, clock = 0, 0.0, 0.0, time.monotonic()
         while not wait([future], POLL_SECONDS).done:
             self._check_open()
             assert self.process is not None
-            now = time.monotonic()
+            # A long gap means that the whole run was suspended, which is not the file's fault.
+            gap = time.monotonic() - clock
+            now, clock = now + min(gap, 1.0), clock + gap
             if self.page.value != page:
                 page, progressed = self.page.value, now
             if not self.process.is_alive():
                 raise _Crash(self._ending(None), page)
-            if bounds.timeout and now - start > bounds.timeout:
+            if bounds.timeout and now > bounds.timeout:
                 raise FileError(f"timed out after {bounds.timeout:g} s (--timeout)")
             if bounds.stall and now - progressed > bounds.stall:
                 raise FileError(f"timed out after {bounds.stall:g} s without progress (--page-timeout)", page)
