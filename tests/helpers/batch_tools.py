@@ -48,7 +48,7 @@ def write_scan(path, *faults):
     pages = [Image.new("L", (120 * (1 + PAGE_FAULTS.index(fault)), 120), 255) for fault in faults]
     for page in pages:
         ImageDraw.Draw(page).text((10, 10), "legible\nlegible", font_size=20)
-    pages[0].save(path, save_all=True, append_images=pages[1:], dpi=(300, 300))
+    pages[0].save(path, save_all=True, append_images=pages[1:])
 
 
 @dataclass
