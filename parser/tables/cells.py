@@ -105,7 +105,7 @@ def _one_cell(sheet: Sheet, upper: Entry, lower: Entry, in_header: bool) -> bool
         return True
     above, chunk = upper.chunks[-1], lower.chunks[0]
     close = chunk.y - above.y < limit.LOOSEST_LEADING * sheet.em
-    return continuation(sheet, above, chunk) + (2.1 if close and sheet.columns.ruled else 0 if close else -2) > 0
+    return continuation(sheet, above, chunk) + (2.6 if close and sheet.columns.ruled else 0 if close else -2) > 0
 
 
 def tile(sheet: Sheet, slots: Slots, starts: list[int], header_rows: int) -> Grid:

@@ -3,16 +3,22 @@
 import numpy as np
 
 from . import thresholds as limit
+from .candidate import Candidate
 from .grid import Grid
 from .sheet import Sheet
 
 
-def is_chart(sheet: Sheet, grid: Grid, lattice: bool, captioned: bool) -> bool:
-    filled = sum(bool(cell.lines) for cell in grid.cells) / (grid.rows * grid.columns)
-    if lattice and filled > limit.WELL_FILLED:
-        return _stray_strokes(sheet) > 3 * (grid.rows + grid.columns)
-    allowed = (grid.rows + grid.columns) * (1 if captioned else 0.5 if lattice else 0.3)
-    return _stray_strokes(sheet) > allowed or (not captioned and _is_drawn_over(sheet, grid, lattice))
+def is_chart(c: Candidate) -> bool:
+    grid = c.grid
+    size = grid.rows + grid.columns
+    if (
+        c.lattice
+        and len(c.texts) > limit.WELL_FILLED * len(grid.cells)
+        and len(grid.cells) > 0.6 * grid.rows * grid.columns
+    ):
+        return _stray_strokes(c.sheet) > 3 * size
+    allowed = size * (1 if c.announced else 0.5 if c.lattice else 0.3)
+    return _stray_strokes(c.sheet) > allowed or (not c.announced and _is_drawn_over(c.sheet, grid, c.lattice))
 
 
 def _stray_strokes(sheet: Sheet) -> int:

@@ -161,10 +161,8 @@ def _attach_signs(line: Line, plumb: list[Stroke]) -> Line:
     joined = line[:1]
     for chunk in line[1:]:
         before = joined[-1]
-        if (
-            len(chunk.words) > 2
-            and not chunk.text.strip(".")
-            or (len(chunk.text) > 3 and wording.LEADER.fullmatch(chunk.text))
+        if (len(chunk.words) > 2 and not chunk.text.strip(".")) or (
+            len(chunk.text) > 3 and wording.LEADER.fullmatch(chunk.text)
         ):
             before.words = before.words + chunk.words
         elif _belong_together(before, chunk) and not any(

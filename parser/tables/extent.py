@@ -51,7 +51,7 @@ def split(sheet: Sheet) -> list[Box]:
     heading = next((line for line in lines[:4] if len(line) > 1 and line[0].first == 0), lines[0])
     above = lines.index(heading)
     cuts = []
-    for n in range(above + 3, len(lines) - 2):
+    for n in range(above + 3, len(lines)):
         line = lines[n]
         if len(line) <= 2 and wording.TABLE_CAPTION.match(line[0].text) and line[-1].last > 0 and not line[-1].number:
             if len(line) == 1 and len(sheet.columns) > 1:

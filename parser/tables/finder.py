@@ -9,13 +9,17 @@ from ..layout.fragments import Fragment
 from . import thresholds as limit
 from .aligned import find_seeds
 from .boxes import area, overlap
-from .checks import Evidence, objection
+from .candidate import Evidence
+from .checks import objection
 from .chunks import PageText
+from .detected import detected_tables, with_detected_structure
 from .extent import split, trim
-from .frames import find_networks, stack_frames
+from .frames import Frame, find_networks, in_order_of_trial, stack_frames
 from .grid import Grid
-from .growth import lengthen, widen
+from .growth import lengthen
+from .headed import find_headed
 from .sheet import Sheet, make_sheet
+from .sides import widen
 from .strokes import Strokes, find_strokes
 from .structure import build_grid
 from .typed import separate_typed_rules
@@ -40,23 +44,17 @@ def try_areas(page: PageContent, fragments: list[Fragment]) -> Iterator[Trial]:
     if len(fragments) < 2:
         return
     em = sorted([fragment.size for fragment in fragments])[len(fragments) // 2]
+    if not em > 0:
+        return
     fragments, typed = separate_typed_rules(fragments)
     strokes = find_strokes(page, typed, em)
     text = PageText(page, fragments)
-    frames = (
-        stack_frames(find_networks(strokes, em), text, em)
-        if strokes.level and len(strokes.level + strokes.plumb) > 1
-        else []
-    )
-    frames.sort(key=lambda frame: (not frame.lattice, area(frame.box)))
+    frames = []
+    if strokes.level and len(strokes.level) + len(strokes.plumb) > 1:
+        frames = in_order_of_trial(stack_frames(find_networks(strokes, em), text, em))
     taken: list[Box] = []
-
-    def areas() -> Iterator[tuple[Box, Evidence]]:
-        yield from [(frame.box, "lattice" if frame.lattice else "rules") for frame in frames]
-        yield from [(seed, "alignment") for seed in find_seeds(text.fragments, em)]
-
-    for box, evidence in areas():
-        if any(overlap(box, table) > 0.3 * min(area(box), area(table)) for table in taken):
+    for box, evidence in _areas(frames, strokes, text, em):
+        if any(overlap(box, table) > limit.TAKEN * min(area(box), area(table)) for table in taken):
             continue
         others = taken + [frame.box for frame in frames if frame.lattice and not overlap(frame.box, box)]
         for sheet in _sheets(box, evidence, strokes, text, others, em):
@@ -68,27 +66,39 @@ def try_areas(page: PageContent, fragments: list[Fragment]) -> Iterator[Trial]:
             yield trial
 
 
+def _areas(frames: list[Frame], strokes: Strokes, text: PageText, em: float) -> Iterator[tuple[Box, Evidence]]:
+    """Lazily, so that each kind is sought among the words that the kinds before it have left."""
+    yield from [(frame.box, "lattice" if frame.lattice else "rules") for frame in frames]
+    yield from [(box, "header") for box in find_headed(strokes.level, text, em)]
+    yield from [(box, "alignment") for box in find_seeds(text.fragments, em)]
+    yield from [(box, "detector") for box in detected_tables(text.page)]
+
+
 def _sheets(
     box: Box, evidence: Evidence, strokes: Strokes, text: PageText, others: list[Box], em: float
 ) -> list[Sheet]:
+    """The area grown or cut to the tables in it."""
+
+    def sheet_of(box: Box) -> Sheet | None:
+        near = strokes.within(box, limit.TOUCH * em)
+        lines = text.lines(box, near.plumb)
+        if not any(len(line) > 1 for line in lines):
+            return None
+        box, lines = trim(box, lines, near)
+        sheet = make_sheet(box, lines, near, text)
+        return sheet if len(sheet.columns) > 1 else None
+
     if len(text.touching(box)) < 2:
         return []
-    ruled = evidence != "alignment"
-    wider = widen(box, text, others, em, ruled)
-    sheet = _sheet(wider, strokes, text, em) if wider else None
-    if sheet and (longer := lengthen(sheet, others, ruled)) != sheet.box:
-        sheet = _sheet(longer, strokes, text, em)
-    if not sheet or len(sheet.lines) < 2:
+    if evidence == "detector":
+        strokes = with_detected_structure(strokes, text.page, box)
+        sheet = sheet_of(box)
+    else:
+        wider = widen(box, text, others, em, ruled=evidence != "alignment")
+        sheet = sheet_of(wider) if wider else None
+        if sheet and (longer := lengthen(sheet, others, closed=evidence in ("lattice", "rules"))) != sheet.box:
+            sheet = sheet_of(longer)
+    if not sheet:
         return []
-    parts = split(sheet)
-    return [part for box in parts if (part := _sheet(box, strokes, text, em))] if parts else [sheet]
-
-
-def _sheet(box: Box, strokes: Strokes, text: PageText, em: float) -> Sheet | None:
-    near = strokes.within(box, limit.TOUCH * em)
-    lines = text.lines(box, near.plumb)
-    if not any(len(line) > 1 for line in lines):
-        return None
-    box, lines = trim(box, lines, near)
-    sheet = make_sheet(box, lines, near, text)
-    return sheet if len(sheet.columns) > 1 else None
+    parts = [sheet_of(part) for part in split(sheet)] or [sheet]
+    return [part for part in parts if part and len(part.lines) > 1]

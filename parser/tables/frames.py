@@ -9,6 +9,7 @@ from ..layout.fragments import Fragment
 from . import thresholds as limit
 from . import wording
 from .aligned import group_rows
+from .boxes import area, overlap
 from .chunks import PageText
 from .strokes import Strokes
 
@@ -125,3 +126,16 @@ def _is_running_text(rows: list[list[Fragment]]) -> bool:
     return len(sides[0]) > 3 and all(
         sum(len(f.words) > 3 and f.text[0].islower() for f in side) > 0.4 * len(side) for side in sides
     )
+
+
+def in_order_of_trial(frames: list[Frame]) -> list[Frame]:
+    """Lattices first and then the smaller frames, except that rules across some columns yield to those across all."""
+
+    def is_part(frame: Frame) -> bool:
+        box = frame.box
+        return not frame.lattice and any(
+            area(box) < area(other.box) < limit.WHOLE_TO_PART * area(box) and overlap(box, other.box) > 0.9 * area(box)
+            for other in frames
+        )
+
+    return sorted(frames, key=lambda frame: (not frame.lattice, is_part(frame), area(frame.box)))

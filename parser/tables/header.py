@@ -3,6 +3,7 @@
 from . import thresholds as limit
 from . import wording
 from .chunks import Chunk, Line
+from .detected import detected_header_end
 from .sheet import Sheet
 
 
@@ -13,6 +14,8 @@ def count_header_lines(sheet: Sheet) -> int:
     # The line just above a rule may be all numbers and still be headings.
     end = most if len(data) < 2 else min(most, data[1])
     rules = [n for n in range(1, end + 1) if len(sheet.ruled[n] | {0}) == len(sheet.columns)]
+    if not rules and (bottom := detected_header_end(sheet.text.page, sheet.box)) is not None:
+        return min(sum(line[0].y < bottom for line in lines), most)
     for n, following in zip(rules, [*rules[1:], None], strict=False):
         if following is None or not _header_goes_on(sheet, n, following):
             return n
@@ -174,17 +177,21 @@ def _over_a_group(sheet: Sheet, n: int, chunk: Chunk, header_lines: int) -> bool
 
 
 def _centre(sheet: Sheet, chunk: Chunk, first: int, last: int) -> None:
+    """Take the widest run of columns, among `first` to `last`, that the chunk is centred on."""
     columns, borders = sheet.columns, sheet.columns.borders
-    walled = (first > 0 and borders[first - 1].drawn_at(chunk.y)) and (
-        last == len(borders) or borders[last].drawn_at(chunk.y)
-    )
-    spans = [(a, b) for a in range(first, chunk.first + 1) for b in range(chunk.last, last + 1)]
-    offsets = {span: abs(columns.middle(*span) - chunk.x) for span in spans}
-    near = max(min(offsets.values()), limit.CENTRED * sheet.em * 1.5)
-    chunk.first, chunk.last = (
-        (first, last)
-        if walled
-        else max(
-            [span for span in spans if offsets[span] <= near], key=lambda span: (span[1] - span[0], -offsets[span])
+    if borders[first - 1].drawn_at(chunk.y) and (last == len(borders) or borders[last].drawn_at(chunk.y)):
+        chunk.first, chunk.last = first, last
+        return
+
+    def offset(span: tuple[int, int]) -> float:
+        # Columns that are set flush right begin where the one before ends.
+        flush = (columns.rights[span[0] - 1] + sheet.em + columns.rights[span[1]]) / 2
+        return min(
+            abs(columns.middle(*span) - chunk.x), abs(flush - chunk.x) + (sheet.em if span[0] > 1 else 2 * sheet.em) / 2
         )
-    )
+
+    spans = [(a, b) for a in range(first, chunk.first + 1) for b in range(chunk.last, last + 1)]
+    if abs(columns.middle(chunk.first, chunk.last) - chunk.x) > sheet.em / 2:
+        spans = [(a, b) for a, b in spans if a < b]
+    near = max(min(map(offset, spans)), limit.CENTRED * sheet.em)
+    chunk.first, chunk.last = max([s for s in spans if offset(s) <= near], key=lambda s: (s[1] - s[0], -offset(s)))

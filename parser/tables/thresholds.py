@@ -11,6 +11,7 @@ MOST_FILLS = 5000  # more rectangles than this are a picture
 TOUCH = 0.35  # strokes that come this close meet
 NARROWEST_TABLE = 5.0
 SAME_EDGE = 1.2  # between the ends of two rules of one table
+WHOLE_TO_PART = 5.0  # ratio of areas up to which a frame within another may be part of its table
 EMPTY_BAND = 0.7  # the most blank space between two parts of one table
 
 # Chunks and lines
@@ -21,7 +22,8 @@ LEADER_GAP = 1.3  # between the dots of a leader
 # Columns
 SAME_BORDER = 0.9  # plumb strokes closer than this have no column between them
 LONE_GAP = 1.2  # a gap that makes a gutter though one line alone has it
-CENTRED = 1.0  # between the middle of a heading and that of the columns it spans
+USUAL_GUTTER = 2.5  # more than this beside a column is room that its text did not need
+CENTRED = 1.5  # between the middle of a heading and that of the columns it spans
 
 # Rows
 INTERLEAVED = 0.8  # lines closer than this belong to cells centred on each other
@@ -32,13 +34,16 @@ MOST_HEADER_LINES = 10
 
 # Areas
 PROSE_WORDS = 7  # a chunk of this many words may be a line of prose
+PROSE_LETTERS = 30
 PROSE_WIDTH = 0.6  # share of a table's width that a line of prose fills
 ROW_GAP = 3.2  # the most between two lines of a table without rules
 NEAR = 2.1  # between a table and a line that it may take in
 CAPTION_REACH = 6.0
 LEAST_FILLED = 0.25  # share of the cells that have text
+TAKEN = 0.3  # share of an area that may overlap a table already found
 DETECTOR_SCORE = 0.5
 RIVER_REACH = 7.0  # the most between two pairs of cells along one gutter
 MOST_LONE_LINES = 4  # lines of one chunk between two rows
 OVERHANG = 6.0  # how far a line that is taken in may stick out at a side
 WELL_FILLED = 0.7
+LEAST_POINTS = 3

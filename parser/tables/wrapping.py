@@ -23,8 +23,11 @@ class Link:
     score: float
 
 
-def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = True) -> float:
-    """What wording and type say of a link. `capitalised` is whether the column's cells open with capitals."""
+def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = True, spare: float = 0) -> float:
+    """What wording and type say of a link.
+
+    `capitalised` is whether the column's cells open with capitals, and `spare` how much wider it is than its text.
+    """
     em, columns, opening = sheet.em, sheet.columns, chunk.text[0]
     if above.number and chunk.number and above.text[-1] not in ",/":
         return NEVER
@@ -33,7 +36,7 @@ def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = T
         score -= 2
     left = columns.lefts[above.first]
     needed = above.x1 - above.x0 + min(above.x0 - left, em) + em / 4 + sheet.text.rights[chunk.words[0]] - chunk.x0
-    if needed < columns.rights[above.last] - left:
+    if needed < columns.rights[above.last] - left + spare:
         score -= 1.5  # its first word would have fitted on the line above
     elif len(above.words) > 1:
         score += 0.5
@@ -41,13 +44,32 @@ def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = T
         score += 2.5 if capitalised else 0.75 if len(above.words) > 2 else -0.5
     elif opening in "([" and above.text[0] not in "([":
         score += 2
+    elif chunk.text == above.text or (opening.isdigit() and above.text[0].isdigit()):
+        score -= 3
     elif chunk.number or above.number:
         score -= 1
     if wording.OPEN_END.search(above.text[-6:]):
-        score += 2
+        score += 2.5
     elif not opening.islower():
-        score -= 1.5 if above.text[-1] in ":." else 0.5
+        score -= 0.5 if above.text.istitle() and " " in above.text else 1.5 if above.text[-1] in ":." else 1
     return score
+
+
+def _habits(sheet: Sheet, start: int) -> list[tuple[bool, float]]:
+    """For each column, the last two arguments of `continuation`."""
+    columns = sheet.columns
+    capitals, small = [0] * len(columns), [0] * len(columns)
+    for line in sheet.lines[start:]:
+        for chunk in line:
+            capitals[chunk.first] += chunk.text[0].isupper()
+            small[chunk.first] += chunk.text[0].islower()
+    gutters = [
+        left - right for right, left in zip(columns.rights, [*columns.lefts[1:], sheet.box.x1 + sheet.em], strict=True)
+    ]
+    return [
+        (3 * upper > lower, 0 if upper and lower else max(gutter - limit.USUAL_GUTTER * sheet.em, 0))
+        for upper, lower, gutter in zip(capitals, small, gutters, strict=True)
+    ]
 
 
 def find_links(sheet: Sheet, start: int) -> list[list[Link]]:
@@ -55,17 +77,14 @@ def find_links(sheet: Sheet, start: int) -> list[list[Link]]:
     lines, em = sheet.lines, sheet.em
     links: list[list[Link]] = [[] for _ in lines]
     last: dict[int, tuple[int, Chunk]] = {}
-    capitals = [0] * len(sheet.columns)
-    for n in range(start, len(lines)):
-        for chunk in lines[n]:
-            capitals[chunk.first] += 3 if chunk.text[0].isupper() else -1
+    habits = _habits(sheet, start)
     for n in range(start, len(lines)):
         if sheet.ruled[n]:
             last = {}
         for chunk in lines[n]:
             line, above = last.get(chunk.first, (n, chunk))
             if line < n:
-                score = continuation(sheet, above, chunk, capitals[chunk.first] > 0)
+                score = continuation(sheet, above, chunk, *habits[chunk.first])
                 if above.last != chunk.last:
                     score -= 1
                 if chunk.first == 0:
@@ -93,10 +112,12 @@ def _weigh_spacing(links: list[list[Link]], line_steps: list[float], em: float) 
     steps = [link.step for link in every if link.step > limit.INTERLEAVED * em]
     if not steps:
         return
-    widest = min(min(steps), limit.LOOSEST_LEADING * em) * limit.PADDING
+    wrapped = sorted([link.step for link in every if link.score > 2 and link.step > limit.INTERLEAVED * em])
+    leading = min(wrapped[len(wrapped) // 3] if wrapped else min(steps), limit.LOOSEST_LEADING * em)
+    widest = leading * limit.PADDING
     tight = [link.score for link in every if link.step < widest]
     padded = any(step > widest for step in line_steps) and min(tight, default=0) > NEVER / 2
-    padded = padded and sum(tight) > -0.75 * len(tight)
+    padded = padded and sum(tight) > -0.5 * len(tight)
     for link in every:
         if link.step >= widest:
             link.score -= 2.5 if link.step < 1.4 * widest else 4
@@ -134,4 +155,4 @@ def _blankness(filled: set[int], columns: int, opening: Chunk) -> float:
     """How unlikely a row with these columns is. A stub alone is the heading of a section."""
     if len(filled) == 1:
         return (0.2 if opening.bold or opening.text[-1] == ":" else 0.7) if 0 in filled else 2.5
-    return 2 * (1 - len(filled) / columns) + (0 if 0 in filled else 0.5)
+    return 1.5 * (1 - len(filled) / columns) + (0 if 0 in filled else 0.4)
