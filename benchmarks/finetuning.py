@@ -1,0 +1,100 @@
+"""The fine-tuning runs of docs/training.md: python benchmarks/finetuning.py RUN -o DIR [more finetune options]"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ernie_layout.pipeline.tasks.datasets import open_data
+from ernie_layout.pipeline.tasks.examples import Example
+
+#: Each run's options for finetune, and for evaluate.
+RUNS = {
+    "funsd-file": ("--task tag --order file --attention bias --epochs 6", ""),
+    "funsd-raster": ("--task tag --order raster --attention bias --epochs 6", ""),
+    "funsd-parser": ("--task tag --order parser --attention bias --epochs 6", ""),
+    "sroie": ("--task extract --order file --attention bias --freeze 6 --epochs 1 --validation-share 0.05", ""),
+    "kleister-nda": ("--task extract --attention bias --freeze 6 --max-steps 150 --validation-share 0.02", ""),
+    "funsd-questions": ("--task qa --attention bias --freeze 6 --max-steps 250 --validation-share 0.02", ""),
+    "kinds": ("--task classify --attention bias --freeze 9 --epochs 2 --pages 1", "--pages 1"),
+}
+DOCUMENTS_OF_A_KIND = 24
+
+
+def words_file(example: Example, folder: Path) -> Path:
+    """The data set's own transcription, as a file that the parser reads in place of running OCR."""
+    text = example.text("file")
+    words, boxes, page = [word.text for word in text.words], [word.box for word in text.words], text.pages[1]
+    path = folder / f"{example.file.stem}.json"
+    path.write_text(json.dumps({"words": words, "boxes": boxes, "width": page.width, "height": page.height}))
+    return path
+
+
+def label_file(path: Path, lines: Iterable[dict[str, Any]]) -> Path:
+    path.write_text("".join(json.dumps(line, default=str) + "\n" for line in lines))
+    return path
+
+
+def receipts(data: Path, folder: Path) -> list[Path]:
+    """SROIE as a user would label it."""
+    sroie = open_data(data / "sroie", "extract")
+    return [
+        label_file(
+            folder / f"{split}.jsonl",
+            ({"file": words_file(e, folder).name, "fields": e.fields} for e in sroie.require(split)),
+        )
+        for split in ("train", "test")
+    ]
+
+
+def kinds(data: Path, folder: Path) -> list[Path]:
+    """Documents labelled by the collection that they belong to. Every third is a test document."""
+
+    def spread(items: list[Any]) -> list[Any]:
+        return items[:: max(len(items) // DOCUMENTS_OF_A_KIND, 1)][:DOCUMENTS_OF_A_KIND]
+
+    pdfs = {"article": "articles", "book or brochure": "layouts", "report": "tables", "contract": "kleister-nda"}
+    files = {kind: spread(sorted((data / name).rglob("*.pdf"))) for kind, name in pdfs.items()}
+    files["form"] = [words_file(e, folder) for e in spread(open_data(data / "funsd", "tag").require("train"))]
+    files["receipt"] = [words_file(e, folder) for e in spread(open_data(data / "sroie", "extract").require("train"))]
+    lines = [(n % 3 == 2, {"file": file, "label": kind}) for kind in files for n, file in enumerate(files[kind])]
+    return [
+        label_file(folder / f"{split}.jsonl", (line for held, line in lines if held == (split == "test")))
+        for split in ("train", "test")
+    ]
+
+
+def ernie_layout(*arguments: object) -> None:
+    click.echo(shlex.join(["ernie-layout", *map(str, arguments)]), err=True)
+    subprocess.run([sys.executable, "-m", "ernie_layout.pipeline.cli", *map(str, arguments)], check=True)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("run", type=click.Choice(list(RUNS)))
+@click.argument("more", nargs=-1, type=click.UNPROCESSED)
+@click.option("-o", "--output", type=click.Path(path_type=Path, resolve_path=True), required=True)
+@click.option(
+    "--data", type=click.Path(exists=True, path_type=Path, resolve_path=True), envvar="ERNIE_LAYOUT_DATA", required=True
+)
+def main(run: str, more: tuple[str, ...], output: Path, data: Path) -> None:
+    """Fine-tune, then score the kept checkpoint on the test documents."""
+    if prepare := {"sroie": receipts, "kinds": kinds}.get(run):
+        (output / "labels").mkdir(parents=True, exist_ok=True)
+        training, test = prepare(data, output / "labels")
+    else:
+        training = test = data / ("funsd" if run.startswith("funsd") else run)
+    tuning, scoring = map(str.split, RUNS[run])
+    ernie_layout("finetune", "--data", training, "-o", output, *tuning, *more)
+    ernie_layout("evaluate", "--data", test, "--model", output, "-o", output, *scoring)
+    times = os.times()
+    click.echo(f"CPU time: {(times.children_user + times.children_system) / 60:.1f} minutes", err=True)
+
+
+if __name__ == "__main__":
+    main()

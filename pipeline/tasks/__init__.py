@@ -1,0 +1,1 @@
+"""Fine-tuning, evaluation and prediction: tagging, field extraction, question answering and classification."""

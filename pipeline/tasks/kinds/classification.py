@@ -1,0 +1,56 @@
+"""`classify`: one class for a document."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+
+from ernie_layout.model import ErnieLayoutForSequenceClassification
+
+from .. import metrics
+from ..errors import TaskError
+from ..examples import Example
+from ..network import Network, Pictures, cut
+from ..prediction import Class, Prediction
+from ..spec import Spec
+from ..text import Order, Text
+from .base import Goal, Search, Target, Task
+
+
+class Classification(Task):
+    head = ErnieLayoutForSequenceClassification
+
+    @staticmethod
+    def specify(examples: Sequence[Example], order: Order) -> Spec:
+        labels = sorted({example.label for example in examples if example.label})
+        if len(labels) < 2:
+            raise TaskError(f"classification needs two classes or more, and every document is labelled {labels[0]!r}")
+        return Spec(task="classify", order=order, labels=tuple(labels))
+
+    def outputs(self) -> Sequence[str]:
+        return self.spec.labels
+
+    def goals(self, example: Example, text: Text, search: Search) -> Iterator[Goal]:
+        target = Target({"labels": self.spec.labels.index(example.label)})
+        yield Goal(lambda piece: target)
+
+    def predict(
+        self, network: Network, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
+    ) -> Prediction:
+        """The mean of the windows' probabilities, in which a short window counts for less."""
+        read = [
+            (len(piece.window), scores.exp())
+            for piece, (scores,) in network.read(cut(network.processor, text, pictures=pictures), "logits")
+        ]
+        mean = torch.stack([length * shares for length, shares in read]).sum(0) / sum(length for length, _ in read)
+        ranked = mean.argsort(descending=True, stable=True).tolist()
+        classes = tuple(Class(self.spec.labels[i], round(float(mean[i]), 4)) for i in ranked)
+        return Prediction(task="classify", classes=classes)
+
+    def compare(self, network: Network, example: Example, text: Text) -> list[tuple[Any, Any]]:
+        if not text.pages:
+            return [(example.label, None)]
+        return [(example.label, self.predict(network, text, network.pictures(example.file)).classes[0].label)]
+
+    def score(self, truths: Sequence[Any], predictions: Sequence[Any]) -> metrics.Scores:
+        return metrics.accuracy(truths, predictions)

@@ -1,0 +1,87 @@
+"""`extract`: named fields. They are tagged like entities, and then a value is chosen for each."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import bio, metrics
+from ..examples import Entity, Example
+from ..network import Network, Pictures
+from ..prediction import Prediction, Span
+from ..spec import Field, Spec
+from ..text import Order, Text
+from ..values import interpret, same_value, trim
+from .tagging import Tagging
+
+#: The share of training documents from which a property counts as the field's own.
+NEARLY_ALL = 0.9
+#: The number of starts that are tried for an expected field that no word was tagged with.
+GUESSES = 5
+_GLUED_KEY = re.compile(r"^[^\W\d][^\d\s:]*:(?=\w)")
+
+
+class Extraction(Tagging):
+    @staticmethod
+    def specify(examples: Sequence[Example], order: Order) -> Spec:
+        fields = {}
+        for name in dict.fromkeys(name for example in examples for name in example.fields):
+            given = [values for example in examples if (values := example.fields.get(name))]
+            kinds = Counter(interpret(value)[0] for values in given for value in values)
+            fields[name] = Field(
+                kind=next((kind for kind, count in kinds.items() if count >= NEARLY_ALL * kinds.total()), "text"),
+                many=any(len(values) > 1 for values in given),
+                expected=len(given) >= NEARLY_ALL * len(examples),
+            )
+        return Spec(task="extract", order=order, labels=tuple(fields), fields=fields)
+
+    def predict(
+        self, network: Network, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
+    ) -> Prediction:
+        return Prediction(task="extract", spans=tuple(self.choose(self.word_scores(network, text, pictures), text)))
+
+    def compare(self, network: Network, example: Example, text: Text) -> list[tuple[Any, Any]]:
+        return [(example.fields, self.predict(network, text, network.pictures(example.file)).values())]
+
+    def score(self, truths: Sequence[Any], predictions: Sequence[Any]) -> metrics.Scores:
+        return metrics.field_f1(truths, predictions)
+
+    def choose(self, scores: NDArray[np.float32], text: Text) -> list[Span]:
+        """The likeliest value of each field, or each different value where a field may have several."""
+        tagged = bio.decode(scores, self.spec.labels)
+        chosen: list[Span] = []
+        for name, field in self.spec.fields.items():
+            spans = self._spans([entity for entity in tagged if entity.label == name], scores, text)
+            if not spans and field.expected:
+                spans = self._spans(self._guesses(name, scores), scores, text)[:1]
+            distinct: list[Span] = []
+            for span in spans if field.many else spans[:1]:
+                if not any(same_value(span.text, other.text) for other in distinct):
+                    distinct.append(span)
+            chosen += distinct
+        return chosen
+
+    def _spans(self, entities: Sequence[Entity], scores: NDArray[np.float32], text: Text) -> list[Span]:
+        """Those that hold a value of their field's kind, the likeliest first."""
+        spans = []
+        for entity in entities:
+            # "No:A-17" is one word on the page.
+            words = _GLUED_KEY.sub("", text.quote(entity.words))
+            if value := trim(words, self.spec.fields[entity.label].kind):
+                confidence = bio.confidence(scores, self.spec.labels, entity)
+                spans.append(Span.of(entity.label, text, entity.words, confidence, value))
+        return sorted(spans, key=lambda span: -span.confidence)
+
+    def _guesses(self, name: str, scores: NDArray[np.float32]) -> list[Entity]:
+        """The likeliest starts of a field, each continued while I is at least half as likely as B was."""
+        begin = 2 * self.spec.labels.index(name) + 1
+        guesses = []
+        for start in np.argsort(-scores[:, begin])[:GUESSES].tolist():
+            stop = start + 1
+            while stop < len(scores) and scores[stop, begin + 1] > scores[start, begin] - np.log(2):
+                stop += 1
+            guesses.append(Entity(name, tuple(range(start, stop))))
+        return guesses

@@ -1,0 +1,112 @@
+"""The output folder of a run: the best checkpoint, the run's record, and the state to resume from."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+import torch
+from msgspec import Struct
+
+from ..datasets.files import read_json
+from ..errors import TaskError
+from ..metrics import Scores
+from ..network import Network
+from ..spec import FILE, Spec
+from .recipe import Recipe
+
+RECORD = "training.json"
+STATE = "resume.pt"
+
+
+class Validation(Struct, frozen=True):
+    step: int
+    #: The mean training loss since the last validation.
+    loss: float
+    scores: Scores
+
+    @property
+    def score(self) -> float:
+        return next(iter(self.scores.values()))
+
+
+class Record(Struct, kw_only=True):
+    version: Literal[1] = 1
+    recipe: Recipe
+    #: A digest of the training and validation labels, and of the windows made from them.
+    data: str
+    training_documents: int
+    validation_documents: int
+    windows_per_epoch: int
+    steps: int
+    validations: list[Validation] = []
+
+    @property
+    def best(self) -> Validation:
+        """The latest of equals: a small validation split gives many ties."""
+        return max(reversed(self.validations), key=lambda validation: validation.score)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.validations) and self.validations[-1].step == self.steps
+
+
+class RunFolder:
+    """Every file is replaced in one move, so that a run may be killed at any time."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._staging = path / ".staging"
+
+    def earlier(self, record: Record) -> Record | None:
+        """The record of the same run, if it was started here before."""
+        if not (self.path / RECORD).is_file():
+            if (self.path / "config.json").is_file():
+                raise TaskError(f"{self.path} holds another model. Choose another folder, or pass --force")
+            return None
+        found = read_json(self.path / RECORD, Record)
+        settings = [n for n in Recipe.__struct_fields__ if getattr(found.recipe, n) != getattr(record.recipe, n)]
+        if settings or found.data != record.data:
+            what = f"another {settings[0].replace('_', '-')} setting" if settings else "other labels or words"
+            raise TaskError(
+                f"{self.path} holds a run with {what}. Choose another folder, or pass --force to replace it"
+            )
+        return found
+
+    def start(self, record: Record) -> None:
+        (self.path / STATE).unlink(missing_ok=True)
+        (self.path / FILE).unlink(missing_ok=True)
+        self.save_record(record)
+
+    def save_record(self, record: Record) -> None:
+        self._stage(RECORD).write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+        self._publish()
+        if record.finished:
+            (self.path / STATE).unlink(missing_ok=True)
+
+    def save_model(self, network: Network, spec: Spec) -> None:
+        folder = self._stage("")
+        network.model.save_pretrained(folder)
+        network.processor.save_pretrained(folder)
+        spec.save(folder)
+        self._publish()
+
+    def save_state(self, state: dict[str, Any]) -> None:
+        torch.save(state, self._stage(STATE))
+        self._publish()
+
+    def load_state(self) -> dict[str, Any] | None:
+        path = self.path / STATE
+        return torch.load(path, map_location="cpu", weights_only=True) if path.is_file() else None
+
+    def _stage(self, name: str) -> Path:
+        shutil.rmtree(self._staging, ignore_errors=True)
+        self._staging.mkdir(parents=True)
+        return self._staging / name
+
+    def _publish(self) -> None:
+        # task.json marks a usable checkpoint, so it comes last.
+        for file in sorted(self._staging.iterdir(), key=lambda file: file.name == FILE):
+            os.replace(file, self.path / file.name)
+        self._staging.rmdir()
