@@ -18,7 +18,7 @@ COMMANDS = {
     "finetune": "Train a model for a task on labelled documents.",
     "evaluate": "Score a fine-tuned model.",
     "predict": "Run a fine-tuned model over files and folders.",
-    "ablate": "Compare variants of the model on a task.",
+    "ablate": "Rerun the paper's Table 6: pre-train, fine-tune and score six variants.",
 }
 INTERRUPTED = 130  # the shell's status for Ctrl-C
 

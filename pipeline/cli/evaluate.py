@@ -82,7 +82,7 @@ def command(
     with TemporaryDirectory() as temporary:
         examples, failures = with_words(examples, (output or Path(temporary)) / "parsed", **options)
         for failure in failures:
-            click.echo(f"failed: {failure}", err=True)
+            click.echo(failure, err=True)
         scores = evaluate(*open_checkpoint(model, spec, device, options["password"]), examples, data_set.name)
     facts = {"version": 1, "task": spec.task, "data": data_set.name, "order": spec.order, "documents": len(examples)}
     report = json.dumps(facts | {"scores": {name: round(score, 4) for name, score in scores.items()}}, indent=2)

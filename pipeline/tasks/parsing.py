@@ -14,20 +14,20 @@ from .text import Order, Text
 
 
 def with_words(examples: Sequence[Example], cache: Path, **options: Any) -> tuple[list[Example], list[str]]:
-    """The examples, each with a `load` if it can be read, and why the others cannot.
+    """The examples, each with a `load` if it can be read, and a line for each file that was not read in full.
 
     `options` are those of `run_batch`.
     """
     files = dict.fromkeys(example.file for example in examples if example.load is None)
     if not files:
         return list(examples), []
-    failures = [f"{file}: no such file" for file in files if not file.is_file()]
+    failures = [f"failed: {file}: no such file" for file in files if not file.is_file()]
     present = [file for file in files if file.is_file()]
     parsed = {}
     for record in run_batch(present, cache, formats=("json",), **options).records if present else ():
-        if record.status == "failed":
-            failures.append(f"{record.input}: {record.error}")
-        else:
+        if record.error:
+            failures.append(f"{record.status}: {record.input}: {record.error}")
+        if record.status != "failed":
             parsed[Path(record.input).resolve()] = cache / f"{record.file}.json"
     return [
         replace(example, load=partial(_load, path)) if (path := parsed.get(example.file.resolve())) else example

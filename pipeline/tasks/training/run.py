@@ -47,7 +47,7 @@ def finetune(
     say: Callable[[str], None] = print,
     **parsing: Any,
 ) -> tuple[Record, list[str]]:
-    """The run's record, and the files that could not be read and were left out. The test split is never opened."""
+    """The run's record, and a line for each file that was not read in full. The test split is never opened."""
     place = named_device(device)
     accelerator = _accelerator(place)
     if accelerator.num_processes > 1:
@@ -63,7 +63,7 @@ def finetune(
     examples, failures = _parsed(accelerator, training + validation, output / "parsed", parsing)
     readable = [example for example in examples if example.load]
     for failure in failures:
-        say(f"Left out {failure}")
+        say(failure)
     held = {example.file for example in validation}
     training, validation = [e for e in readable if e.file not in held], [e for e in readable if e.file in held]
     if not validation:
