@@ -1,9 +1,13 @@
 """Telling a table from a chart or a diagram, whose axes, bars and labels also line up."""
 
+from bisect import bisect_left
+from itertools import pairwise
+
 import numpy as np
 
 from . import thresholds as limit
-from .candidate import Candidate
+from .candidate import Candidate, share
+from .chunks import Chunk
 from .grid import Grid
 from .sheet import Sheet
 
@@ -17,8 +21,16 @@ def is_chart(c: Candidate) -> bool:
         and len(grid.cells) > 0.6 * grid.rows * grid.columns
     ):
         return _stray_strokes(c.sheet) > 3 * size
+    if not c.announced and share([_is_struck(chunk, c.sheet) for chunk in c.chunks]) > 0.12:
+        return True
     allowed = size * (1 if c.announced else 0.5 if c.lattice else 0.3)
     return _stray_strokes(c.sheet) > allowed or (not c.announced and _is_drawn_over(c.sheet, grid, c.lattice))
+
+
+def _is_struck(chunk: Chunk, sheet: Sheet) -> bool:
+    margin = sheet.em / 2
+    near = sheet.plumb[bisect_left(sheet.plumb, (chunk.x0 + margin,)) : bisect_left(sheet.plumb, (chunk.x1 - margin,))]
+    return any(stroke.start < chunk.y < stroke.end for stroke in near)
 
 
 def _stray_strokes(sheet: Sheet) -> int:
@@ -26,7 +38,7 @@ def _stray_strokes(sheet: Sheet) -> int:
     em, box = sheet.em, sheet.box
     strays = 0
     for rules in sheet.rules[1:-1]:
-        strays += sum(lower.at - upper.at > em / 2 for upper, lower in zip(rules, rules[1:], strict=False))
+        strays += sum(lower.at - upper.at > em / 2 for upper, lower in pairwise(rules))
     used = {stroke for border in sheet.columns.borders for stroke in border.strokes if abs(stroke.at - border.x) < em}
     walls = {
         round(stroke.at / em) for stroke in sheet.plumb if stroke not in used and box.x0 + em < stroke.at < box.x1 - em

@@ -52,6 +52,17 @@ def _prose(c: Candidate) -> bool:
     )
 
 
+def _justified(c: Candidate) -> bool:
+    """The stretched spaces of a narrow column may happen to line up."""
+    if c.lattice or c.headed or any(c.numeric):
+        return False
+    gaps = [right.x0 - left.x1 for line in c.sheet.lines for left, right in pairwise(line)]
+    return (
+        share([gap < 2 * c.sheet.em for gap in gaps]) > 0.7
+        and share([chunk.text[0].islower() for chunk in c.chunks]) > 0.4
+    )
+
+
 def _contents(c: Candidate) -> bool:
     """Titles with rising page numbers, or an index."""
     if c.lattice or (c.announced and c.headed):
@@ -96,7 +107,7 @@ def _formula(c: Candidate) -> bool:
         > 0.2
     ):
         return True
-    if c.headed or share([bool(chunk.style & MONOSPACE) for chunk in c.chunks if not chunk.number]) < 0.7:
+    if c.headed or share([bool(chunk.style & MONOSPACE) for chunk in c.chunks]) < 0.6:
         return False
     typewritten = share([bool(fragment.style & MONOSPACE) for fragment in c.sheet.text.fragments]) > 0.95
     return not typewritten or share([chunk.number for chunk in c.chunks]) < 0.5
@@ -124,6 +135,7 @@ def _mere_alignment(c: Candidate) -> bool:
 _OBJECTIONS = {
     "too empty": _too_empty,
     "prose": _prose,
+    "justified text": _justified,
     "contents": _contents,
     "form": _form,
     "formula": _formula,

@@ -90,7 +90,7 @@ class PageText:
             y, runs = (fragment.y0 + fragment.y1) / 2, [fragment.words]
             if len(fragment.words) > 1:
                 near = plumb[bisect_left(positions, fragment.x0) : bisect_left(positions, fragment.x1)]
-                runs = self._runs(fragment, fragment.words, [wall.at for wall in near if wall.start < y < wall.end])
+                runs = self._runs(fragment, [wall.at for wall in near if wall.start < y < wall.end])
             chunks += [self.chunk(run, y, fragment.size, fragment.style) for run in runs]
         return [_attach_signs(line, plumb) for line in group_lines(chunks)]
 
@@ -116,24 +116,36 @@ class PageText:
         number = wording.NUMBER.fullmatch(text) is not None
         return Chunk(self.lefts[words[0]], self.rights[words[end - 1]], y, size, words, text, style, number)
 
-    def _runs(self, fragment: Fragment, words: list[int], walls: list[float]) -> list[list[int]]:
-        texts, lefts, rights = self.page.texts, self.lefts, self.rights
+    def _runs(self, fragment: Fragment, walls: list[float]) -> list[list[int]]:
+        """Columns may be set closer than the gap that ends a fragment."""
+        texts, lefts, rights, words = self.page.texts, self.lefts, self.rights, fragment.words
+        gaps = [lefts[right] - rights[left] for left, right in pairwise(words)]
         narrow = limit.NUMBER_GAP * fragment.size
         led = ".." in fragment.text or ". ." in fragment.text or "…" in fragment.text
+        if not (walls or led or max(gaps) > narrow):
+            return [words]
+        space = min(gaps) if len(gaps) > 1 or fragment.style & MONOSPACE else 0
+        wide = max(limit.WORD_GAP * fragment.size, 1.8 * space)
         runs = [[words[0]]]
-        for left, right in pairwise(words):
-            apart = bool(walls) and any(
-                lefts[left] + rights[left] < 2 * x < lefts[right] + rights[right] for x in walls
-            )
-            if not apart and lefts[right] - rights[left] > narrow:
-                apart = _two_numbers(texts[left], texts[right], fragment.style)
-            if not apart and led and texts[left].endswith(("..", "…")) | (texts[left] == "."):
-                apart = not wording.LEADER.fullmatch(texts[right])
-            if apart:
+        for (left, right), gap in zip(pairwise(words), gaps, strict=True):
+            if (
+                (gap > wide and not led and texts[left][-1] not in ".,:;")
+                or (
+                    gap > narrow
+                    and not (led and wording.LEADER.fullmatch(texts[right]))
+                    and _two_numbers(texts[left], texts[right], fragment.style)
+                )
+                or (led and _ends_leader(texts[left], texts[right]))
+                or any(self._middle(left) < x < self._middle(right) for x in walls)
+            ):
                 runs.append([right])
             else:
                 runs[-1].append(right)
         return runs
+
+
+def _ends_leader(left: str, right: str) -> bool:
+    return (left == "." or left.endswith(("..", "…"))) and not wording.LEADER.fullmatch(right)
 
 
 def _two_numbers(left: str, right: str, style: int) -> bool:

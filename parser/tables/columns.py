@@ -75,7 +75,7 @@ def find_gutters(lines: list[Line], drawn: list[Border], em: float) -> list[floa
     ]
     if not gaps:
         return []
-    places, crossings = _valleys(lines)
+    places, widths, crossings = _valleys(lines)
     served: list[set[int]] = [set() for _ in places]
     for n, (left, right, _) in enumerate(gaps):
         for place in range(bisect_left(places, left.x1), bisect_left(places, right.x0)):
@@ -84,7 +84,7 @@ def find_gutters(lines: list[Line], drawn: list[Border], em: float) -> list[floa
     gutters = []
     candidates = [place for place in range(len(places)) if served[place]]
     while candidates:
-        best = max(candidates, key=lambda place: len(served[place]) - 1.5 * crossings[place])
+        best = max(candidates, key=lambda place: (len(served[place]) - 1.5 * crossings[place], widths[place]))
         own = [gaps[n] for n in served[best]]
         if 2 * sum(ruled[n] for _, _, n in own) > len(own):
             wanted = _parts_a_ruled_column(own, crossings[best], walls, places[best], lines)
@@ -107,8 +107,8 @@ def _neighbours(line: Line, below: Line | None, em: float) -> list[tuple[Chunk, 
     return pairs
 
 
-def _valleys(lines: list[Line]) -> tuple[list[float], list[float]]:
-    """The places where one chunk has ended and the next has not begun, and how much text crosses each."""
+def _valleys(lines: list[Line]) -> tuple[list[float], list[float], list[float]]:
+    """The places where one chunk has ended and the next has not begun, their widths, and the text that crosses each."""
     events = []
     for line in lines:
         weight = 1.0 if len(line) > 1 else 0.5  # a line to itself is often a heading
@@ -116,10 +116,8 @@ def _valleys(lines: list[Line]) -> tuple[list[float], list[float]]:
             events += [(chunk.x0, weight), (chunk.x1, -weight)]
     events.sort()
     cover = accumulate([step for _, step in events])
-    valleys = [
-        ((a + b) / 2, n) for ((a, down), (b, up)), n in zip(pairwise(events), cover, strict=False) if down < 0 < up
-    ]
-    return [x for x, _ in valleys], [n for _, n in valleys]
+    valleys = [(a, b, n) for ((a, down), (b, up)), n in zip(pairwise(events), cover, strict=False) if down < 0 < up]
+    return [(a + b) / 2 for a, b, _ in valleys], [b - a for a, b, _ in valleys], [n for _, _, n in valleys]
 
 
 Gap = tuple[Chunk, Chunk, int]
@@ -207,9 +205,9 @@ def _without_column(borders: list[Border], column: int) -> list[Border]:
 def _narrow(chunk: Chunk, borders: list[Border], lefts: list[float], rights: list[float]) -> None:
     """A chunk that only pokes into a gutter, or over a stroke, does not span."""
     home = bisect_left([border.x for border in borders], chunk.x)
-    if chunk.x0 > rights[chunk.first] and chunk.x1 < lefts[chunk.last] and chunk.last == chunk.first + 1:
-        if not borders[chunk.first].drawn_at(chunk.y):
-            return  # centred between two columns
+    between = chunk.last == chunk.first + 1 and rights[chunk.first] < chunk.x0 and chunk.x1 < lefts[chunk.last]
+    if between and not borders[chunk.first].drawn_at(chunk.y):
+        return  # centred between two columns
     while chunk.first < home and (chunk.x0 > rights[chunk.first] or borders[chunk.first].drawn_at(chunk.y)):
         chunk.first += 1
     while chunk.last > home and (chunk.x1 < lefts[chunk.last] or borders[chunk.last - 1].drawn_at(chunk.y)):

@@ -53,9 +53,8 @@ def split(sheet: Sheet) -> list[Box]:
     cuts = []
     for n in range(above + 3, len(lines)):
         line = lines[n]
-        if len(line) <= 2 and wording.TABLE_CAPTION.match(line[0].text) and line[-1].last > 0 and not line[-1].number:
-            if len(line) == 1 and len(sheet.columns) > 1:
-                cuts.append(n)
+        if len(line) == 1 and line[0].first < line[0].last and wording.CAPTION.match(line[0].text):
+            cuts.append(n)
         elif line[0].text == heading[0].text and len(line) > 1 and not line[0].number:
             start = n - above
             spaced = line_y(lines[start]) - line_y(lines[start - 1]) > limit.NEAR * em * 0.9

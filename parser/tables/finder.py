@@ -97,7 +97,7 @@ def _sheets(
         wider = widen(box, text, others, em, ruled=evidence != "alignment")
         sheet = sheet_of(wider) if wider else None
         if sheet and (longer := lengthen(sheet, others, closed=evidence in ("lattice", "rules"))) != sheet.box:
-            sheet = sheet_of(longer)
+            sheet = sheet_of(widen(longer, text, others, em, ruled=True) or longer)
     if not sheet:
         return []
     parts = [sheet_of(part) for part in split(sheet)] or [sheet]

@@ -27,9 +27,11 @@ def lengthen(sheet: Sheet, others: list[Box], closed: bool) -> Box:
                 break
             at_rule = False
             if len(line) > 1:
-                if not _fits(sheet, line, side):
+                if not _fits(sheet, line, side) or (side > 0 and _heads_another(sheet, line, step)):
                     break
-            elif waiting or not _hangs_on(sheet, line[0], step, side):
+            elif (waiting and (side > 0 or line[0].x0 < sheet.columns.rights[0])) or not _hangs_on(
+                sheet, line[0], step, side
+            ):
                 waiting += 1
                 if waiting > limit.MOST_LONE_LINES or _spread(sheet, line[0].x0, line[0].x1) > (2 if side > 0 else 1):
                     break
@@ -110,6 +112,15 @@ def _fits(sheet: Sheet, line: Line, side: int) -> bool:
     return 3 * len(wide) < len(line)
 
 
+def _heads_another(sheet: Sheet, line: Line, step: float) -> bool:
+    """Whether, after some space, a line of headings follows the rows of numbers."""
+    last = sheet.lines[-1]
+    if not last[-1].number or any(chunk.number and not wording.YEAR.fullmatch(chunk.text) for chunk in line):
+        return False
+    pitch = (last[0].y - sheet.lines[0][0].y) / max(len(sheet.lines) - 1, 1)
+    return len(sheet.lines) > 2 and step > 1.4 * pitch and all(chunk.bold for chunk in line) and not last[-1].bold
+
+
 def _hangs_on(sheet: Sheet, chunk: Chunk, step: float, side: int) -> bool:
     """Whether a chunk that has a line to itself ends a wrapped cell, or heads some columns."""
     spread = _spread(sheet, chunk.x0, chunk.x1)
@@ -118,5 +129,7 @@ def _hangs_on(sheet: Sheet, chunk: Chunk, step: float, side: int) -> bool:
         return spread == 1 and step < limit.LOOSEST_LEADING * sheet.em and (valued or chunk.text[0].islower())
     if step < limit.INTERLEAVED * sheet.em:
         return spread <= 1
+    if not valued and spread == 1 and step < limit.LOOSEST_LEADING * sheet.em:
+        return sheet.lines[0][0].text[0].islower() and sheet.lines[0][-1].text[0].isupper()
     title = abs(chunk.x - (sheet.box.x0 + sheet.box.x1) / 2) < sheet.em or chunk.text[0] in "[("
     return valued and not title and step < limit.NEAR * sheet.em and (spread == 1 or len(chunk.words) < 9)

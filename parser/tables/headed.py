@@ -9,7 +9,7 @@ from .strokes import Stroke
 
 
 def find_headed(level: list[Stroke], text: PageText, em: float) -> list[Box]:
-    """The header of each such table with the lines just below it."""
+    """The header of each such table with the lines just below it, the widest first."""
     boxes = []
     reach = limit.NEAR * em
     for y, x0, x1 in _join_across_gutters(level, em):
@@ -18,15 +18,19 @@ def find_headed(level: list[Stroke], text: PageText, em: float) -> list[Box]:
         above = text.touching(Box(x0, y - reach, x1, y))
         if len(above) < 2:
             continue
-        headings = group_rows(above)[-1]
+        rows = group_rows(above)
+        headings = rows[-1]
+        if len(headings) == 1 and len(rows) > 1 and headings[0].y0 - rows[-2][0].y0 < limit.INTERLEAVED * em:
+            headings = sorted(headings + rows[-2], key=lambda heading: heading.x0)
         if len(headings) < 2 or headings[0].x0 < x0 - em or headings[-1].x1 > x1 + em:
             continue
         if any(is_long(heading) or wording.LABELLED.match(heading.text) for heading in headings):
             continue
-        below = group_rows(text.touching(Box(x0, y, x1, y + 1.5 * reach)))
-        if any(len(row) > 1 for row in below):
-            boxes.append(Box(x0, headings[0].y0, x1, below[-1][0].y1))
-    return boxes
+        below = group_rows(text.touching(Box(x0, y, x1, y + 3 * reach)))
+        row = next((row for row in below if len(row) > 1 or is_long(row[0])), [])
+        if len(row) > 1 and below[0][0].y0 < y + reach:
+            boxes.append(Box(x0, min(heading.y0 for heading in headings), x1, row[0].y1))
+    return sorted(boxes, key=lambda box: box.x0 - box.x1)
 
 
 def _join_across_gutters(level: list[Stroke], em: float) -> list[Stroke]:

@@ -1,5 +1,7 @@
 """Which lines are the header, and which columns each heading spans."""
 
+from itertools import zip_longest
+
 from . import thresholds as limit
 from . import wording
 from .chunks import Chunk, Line
@@ -11,21 +13,35 @@ def count_header_lines(sheet: Sheet) -> int:
     lines = sheet.lines
     most = min(len(lines) - 1, limit.MOST_HEADER_LINES)
     data = [n for n, line in enumerate(lines[: most + 2]) if holds_data(line)]
-    # The line just above a rule may be all numbers and still be headings.
-    end = most if len(data) < 2 else min(most, data[1])
+    # Headings may be numbers too, but not on two lines that each have a stub.
+    labelled = [n for n in data if lines[n][0].first == 0]
+    end = min([most, *labelled[1:2], *data[3:4]])
     rules = [n for n in range(1, end + 1) if len(sheet.ruled[n] | {0}) == len(sheet.columns)]
-    if not rules and (bottom := detected_header_end(sheet.text.page, sheet.box)) is not None:
-        return min(sum(line[0].y < bottom for line in lines), most)
-    for n, following in zip(rules, [*rules[1:], None], strict=False):
+    for n, following in zip_longest(rules, rules[1:]):
         if following is None or not _header_goes_on(sheet, n, following):
-            return n
-    if data and data[0] <= most:
-        count = data[0]
-        while count > 1 and _is_section(sheet, count - 1):
-            count -= 1
-        return count or int(all(chunk.bold for chunk in lines[0]) and not lines[1][-1].bold)
+            if n <= 4 or 2 * n < len(lines) or sheet.columns.ruled:
+                return n
+            break
+    if (bottom := detected_header_end(sheet.text.page, sheet.box)) is not None:
+        return min(sum(line[0].y < bottom for line in lines), most)
+    if sheet.columns.ruled and sum(map(bool, sheet.ruled[1:-1])) > 2 and not any(sheet.ruled[1 : most + 1]):
+        return 0
+    return _unruled_header(sheet, data[0] if data and data[0] <= most else None)
+
+
+def _unruled_header(sheet: Sheet, first_data: int | None) -> int:
+    lines = sheet.lines
     bold = next((n for n, line in enumerate(lines) if not all(chunk.bold for chunk in line)), 0)
-    return bold if 0 < bold <= most else _first_row(sheet)
+    count = bold if first_data is None else first_data
+    if 0 < bold < count and len(lines[bold]) > 1 and lines[bold][0].first == 0:
+        count = bold
+    if first_data == 0:
+        return int(bold == 1)
+    if not 0 < count <= limit.MOST_HEADER_LINES // 3:
+        return _first_row(sheet)
+    while count > 1 and _is_section(sheet, count - 1):
+        count -= 1
+    return count
 
 
 def _header_goes_on(sheet: Sheet, rule: int, following: int) -> bool:
@@ -119,6 +135,14 @@ def span_headings(sheet: Sheet, header_lines: int) -> None:
                 chunk.first, chunk.last = max(below[0].first, first), min(below[0].last, last)
             elif chunk.first < chunk.last or _over_a_group(sheet, n, chunk, header_lines):
                 _centre(sheet, chunk, first, last)
+
+
+def span_sections(sheet: Sheet, header_lines: int) -> None:
+    """A heading in the body that is centred over the values spans them."""
+    for n in range(header_lines, len(sheet.lines)):
+        chunk = sheet.lines[n][0]
+        if len(sheet.lines[n]) == 1 and 0 < chunk.first < chunk.last:
+            _centre(sheet, chunk, *_room(sheet, n, chunk))
 
 
 def _room(sheet: Sheet, n: int, chunk: Chunk) -> tuple[int, int]:

@@ -55,6 +55,6 @@ def _count_whole_rows(sheet: Sheet, starts: list[int], end: int) -> tuple[int, i
         chunks = [chunk for line in sheet.lines[start:stop] for chunk in line]
         columns = {chunk.first for chunk in chunks}
         if len(columns) > 1:
-            whole += 0 in columns
+            whole += 0 in columns or len(columns) > max(2, 0.6 * len(sheet.columns))
             numeric += any(c.number and c.first > 0 and (c.text[0] != "(" or 0 in columns) for c in chunks)
     return whole, numeric

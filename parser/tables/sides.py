@@ -41,6 +41,8 @@ def widen(box: Box, text: PageText, others: list[Box], em: float, ruled: bool) -
                 break
             if ruled and (2 * sum(map(is_long, column)) > len(column) or (side > 0 and level < len(column))):
                 break
+            if any(wording.CAPTION.match(fragment.text) for fragment in column):
+                break
             if any(holds(other, (f.x0 + f.x1) / 2, f.y1) for other in others for f in column):
                 break
             box = box._replace(x0=min(box.x0, column[0].x0), x1=max(box.x1, *(f.x1 for f in column)))

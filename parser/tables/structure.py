@@ -2,7 +2,7 @@
 
 from .cells import fill_slots, merge_down, tile
 from .grid import Grid
-from .header import count_header_lines, span_enclosed, span_headings
+from .header import count_header_lines, span_enclosed, span_headings, span_sections
 from .rows import body_starts, header_starts
 from .sheet import Sheet
 
@@ -11,6 +11,7 @@ def build_grid(sheet: Sheet) -> Grid:
     span_enclosed(sheet)
     header_lines = count_header_lines(sheet)
     span_headings(sheet, header_lines)
+    span_sections(sheet, header_lines)
     header = header_starts(sheet, header_lines)
     starts = header + body_starts(sheet, header_lines)
     slots = fill_slots(sheet, starts)

@@ -17,6 +17,7 @@ EMPTY_BAND = 0.7  # the most blank space between two parts of one table
 # Chunks and lines
 SAME_ROW = 0.4  # between the middles of chunks on one line
 NUMBER_GAP = 0.4  # parts two numbers, or two words where other lines show a gutter
+WORD_GAP = 0.58  # parts any two words, if the spaces beside it are much narrower
 LEADER_GAP = 1.3  # between the dots of a leader
 
 # Columns
@@ -30,7 +31,7 @@ INTERLEAVED = 0.8  # lines closer than this belong to cells centred on each othe
 LOOSEST_LEADING = 1.65  # the most between two lines of one cell
 MOST_ROW_LINES = 25
 PADDING = 1.13  # ratio of the step between rows to that between the lines of a cell
-MOST_HEADER_LINES = 10
+MOST_HEADER_LINES = 24
 
 # Areas
 PROSE_WORDS = 7  # a chunk of this many words may be a line of prose

@@ -6,6 +6,7 @@ from ..document import Box
 from ..layout.fragments import Fragment
 from . import thresholds as limit
 from . import wording
+from .aligned import group_rows
 
 _OPENINGS = frozenset("-_=─━═—+.")
 
@@ -28,7 +29,7 @@ def separate_typed_rules(fragments: list[Fragment]) -> tuple[list[Fragment], lis
 
 def _runs(dots: list[Fragment]) -> list[list[Fragment]]:
     runs: list[list[Fragment]] = []
-    for dot in dots:
+    for dot in [dot for row in group_rows(dots) for dot in row]:
         last = runs[-1][-1] if runs else None
         if last and abs(dot.y0 - last.y0) < dot.size / 4 and 0 < dot.x0 - last.x1 < limit.LEADER_GAP * dot.size:
             runs[-1].append(dot)

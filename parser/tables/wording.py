@@ -27,7 +27,9 @@ NOTE = re.compile(r"(?i:(?:data )?sources?|notes?|quelle|fuente|abbreviations?)\
 #: The end of a line that cannot be the end of a phrase.
 OPEN_END = re.compile(r"(?:\w[-/]|[,&(]| [-–]|\b(?:of|and|or|the|for|in|to|by|with|on|at|from|per|an?|than|as))$")
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]{1,7}|[A-Z\d]{1,2}-\d{1,3}")
-INDEX_ENTRY = re.compile(r"(?:[^\W\d],|\. \. \.|\.\.\.) ?\d{1,4}(?:(?:[-–]|, )\d{1,4})*(?:,?$| [^\d\s.$(]{2})")
+INDEX_ENTRY = re.compile(
+    r"\d, \d{1,3}, \d|\d,$|(?:[^\W\d],|\. \. \.|\.\.\.) ?\d{1,4}(?:(?:[-–]|, )\d{1,4})*(?:,?$| [^\d\s.$(]{2})"
+)
 #: A number, perhaps with a unit or a remark.
 QUANTITY = re.compile(rf"(?:{NUMBER.pattern})(?: ?[^\W\d]{{1,8}}\.?)?$")
 LABELLED = re.compile(r"[^\d:]{1,40}:(?: |$)")

@@ -36,12 +36,13 @@ def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = T
         score -= 2
     left = columns.lefts[above.first]
     needed = above.x1 - above.x0 + min(above.x0 - left, em) + em / 4 + sheet.text.rights[chunk.words[0]] - chunk.x0
-    if needed < columns.rights[above.last] - left + spare:
-        score -= 1.5  # its first word would have fitted on the line above
+    fits = needed < columns.rights[above.last] - left + spare  # its first word, on the line above
+    if fits:
+        score -= 1.5
     elif len(above.words) > 1:
         score += 0.5
     if opening.islower():
-        score += 2.5 if capitalised else 0.75 if len(above.words) > 2 else -0.5
+        score += (1.5 if fits else 2.5) if capitalised else 0.75 if len(above.words) > 2 else -0.5
     elif opening in "([" and above.text[0] not in "([":
         score += 2
     elif chunk.text == above.text or (opening.isdigit() and above.text[0].isdigit()):
@@ -78,6 +79,8 @@ def find_links(sheet: Sheet, start: int) -> list[list[Link]]:
     links: list[list[Link]] = [[] for _ in lines]
     last: dict[int, tuple[int, Chunk]] = {}
     habits = _habits(sheet, start)
+    # Cells seldom wrap in step: where nearly every line is full, every line is a row.
+    regular = sum(len(line) == len(habits) for line in lines[start:]) > 0.85 * (len(lines) - start)
     for n in range(start, len(lines)):
         if sheet.ruled[n]:
             last = {}
@@ -85,8 +88,7 @@ def find_links(sheet: Sheet, start: int) -> list[list[Link]]:
             line, above = last.get(chunk.first, (n, chunk))
             if line < n:
                 score = continuation(sheet, above, chunk, *habits[chunk.first])
-                if above.last != chunk.last:
-                    score -= 1
+                score -= (above.last != chunk.last) + (regular and len(lines[n]) == len(habits))
                 if chunk.first == 0:
                     score += _indentation(sheet, above, chunk, n)
                 links[n].append(Link(line, chunk.y - above.y, score))
@@ -102,6 +104,12 @@ def _indentation(sheet: Sheet, above: Chunk, chunk: Chunk, n: int) -> float:
         return 0
     if chunk.x0 < above.x0:
         return -1 if chunk.text[0].islower() else -2
+    if chunk.text[0].isupper() and len(sheet.lines[n]) > 1:
+        alike = [
+            line for line in sheet.lines[max(n - 8, 0) : n + 8] if len(line) > 1 and abs(line[0].x0 - chunk.x0) < slack
+        ]
+        if len(alike) > 2:
+            return -1.5
     following = next((line[0] for line in sheet.lines[n + 1 : n + 4] if line[0].first == 0), None)
     return 0.75 if following is None or following.x0 < chunk.x0 - slack else 0 if chunk.text[0].islower() else -0.5
 
