@@ -2,16 +2,18 @@
 
 import re
 
-BULLETS = "•◦▪▫■□●○◆◇♦❖‣⁃∙·➢➤►▶▸✓✔➔→⇒☐☒\ue000-\uf8ff"
+TICK_BOXES = "☐☒☑"
+BULLETS = "•◦▪▫■□●○◆◇♦❖‣⁃∙·➢➤►▶▸✓✔➔→⇒☐☒☑█▮\uf020-\uf0ff"
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _COUNTER = rf"(?:\d{{1,3}}|[A-Za-z]|(?i:{_ROMAN}))"
 _ENUMERATOR = rf"\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\]"
 _SECTION = r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2}){1,4}\.?"
 
 BULLET = re.compile(rf"[{BULLETS}]|[-–*o](?= )")
-ENUMERATOR = re.compile(rf"(?:{_ENUMERATOR})(?= )")
+_NOT_AN_INITIAL = r"(?![A-Z]\. (?:[a-z]|[A-Z]\.))"  # as in "E. coli" and "J. R. Smith"
+ENUMERATOR = re.compile(rf"{_NOT_AN_INITIAL}(?:{_ENUMERATOR})(?= )")
 SECTION_NUMBER = re.compile(rf"(?:{_SECTION}|\d{{1,2}}\.?)(?= \D)")
-NUMBERED = re.compile(rf"(?:{_ENUMERATOR})(?= )|{_SECTION}(?= [^a-z\d])")
+NUMBERED = re.compile(rf"{_NOT_AN_INITIAL}(?:{_ENUMERATOR})(?= )|{_SECTION}(?= [^a-z\d])")
 MARKER_ALONE = re.compile(rf"(?:[{BULLETS}\ufffd]|[-–—*o§]|{_ENUMERATOR}|{_SECTION}|[A-Z]\d{{1,2}}\.?)$")
 PAGE_LABEL = re.compile(rf"\d{{1,4}}|{_ROMAN}")
 LEADER = re.compile(rf"(?:[.·…] ?){{4}} ?(?:[A-Z]?-?\d{{1,4}}|{_ROMAN})$")
@@ -24,6 +26,7 @@ CAPTION = re.compile(
 _SENTENCE_END = re.compile(
     r"[.!?:。！？：؟][\"'”’»«)\]」]*(?: ?\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?(?<!\.\d)(?<!\.\d\d))?$"
 )
+_VALUE = re.compile(r"[(<>~±+\-–]?[$€£¥#]? ?[.:]?\d|[$€£¥xX✓✔☒☑☐%\"]$|[Nn]/?[Aa]$")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|cf|vs|[Ff]igs?|Dr|Mrs?|Ms|No|pp?|Eq|approx|et al|z\. ?B|bzw|ca)\.$")
 
 
@@ -37,6 +40,11 @@ def runs_on(before: str, after: str) -> bool:
     if after[0].islower():
         return not ends_sentence(before) and not ENUMERATOR.match(after) and not after.startswith("o ")
     return before[-1] == "-" and before[-2:-1].isalpha()
+
+
+def is_value(text: str) -> bool:
+    """A number, an amount or a tick."""
+    return _VALUE.match(text) is not None
 
 
 def is_label(text: str) -> bool:

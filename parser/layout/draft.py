@@ -34,6 +34,8 @@ class Draft:
     grid: Grid | None = None
     caption_of: "Draft | None" = None
     continues: "Draft | None" = None
+    #: For a form's field, the label and values that it stands for while the page is cut.
+    parts: "list[Draft] | None" = None
     text: str = field(default="", repr=False)
 
     @classmethod

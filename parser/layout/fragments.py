@@ -11,7 +11,9 @@ from ..content import BOLD, COLOURED, FIELD, ITALIC, MATH, MONOSPACE, PageConten
 WIDE_GAP = 0.8  # wider than a word space, unless the line is justified
 SAME_ROW = 0.45  # between the middles of two words
 OVERLAP = 0.6  # how far a word may start before the last one has ended
+RAISED = 0.15  # what a superscript or subscript may add to SAME_ROW
 
+LONGEST_INSERT = 8  # characters in a run that was drawn apart from the line that it stands in
 LARGEST_STEP = 2.2  # ratio of two sizes in one fragment; a drop capital stands alone
 
 _STYLE_BITS = np.array([BOLD, ITALIC, MONOSPACE, MATH, FIELD, COLOURED], np.uint8)
@@ -46,7 +48,7 @@ def find_fragments(page: PageContent) -> list[Fragment]:
     """The fragments of an upright page, from the top. `page.sizes` and `page.styles` must be known."""
     if not page.texts:
         return []
-    fragments = _join_runs(_runs(page))
+    fragments = _join_runs(_runs(page), page)
     fragments.sort(key=lambda fragment: (fragment.y0 + fragment.y1, fragment.x0))
     return fragments
 
@@ -91,7 +93,7 @@ def _runs(page: PageContent) -> list[Fragment]:
     )
 
 
-def _join_runs(runs: list[Fragment]) -> list[Fragment]:
+def _join_runs(runs: list[Fragment], page: PageContent) -> list[Fragment]:
     """Sweep from the left, and give each run to the best placed fragment that ends just before it."""
     band = sorted([run.size for run in runs])[len(runs) // 2]
     open_ends: dict[int, list[tuple[Fragment, float, float]]] = defaultdict(list)
@@ -99,15 +101,18 @@ def _join_runs(runs: list[Fragment]) -> list[Fragment]:
     runs.sort(key=lambda run: (run.x0, run.y0))
     for run in runs:
         middle, size, x0 = (run.y0 + run.y1) / 2, run.size, run.x0
-        reach = SAME_ROW * max(size, band)
+        reach = (SAME_ROW + RAISED) * max(size, band)
         best, least = None, SAME_ROW
         for row in range(int((middle - reach) // band), int((middle + reach) // band) + 1):
             for entry in open_ends.get(row, ()):
                 fragment, its_middle, its_size = entry
                 larger = size if size > its_size else its_size
                 gap = (x0 - fragment.x1) / larger
-                if -OVERLAP < gap < WIDE_GAP and larger < LARGEST_STEP * min(size, its_size):
-                    offset = abs(middle - its_middle) / larger
+                fits = gap > -OVERLAP or (len(run.text) <= LONGEST_INSERT and run.x1 < fragment.x1 + larger)
+                if fits and gap < WIDE_GAP and larger < LARGEST_STEP * min(size, its_size):
+                    offset = abs(middle - its_middle) / larger - (
+                        RAISED if size < 0.85 * its_size and len(run.text) <= LONGEST_INSERT else 0
+                    )
                     if offset < least:
                         best, least = entry, offset
         if best is None:
@@ -115,8 +120,12 @@ def _join_runs(runs: list[Fragment]) -> list[Fragment]:
             open_ends[int(middle // band)].append((run, middle, size))
             continue
         fragment = best[0]
+        is_insert = run.x0 < fragment.x1 - OVERLAP * size
         fragment.absorb(run)
-        if size >= 0.9 * fragment.size and len(run.text) > 1:  # follow a drifting baseline, but not a superscript
+        if is_insert:
+            fragment.words.sort(key=lambda index: page.boxes[index, 0])
+            fragment.text = " ".join([page.texts[index] for index in fragment.words])
+        elif size >= 0.9 * fragment.size and len(run.text) > 1:  # follow a drifting baseline, but not a superscript
             open_ends[int(best[1] // band)].remove(best)
             open_ends[int(middle // band)].append((fragment, middle, size))
     return fragments

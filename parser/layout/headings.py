@@ -18,6 +18,9 @@ MOST_TITLE_WORDS = 45
 DEEPEST = 6
 
 _AUTHORS = re.compile(r"[a-z] ?[\d*∗†]+ ?,|, ?[\d*∗†]+(?: |$)|[a-z]{3}[\d*∗†]+(?:,\d)*$|@")
+_AFFILIATION = re.compile(
+    r"\b(?:Universi|Department|Dept\.|Institut|Hospital|College|School of|Faculty|Laborator|Cent(?:er|re)\b)|\w@\w"
+)
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
@@ -48,7 +51,7 @@ def mark_headings(sheets: Sequence[Sheet], body: Body) -> None:
     """`sheets` are the pages' main sheets, with their blocks in reading order."""
     for sheet in sheets:
         sheet.drafts = [part for draft in sheet.drafts for part in _split_run_in(sheet, draft)]
-    flow = [draft for sheet in sheets for draft in sheet.drafts if draft.role not in FLOATS]
+    flow = [draft for sheet in sheets for draft in sheet.drafts if draft.role not in FLOATS - {"table"}]
     for before, draft, after in zip([None, *flow], flow, [*flow[1:], None], strict=False):
         if draft.role in ("text", "list_item") and len(draft.lines) < 6 and _is_heading(draft, before, after, body):
             draft.role = "heading"
@@ -72,9 +75,13 @@ def _is_heading(draft: Draft, before: Draft | None, after: Draft | None, body: B
         return False
     emphasis = draft.style & ~body.style
     is_beside = after.y0 < draft.y1 - 0.5 * draft.size and after.y1 > draft.y0 and not after.is_prose
+    if _is_byline(draft, after) or (text[-1] == ":" and not after.is_prose and after.role != "list_item"):
+        return False
     if is_beside or (": " in text and not is_numbered and scale < LARGER and not after.is_prose):
         return False  # a label and its value
-    leads_text = after.is_prose or len(after.text) > 50 or after.role in ("list_item", "code", "contents")
+    leads_text = (
+        after.is_prose or len(after.text) > 50 or after.role in ("list_item", "code", "contents", "table", "formula")
+    )
     is_alike = (
         abs(after.size - draft.size) < 0.03 * draft.size and after.style == draft.style and after.font == draft.font
     )
@@ -90,6 +97,17 @@ def _is_heading(draft: Draft, before: Draft | None, after: Draft | None, body: B
     return stands_alone and (
         (text.isupper() and not after.text.isupper())
         or (is_numbered and "." in text[1:3] and text[2].isdigit() and text[-1] != ".")
+    )
+
+
+def _is_byline(draft: Draft, after: Draft) -> bool:
+    is_name = all(word[0].isupper() or word in ("and", "&", "de", "van", "von") for word in draft.text.split())
+    return (
+        is_name
+        and " " in draft.text
+        and len(after.lines) < 4
+        and _AFFILIATION.search(after.text[:90]) is not None
+        and after.text[-1] != "."
     )
 
 
@@ -131,7 +149,11 @@ def _demote_front_matter(drafts: list[Draft], body: Body) -> None:
     title = max(headings, key=lambda draft: draft.size * min(len(draft.text), 20) ** 0.2, default=None)
     if title is None or title.size < 1.25 * body.size:
         return
-    for draft in drafts[drafts.index(title) + 1 :][:3]:
+    place = drafts.index(title)
+    for draft in drafts[max(place - 2, 0) : place]:
+        if draft.role == "heading" and draft.y1 < title.y1 and len(draft.text) < 30:
+            draft.role = "text"  # a kicker, such as the kind of article
+    for draft in drafts[place + 1 :][:3]:
         words = draft.text.split()
         is_name_list = "," in draft.text and sum(word[0].isupper() for word in words) > 0.6 * len(words)
         if draft.role == "heading" and (is_name_list or _AUTHORS.search(draft.text)):

@@ -69,7 +69,10 @@ class Joiner:
         starts, ends = self._compound_parts
         # The second half has been counted once itself.
         right_is_a_word = spellings[right] > 1 or right in ends
-        return "tight" if (left in starts or (spellings[left] and len(left) > 3)) and right_is_a_word else "hyphen"
+        # English closes few compounds, so there a word and a long remainder are most likely two words.
+        right_is_a_word |= len(right) > 6 and len(left) > 3 and spellings["the"] > spellings["der"]
+        left_is_a_word = left in starts or (spellings[left] > 0 and len(left) > 2)
+        return "tight" if left_is_a_word and right_is_a_word else "hyphen"
 
 
 def is_unspaced(before: str, after: str) -> bool:

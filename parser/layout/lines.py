@@ -61,7 +61,7 @@ def _contents_entries(fragments: list[Fragment], pairs: list[tuple[int, int]]) -
     columns: list[list[tuple[int, int]]] = []
     for left, right in pairs:
         title, number = fragments[left], fragments[right]
-        if cues.PAGE_LABEL.fullmatch(number.text) and sum(map(str.isalpha, title.text)) > 2:
+        if cues.PAGE_LABEL.fullmatch(number.text) and number.text != "x" and sum(map(str.isalpha, title.text)) > 2:
             column = next((c for c in columns if abs(fragments[c[0][1]].x1 - number.x1) < 1.2 * number.size), None)
             if column is None:
                 columns.append(column := [])

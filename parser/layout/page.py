@@ -7,6 +7,8 @@ import numpy as np
 from ..content import transform_boxes
 from ..order.cuts import arrange
 from ..tables.finder import find_tables
+from ..tables.grid import Grid
+from . import cues
 from .draft import Draft, x_overlap, y_overlap
 from .figures import find_figures
 from .fragments import find_fragments
@@ -37,6 +39,8 @@ def lay_out(sheets: list[Sheet], body: Body) -> None:
 
 def _take_tables(sheet: Sheet) -> list[Draft]:
     grids = find_tables(sheet.content, sheet.fragments) if sheet.fragments else []
+    if sheet.is_bare:
+        grids = [grid for grid in grids if _is_plainly_a_table(grid, sheet.content.texts)]
     if not grids:
         return []
     free = {index for fragment in sheet.fragments for index in fragment.words}
@@ -52,6 +56,14 @@ def _take_tables(sheet: Sheet) -> list[Draft]:
         whole.sort(key=lambda fragment: (fragment.y0 + fragment.y1, fragment.x0))
     sheet.fragments = whole
     return [Draft(*grid.box, [], "table", sheet.size, left=grid.box[0], right=grid.box[2], grid=grid) for grid in grids]
+
+
+def _is_plainly_a_table(grid: Grid, texts: list[str]) -> bool:
+    """With no rulings or type to go by, a form's aligned fields look like a table. Numbers or full rows tell."""
+    values = [texts[cell.lines[0][0]] for cell in grid.cells if cell.lines and cell.column]
+    is_numeric = sum(map(cues.is_value, values)) > 0.7 * len(values)
+    is_full = sum(bool(cell.lines) for cell in grid.cells) > 0.9 * len(grid.cells)
+    return is_numeric or (is_full and sum(len(cell.lines) > 1 for cell in grid.cells) > 2)
 
 
 def in_page_order(sheets: list[Sheet]) -> list[Placed]:

@@ -4,10 +4,10 @@ from itertools import pairwise
 from statistics import median
 
 from ..content import BOLD, COLOURED, ITALIC, MONOSPACE
-from . import cues
+from ..document import Role
+from . import cues, short_items
 from .draft import Draft
 from .fragments import Fragment
-from .lines import right_neighbours
 from .sheets import Sheet
 from .stacks import find_stacks
 
@@ -16,67 +16,38 @@ INDENT = 0.55
 EXTRA_SPACE = 0.22  # beyond the usual distance between baselines
 USUAL_PITCH = 1.45  # assumed where no running text shows it
 FLUSH = 0.35  # from the right margin, in justified text
-PROSE_WIDTH = 9.0
 
-PROSE_LETTERS = 24  # on a line
 _EMPHASIS = BOLD | COLOURED | ITALIC | MONOSPACE
 
 
 def find_paragraphs(sheet: Sheet, lines: list[Fragment], entries: set[Fragment]) -> list[Draft]:
     stacks, pitch = find_stacks(lines)
     bulleted = _drawn_bullets(sheet, lines)
-    prose = [_is_prose(stack) for stack in stacks]
-    short = [line for stack, is_prose in zip(stacks, prose, strict=True) if not is_prose for line in stack]
-    partners = _row_partners(lines, set(short)) if short else {}
+    prose = [short_items.is_prose(stack) for stack in stacks]
+    short = {line for stack, is_prose in zip(stacks, prose, strict=True) if not is_prose for line in stack}
+    partners = short_items.row_partners(lines, short) if len(short) > 1 else {}
     frames = [Draft.of(stack) for stack, is_prose in zip(stacks, prose, strict=True) if is_prose and len(stack) > 2]
     drafts = []
     for stack, is_prose in zip(stacks, prose, strict=True):
         splitter = _Splitter(sheet, stack, pitch, frames)
+        is_cell = not is_prose and short_items.is_wrapped_cell(stack, partners)
         parts = [[stack[0]]]
-        for n, (above, line) in enumerate(pairwise(stack)):
-            forced = above in entries or line in bulleted or (not is_prose and _starts_row(above, line, partners))
-            if forced or splitter.breaks(n + 1, len(parts[-1])):
+        for index, (above, line) in enumerate(pairwise(stack), 1):
+            opens = None if is_prose else False if is_cell else short_items.starts_row(above, line, partners)
+            if (
+                above in entries
+                or line in bulleted
+                or (splitter.breaks(index, len(parts[-1])) if opens is None else opens)
+            ):
                 parts.append([])
             parts[-1].append(line)
         for part in parts:
-            draft = Draft.of(
-                part, "contents" if part[-1] in entries else "list_item" if part[0] in bulleted else "text"
-            )
+            role: Role = "contents" if part[-1] in entries else "list_item" if part[0] in bulleted else "text"
+            draft = Draft.of(part, role)
             draft.left, draft.right = splitter.left, splitter.right
             draft.is_prose = is_prose and (len(part) > 1 or len(stack) > 3)
             drafts.append(draft)
     return drafts
-
-
-def _is_prose(stack: list[Fragment]) -> bool:
-    if len(stack) < 2:
-        return False
-    width = max([line.x1 for line in stack]) - min([line.x0 for line in stack])
-    letters = PROSE_LETTERS if stack[0].text.isascii() or " " in stack[0].text else PROSE_LETTERS / 2
-    full = sum([line.x1 - line.x0 > 0.7 * width and len(line.text) >= letters for line in stack])
-    running = sum([line.text[0].islower() for line in stack[1:]])
-    if len(stack) > 3 and running >= 0.6 * len(stack) and width > 0.6 * PROSE_WIDTH * stack[0].size:
-        return True
-    return width > PROSE_WIDTH * stack[0].size and 2 * full >= len(stack) and (running > 0 or full > 2)
-
-
-def _row_partners(lines: list[Fragment], short: set[Fragment]) -> dict[Fragment, list[Fragment]]:
-    partners: dict[Fragment, list[Fragment]] = {}
-    for left, right in right_neighbours(lines).items():
-        if lines[left] in short and lines[right] in short:
-            partners.setdefault(lines[left], []).append(lines[right])
-            partners.setdefault(lines[right], []).append(lines[left])
-    return partners
-
-
-def _starts_row(above: Fragment, line: Fragment, partners: dict[Fragment, list[Fragment]]) -> bool:
-    """Among short items, a line with something beside it opens a new row of a form. Without, it is a wrapped value."""
-    if cues.runs_on(above.text, line.text):
-        return False
-    if ":" in line.text and ":" in above.text:
-        return True
-    beside = partners.get(line, ())
-    return bool(beside) and (above in partners or any(o.x0 < line.x0 and cues.is_label(o.text) for o in beside))
 
 
 def _drawn_bullets(sheet: Sheet, lines: list[Fragment]) -> set[Fragment]:
@@ -92,6 +63,11 @@ def _drawn_bullets(sheet: Sheet, lines: list[Fragment]) -> set[Fragment]:
                 line for line in lines if line.y0 < (y0 + y1) / 2 < line.y1 and 0 < line.x0 - x1 < 2 * line.size
             }
     return bulleted
+
+
+def _leads_on(line: Fragment) -> bool:
+    """A long line that stops at a lower-case word has hardly ended its paragraph."""
+    return len(line.words) > 4 and line.text.rpartition(" ")[2].isalpha() and line.text.rpartition(" ")[2].islower()
 
 
 class _Splitter:
@@ -181,12 +157,17 @@ class _Splitter:
                 room = margin - above.x1
         first = self.sheet.content.boxes[line.words[0]]
         spare = room - (first[2] - first[0]) - 0.3 * size
+        is_display = size > 1.15 * self.sheet.size and len(self.stack) < 6
+        if is_display or (above.style & line.style & BOLD and not self._is_finished(above)):
+            return cues.NUMBERED.match(line.text) is not None  # headings are broken by sense
+        if line.text[0].islower() and above.text[-1] == ",":
+            return False
         if self._is_finished(above) and not line.text[0].islower():
             return room > 1.2 * size if self.is_justified else spare > 0.8 * size
-        if size > 1.15 * self.sheet.size or above.style & line.style & BOLD:
-            return False  # headings are broken by sense
         width = self.right - self.left
-        return spare > (0.45 * width if runs_on else size if self.is_justified else max(3 * size, 0.12 * width))
+        if self.is_justified and not runs_on:
+            return spare > size
+        return spare > max(3 * size, (0.45 if runs_on or _leads_on(above) else 0.2) * width)
 
     def _is_indented(self, index: int, lines_so_far: int) -> bool:
         """A line that starts further right opens a paragraph, unless it hangs under a first line."""

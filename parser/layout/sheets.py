@@ -13,7 +13,8 @@ from .fragments import Fragment, find_fragments
 ASKEW = 8  # degrees from a quarter turn
 WATERMARK_SIZE = 1.8  # of slanted text, in body sizes
 #: Boxes that hug the ink vary this much around the page's median height within one size of type.
-INK_HEIGHTS = (0.3, 1.6)
+LOWEST_INK, HIGHEST_INK = 0.3, 1.5
+SLOPES = np.linspace(-0.06, 0.06, 49)  # of the rows on a crooked scan
 VERTICAL_WARNING = (
     "vertical writing: read from top to bottom and right to left; ruby and inset numbers may be misplaced"
 )
@@ -30,6 +31,8 @@ class Sheet:
     fragments: list[Fragment]
     size: float
     is_mirrored: bool = False
+    #: Whether nothing is known of the page but its words and their boxes.
+    is_bare: bool = False
     #: Its blocks in reading order, and the furniture that is read before and after them.
     drafts: list[Draft] = field(default_factory=list)
     head: list[Draft] = field(default_factory=list)
@@ -38,7 +41,13 @@ class Sheet:
 
 def split_into_sheets(page: PageContent) -> list[Sheet]:
     """The main sheet comes first. Hidden and slanted words get sheets that are already laid out."""
-    page = _with_measures(page)
+    sheets = _split(_with_measures(page))
+    for sheet in sheets:
+        sheet.is_bare = page.sizes is None and not len(page.rulings)
+    return sheets
+
+
+def _split(page: PageContent) -> list[Sheet]:
     assert page.sizes is not None and page.styles is not None
     hidden = (page.styles & HIDDEN) > 0
     if page.angles is None and not hidden.any():
@@ -78,12 +87,30 @@ def _measured_from_boxes(page: PageContent) -> PageContent:
         angles = upended * 90.0 if upended.any() else None
     sideways = np.zeros(len(letters), bool) if angles is None else (angles / 90).round() % 2 == 1
     sizes = np.maximum(np.where(sideways, widths, heights), 1e-6)
-    ordinary = (sizes < INK_HEIGHTS[1] * usual) & ((sizes > INK_HEIGHTS[0] * usual) | (letters < 3)) & ~sideways
+    ordinary = (sizes < HIGHEST_INK * usual) & ((sizes > LOWEST_INK * usual) | (letters < 3)) & ~sideways
     sizes[ordinary] = usual
     boxes = page.boxes.copy()
     middles = (boxes[ordinary, 1] + boxes[ordinary, 3]) / 2
     boxes[ordinary, 1], boxes[ordinary, 3] = middles - usual / 2, middles + usual / 2
+    boxes[:, 1::2] -= (
+        _slope(page.boxes[ordinary & (letters > 1)], usual) * (boxes[:, :1] + boxes[:, 2:3] - page.width) / 2
+    )
     return replace(page, boxes=boxes, sizes=sizes, angles=angles)
+
+
+def _slope(boxes: Floats, size: float) -> float:
+    """The skew under which the words' middles pile up most sharply into rows."""
+    if len(boxes) < 12:
+        return 0.0
+    x, y = (boxes[:, 0] + boxes[:, 2]) / (2 * size), (boxes[:, 1] + boxes[:, 3]) / (2 * size)
+    sharpness = []
+    for slope in SLOPES:
+        levels = np.sort(y - slope * x)
+        sharpness.append(
+            sum((np.searchsorted(levels, levels + near) - np.arange(len(y))).sum() for near in (0.1, 0.2, 0.3, 0.4))
+        )
+    best = int(np.argmax(sharpness))
+    return float(SLOPES[best]) if sharpness[best] > 1.03 * sharpness[len(SLOPES) // 2] else 0.0
 
 
 def _with_vertical_writing(page: PageContent) -> PageContent:

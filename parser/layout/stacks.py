@@ -5,7 +5,7 @@ from statistics import median
 from .fragments import Fragment
 
 # In font sizes.
-WIDEST_LEADING = 1.0  # white between two lines of a stack, unless the page's text is set more openly
+WIDEST_LEADING = 0.85  # white between two lines of a stack, unless the page's text is set more openly
 DOUBLE_SPACED = 2.0
 
 SIZE_STEP = 1.25

@@ -79,12 +79,13 @@ def _goes_on(earlier: _Seen, later: _Seen, needs_words: bool) -> bool:
     size, width = before.size, before.right - before.left
     x0, _, x1, _ = later.sheet.content.boxes[first.words[0]].tolist()
     room = before.right - last.x1
-    is_full = room < x1 - x0 + FULL_LINE * size and len(last.text) > 15
+    is_full = room < x1 - x0 + FULL_LINE * size and (len(last.text) > 30 or (before.is_prose and len(last.text) > 12))
     is_below = earlier.page == later.page and after.y0 > before.y0 and x_overlap(before, after) > 0
     is_interrupted = not is_below or earlier.floats < later.floats
     if cues.runs_on(last.text, first.text):
         is_near = is_interrupted or after.y0 - before.y1 < 1.6 * size
         is_beside = earlier.page == later.page and abs(first.y0 - last.y0) < size / 2 and not before.is_prose
+        is_beside = is_beside or (len(after.text) < 12 and not cues.ends_sentence(after.text))
         return is_near and not is_beside and (is_full or (before.is_prose and room < 0.35 * width))
     is_text = before.is_prose or (len(last.text) > 40 and after.is_prose)
     if needs_words or not (is_interrupted and is_full and is_text) or cues.NUMBERED.match(first.text):

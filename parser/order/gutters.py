@@ -2,13 +2,12 @@
 
 from bisect import bisect_left
 
-from ..layout import cues
 from ..layout.draft import Draft
 
 Span = tuple[float, float]
 
 # In body sizes.
-NARROWEST = 0.3
+NARROWEST = 0.1
 LEVEL = 0.6  # between the tops of two blocks on one row
 
 
@@ -35,7 +34,8 @@ def narrow(gap: Span, drafts: list[Draft], size: float) -> Span | None:
     return (start, end) if end - start > NARROWEST * size else None
 
 
-def divides_columns(region: list[Draft], gap: Span, size: float) -> bool:
+def divides_columns(region: list[Draft], gap: Span, size: float) -> bool | None:
+    """None if there is no running text on either side to tell by."""
     middle = gap[0] + gap[1]
     left = [draft for draft in region if draft.x0 + draft.x1 < middle]
     right = [draft for draft in region if draft.x0 + draft.x1 >= middle]
@@ -44,16 +44,12 @@ def divides_columns(region: list[Draft], gap: Span, size: float) -> bool:
     left_is_text, right_is_text = _is_running_text(left), _is_running_text(right)
     if left_is_text and right_is_text:
         return True
-    pairs = _level_pairs(left, right, size)
     if left_is_text or right_is_text:
+        pairs = _level_pairs(left, right, size)
         # Side headings, terms and amounts each stand level with the start of their paragraph.
         items = right if left_is_text else left
         return len(pairs) < 0.6 * len(items) or len(items) == 1 == len(left if left_is_text else right)
-    if not pairs:
-        return False
-    asks = sum(cues.is_label(one.text or " ") for one, _ in pairs) / len(pairs)
-    opens = sum(":" in other.text or other.role == "list_item" for _, other in pairs) / len(pairs)
-    return asks < 0.5 and opens >= 0.6
+    return None
 
 
 def _is_running_text(side: list[Draft]) -> bool:

@@ -1,0 +1,143 @@
+"""Forms and receipts: a label and its value are bound into one field before the page is cut."""
+
+from bisect import bisect_left
+
+from ..layout import cues
+from ..layout.draft import Draft, x_overlap
+
+# In body sizes.
+STAGGER = 1.05  # a typed value sits up to this far above or below its label
+CLOSE = 2.5  # two short items this near belong together, unless their columns say otherwise
+FAR = 22.0  # a value is no further from its label
+NEXT_NUMBER = 8.0  # nor a number from the number before it
+NEARBY_ROWS = 15.0  # within which other fields show what a column holds
+UNDER = 1.2  # white between a label and a value under it
+APART = 2.5  # around such a pair, which tells it from two rows of a list
+
+LONGEST_LABEL = 40  # characters
+
+
+class _Items:
+    """Blocks by the height of their first line."""
+
+    def __init__(self, drafts: list[Draft]) -> None:
+        self.all = sorted((draft for draft in drafts if draft.lines and draft.role != "figure"), key=_middle)
+        self._middles = [_middle(draft) for draft in self.all]
+
+    def between(self, top: float, bottom: float) -> list[Draft]:
+        return self.all[bisect_left(self._middles, top) : bisect_left(self._middles, bottom)]
+
+
+def bind_fields(drafts: list[Draft], size: float) -> list[Draft]:
+    """Each field is a new block whose `parts` are the blocks that it stands for."""
+    items = _Items(drafts)
+    values = _values_beside(items, size)
+    values |= _values_below(items, values, size)
+    bound = set(values.values())
+    units = [_field(draft, values) for draft in drafts if draft not in bound]
+    # Links that close a ring have no first label.
+    placed = {part for unit in units for part in unit.parts or (unit,)}
+    return units + [draft for draft in drafts if draft not in placed]
+
+
+def asks(draft: Draft) -> bool:
+    """Whether the block is a label, or opens with one."""
+    colon = draft.text.find(":", 0, LONGEST_LABEL)
+    return colon > 0 and not draft.text[colon - 1].isdigit() and not draft.is_prose
+
+
+def _middle(draft: Draft) -> float:
+    return (draft.lines[0].y0 + draft.lines[0].y1) / 2
+
+
+def _values_beside(items: _Items, size: float) -> dict[Draft, Draft]:
+    """Which items answer the one before them on their row. Where an item does not show it, its column does."""
+    nexts = _next_on_rows(items, size)
+    verdicts = {label: _is_value_of(label, value, size) for label, value in nexts.items()}
+    values: dict[Draft, Draft] = {}
+    answers = set()
+    for label, value in sorted(nexts.items(), key=lambda pair: (pair[0].x0, pair[0].y0)):
+        verdict = verdicts[label]
+        if verdict is None:
+            near = items.between(label.y0 - NEARBY_ROWS * size, label.y0 + NEARBY_ROWS * size)
+            sure = [(other, nexts[other]) for other in near if verdicts.get(other)]
+            as_label = sum(abs(asker.x0 - value.x0) < size for asker, _ in sure)
+            as_value = sum(
+                max(abs(asker.x0 - label.x0), abs(answer.x0 - value.x0)) < 2 * size for asker, answer in sure
+            )
+            is_close = value.x0 - label.x1 < CLOSE * size and label not in answers
+            verdict = as_value > as_label or (is_close and not as_label)
+        if verdict:
+            values[label] = value
+            answers.add(value)
+    return values
+
+
+def _next_on_rows(items: _Items, size: float) -> dict[Draft, Draft]:
+    """Each short item with the one after it, where each is the other's best match."""
+    claims: dict[Draft, tuple[float, Draft]] = {}
+    for label in items.all:
+        if label.is_prose or label.role not in ("text", "list_item", "formula"):
+            continue
+        best = None
+        for other in items.between(label.lines[0].y0 - STAGGER * size, label.lines[-1].y1 + STAGGER * size):
+            gap = (other.x0 - label.x1) / size
+            if gap > -1 and other.x0 > label.x0:
+                offset = min([abs(line.y0 + line.y1 - 2 * _middle(other)) for line in label.lines]) / (2 * size)
+                cost = offset + max(gap, 0) / 12
+                if offset < STAGGER * max(1, other.size / size / 1.5) and (best is None or cost < best[0]):
+                    best = cost, other
+        if best and (best[1] not in claims or best[0] < claims[best[1]][0]):
+            claims[best[1]] = best[0], label
+    return {label: value for value, (_, label) in claims.items()}
+
+
+def _is_value_of(label: Draft, value: Draft, size: float) -> bool | None:
+    gap = (value.x0 - label.x1) / size
+    if asks(value) or value.role not in ("text", "formula", "list_item") or gap > FAR:
+        return False
+    if value.is_prose or value.role == "list_item":
+        return (
+            cues.is_label(label.text)
+            and len(label.text) < LONGEST_LABEL
+            and gap < 2 * CLOSE
+            and label.x0 + 12 * size > label.x1
+        )
+    if cues.is_value(value.text) and cues.is_value(label.text) and gap > NEXT_NUMBER:
+        return False
+    return True if cues.is_label(label.text) or cues.is_value(value.text) else None
+
+
+def _values_below(items: _Items, beside: dict[Draft, Draft], size: float) -> dict[Draft, Draft]:
+    below: dict[Draft, list[Draft]] = {}
+    above: dict[Draft, list[Draft]] = {}
+    for item in items.all:
+        for other in items.between(item.y1, item.y1 + APART * size):
+            if x_overlap(item, other) > 0:
+                below.setdefault(item, []).append(other)
+                above.setdefault(other, []).append(item)
+    taken = set(beside.values())
+    found = {}
+    for label, (value, *others) in below.items():
+        if label in beside or label in taken or value in taken or value in below or len(above[value]) > 1:
+            continue
+        is_label = label.role == "text" and label.text[0].isalpha() and len(label.text) < LONGEST_LABEL
+        is_value = value.role == "text" and not asks(value) and value.y0 - label.y1 < UNDER * size
+        is_pair = (label not in above and not others) or (label.text[-1] == ":" and value not in beside)
+        if is_label and is_value and is_pair and not (label.is_prose or value.is_prose):
+            found[label] = value
+            taken.add(value)
+    return found
+
+
+def _field(label: Draft, values: dict[Draft, Draft]) -> Draft:
+    parts = [label]
+    while parts[-1] in values:
+        parts.append(values[parts[-1]])
+    if len(parts) == 1:
+        return label
+    # A staggered value does not make the row any taller, but a wrapped one does.
+    bottom = max([label.y1, *(p.y1 for p in parts if len(p.lines) > 1 or x_overlap(label, p) > label.size)])
+    left, right = min(part.x0 for part in parts), max(part.x1 for part in parts)
+    text = " ".join(part.text for part in parts)
+    return Draft(left, label.y0, right, bottom, label.lines, label.role, label.size, text=text, parts=parts)
