@@ -38,7 +38,7 @@ class Trainer:
     ) -> None:
         self.recipe, self.running, self.accelerator = recipe, running, accelerator
         if running.gradient_checkpointing:
-            model.gradient_checkpointing_enable({"use_reentrant": False})
+            model.activation_checkpointing_enable()
         trained = [weight for weight in model.to(accelerator.device).parameters() if weight.requires_grad]
         groups = [
             {"params": [weight for weight in trained if weight.ndim > 1], "weight_decay": recipe.weight_decay},
