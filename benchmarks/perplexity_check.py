@@ -84,13 +84,13 @@ def main() -> None:
     parser.add_argument("forms", type=Path, help="ROOR's folder of JSON files")
     parser.add_argument("--sample", type=int, help="score only this many forms")
     parser.add_argument("--lm", default="openai-community/gpt2")
-    parser.add_argument("--dtype", default="float32")
+    parser.add_argument("--precision", default="auto")
     parser.add_argument("--cache", type=Path, default=Path("build/scores.sqlite"))
     options = parser.parse_args()
     forms = [json.loads(path.read_bytes()) for path in sorted(options.forms.glob("*.json"))]
     forms = [form for form in forms if form.get("ro_linkings")]
     random.Random(0).shuffle(forms)
-    scorer = Scorer(options.lm, ScoreCache(options.cache), dtype=options.dtype)
+    scorer = Scorer(options.lm, ScoreCache(options.cache), precision=options.precision)
     results = [score_form(form, scorer) for form in forms[: options.sample]]
     print(f"{len(results)} forms\n")
     print_totals(results)

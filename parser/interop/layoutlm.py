@@ -26,7 +26,7 @@ def model_inputs(
 ) -> Iterator[ModelInputs]:
     """Parses a file with the `options` of `parse`, and gives its pages, drawing each only when it is reached.
 
-    At the "segment" level a word gets the box of its line, which LayoutLMv3 and LiLT were trained with.
+    At the "segment" level a word gets the box of its line, as LayoutLMv3 expects.
     """
     from ..api import parse
     from ..reading.source import page_images

@@ -1,6 +1,5 @@
 """Files that hold OCR results, read in place of the scan that they were made from."""
 
-import csv
 import json
 import re
 from collections.abc import Callable
@@ -61,7 +60,7 @@ def read_ocr_file(path: Path) -> list["PageContent"]:
         raise ParseError(f"{path}: this is not UTF-8 text; save it again as UTF-8") from error
     except KeyError as error:
         raise ParseError(f"{path}: not valid {kind}: {error} is missing") from error
-    except (ValueError, TypeError, IndexError, AttributeError, csv.Error) as error:
+    except (ValueError, TypeError, IndexError, AttributeError) as error:
         raise ParseError(f"{path}: not valid {kind}: {error}") from error
     except OSError as error:
         raise ParseError(f"{path}: {error.strerror or error}") from error

@@ -1,6 +1,7 @@
 """A page as somebody else's OCR saw it, and its way into the layout stages."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +13,8 @@ from ..drawing.marks import rows_of
 
 #: A box this many times longer than thick is a ruling.
 RULING_SHAPE = 12
+#: A page smaller than this is measured in fractions of itself. They become thousandths, as boxes get rounded.
+FRACTIONS_BELOW = 2
 #: Skew is measured on rows of this many words, when there are this many rows, and ignored below this slope.
 ROW_WORDS, LEAST_ROWS, LEAST_SLOPE = 4, 3, 0.004
 
@@ -28,12 +31,18 @@ class OcrPage:
     pictures: list[Box] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
 
-    def add_text(self, text: str, outline: Any, confidence: float | None = None) -> None:
-        """A word, or a line whose words share its outline by their lengths."""
-        top_left, top_right, bottom_right, bottom_left = _corners(outline)
-        text = text.strip()
+    def add_text(self, text: str, outline: Any, confidence: float | None = None, places: Floats | None = None) -> None:
+        """A word, or a line of words.
+
+        `places` says where each character starts and ends, from 0 to 1 along the line. By default all are equally wide.
+        """
+        top_left, top_right, bottom_right, bottom_left = corners_of(outline)
+        if places is None:
+            text = text.strip()
+            edges = np.linspace(0, 1, len(text) + 1)
+            places = np.column_stack([edges[:-1], edges[1:]])
         for word in re.finditer(r"\S+", text):
-            along = np.array(word.span())[:, None] / len(text)
+            along = np.array([[places[word.start(), 0]], [places[word.end() - 1, 1]]])
             top, bottom = top_left * (1 - along) + top_right * along, bottom_left * (1 - along) + bottom_right * along
             self.texts.append(word[0])
             self.boxes.append(box_around([*top, *bottom]))
@@ -45,7 +54,7 @@ class OcrPage:
             self.rulings.append(box)
 
     def content(self, number: int) -> PageContent:
-        boxes, rulings, pictures = (_array(each) for each in (self.boxes, self.rulings, self.pictures))
+        boxes = _array(self.boxes)
         width, height = self.size or _size_around(boxes)
         if not (0 < width < np.inf and 0 < height < np.inf):
             raise ValueError(f"a page cannot measure {width} × {height}")
@@ -56,23 +65,26 @@ class OcrPage:
             texts=self.texts,
             boxes=boxes,
             confidences=None if None in self.confidences else np.array(self.confidences, dtype=float),
-            rulings=rulings,
-            pictures=pictures,
+            rulings=_array(self.rulings),
+            pictures=_array(self.pictures),
             regions=tuple(self.regions),
             source=self.engine,
             reason="the words were supplied",
         )
+        if len(boxes) and max(width, height) < FRACTIONS_BELOW:
+            content.width, content.height = 1000 * content.width, 1000 * content.height
+            _move(content, lambda boxes: 1000 * boxes)
         if slope := _slope(self.boxes):
             _straighten(content, slope)
         return content
 
 
 def box_around(outline: Any) -> Box:
-    corners = _corners(outline)
+    corners = corners_of(outline)
     return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
 
 
-def _corners(outline: Any) -> Floats:
+def corners_of(outline: Any) -> Floats:
     """Clockwise from the top left."""
     points = np.asarray(outline, dtype=float)
     if points.shape == (4,):
@@ -120,7 +132,11 @@ def _straighten(content: PageContent, slope: float) -> None:
         reach = ((boxes[:, 2:] - boxes[:, :2]) / 2 @ np.linalg.pinv(np.abs(turn))).clip(0)
         return np.hstack([centres - reach, centres + reach])
 
-    content.boxes, content.rulings, content.pictures = map(level, (content.boxes, content.rulings, content.pictures))
-    areas = level(_array([region.box for region in content.regions])).tolist()
-    content.regions = tuple(region._replace(box=Box(*box)) for region, box in zip(content.regions, areas, strict=True))
+    _move(content, level)
     content.to_display = np.column_stack([turn, middle - turn @ middle])
+
+
+def _move(content: PageContent, move: Callable[[Floats], Floats]) -> None:
+    content.boxes, content.rulings, content.pictures = map(move, (content.boxes, content.rulings, content.pictures))
+    areas = move(_array([region.box for region in content.regions])).tolist()
+    content.regions = tuple(region._replace(box=Box(*box)) for region, box in zip(content.regions, areas, strict=True))

@@ -3,7 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from .ocr_page import OcrPage, box_around
+import numpy as np
+
+from ..content import Floats
+from .ocr_page import OcrPage, corners_of
+
+#: How far a word reaches past PaddleOCR's box for it, in heights of its line.
+LETTER_OVERHANG = 0.15
 
 
 def read_results(results: Any) -> list[OcrPage]:
@@ -47,25 +53,17 @@ def _paddle_3_page(result: Mapping[str, Any]) -> OcrPage:
     lines = list(zip(result["rec_texts"], result["rec_polys"], result["rec_scores"], strict=True))
     pieces = list(zip(result.get("text_word", ()), result.get("text_word_boxes", ()), strict=False))
     for number, (text, corners, score) in enumerate(lines):
-        # With return_word_box, a line comes in pieces: words, marks and spaces.
-        if len(pieces) == len(lines) and "".join(pieces[number][0]).split() == text.split():
-            for word, outline in _joined(*pieces[number]):
-                page.add_text(word, box_around(outline), score)
-        else:
-            page.add_text(text, corners, score)
+        in_pieces = len(pieces) == len(lines) and "".join(pieces[number][0]) == text
+        page.add_text(text, corners, score, _places(*pieces[number], corners) if in_pieces else None)
     return page
 
 
-def _joined(pieces: Sequence[str], boxes: Sequence[Any]) -> list[tuple[str, list[tuple[float, float]]]]:
-    """The words between spaces, each with corners of its pieces."""
-    words: list[tuple[str, list[tuple[float, float]]]] = [("", [])]
-    for piece, (x0, y0, x1, y1) in zip(pieces, boxes, strict=True):
-        step = (x1 - x0) / max(len(piece), 1)
-        for position, character in enumerate(piece):
-            if character.isspace():
-                words.append(("", []))
-            else:
-                text, corners = words[-1]
-                left = x0 + position * step
-                words[-1] = (text + character, [*corners, (left, y0), (left + step, y1)])
-    return [word for word in words if word[0]]
+def _places(pieces: Sequence[str], boxes: Sequence[Any], outline: Any) -> Floats | None:
+    """From the boxes of `return_word_box`, of which only x can be trusted on a skewed line."""
+    corners = corners_of(outline)
+    width, height = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)
+    if not pieces or corners[1, 0] - corners[0, 0] < max(height, 1):
+        return None
+    edges = [np.linspace(box[0], box[2], len(piece) + 1) for piece, box in zip(pieces, boxes, strict=True)]
+    spans = np.concatenate([np.column_stack([own[:-1], own[1:]]) for own in edges])
+    return ((spans + np.array([-1, 1]) * LETTER_OVERHANG * height - corners[0, 0]) / width).clip(0, 1)

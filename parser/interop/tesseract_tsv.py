@@ -1,9 +1,8 @@
 """Tesseract's TSV output."""
 
-import csv
-import io
 import re
 from collections.abc import Mapping
+from itertools import zip_longest
 
 from ..document import Box
 from .ocr_page import OcrPage
@@ -15,14 +14,13 @@ QUOTED = re.compile(r'"([^"]*(?:""[^"]*)+)"')
 
 def read_tsv(text: str) -> list[OcrPage]:
     pages: dict[int, OcrPage] = {}
-    rows = csv.DictReader(io.StringIO(text), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
-    for row in rows:
-        if not row["level"].strip():
-            continue
+    lines = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    for number, cells in lines[1:]:
+        row = dict(zip_longest(lines[0][1], cells, fillvalue=""))
         try:
             _add_row(pages.setdefault(int(row["page_num"]), OcrPage("tesseract")), row)
         except ValueError as error:
-            raise ValueError(f"line {rows.line_num}: {error}") from error
+            raise ValueError(f"line {number}: {error}") from error
     return list(pages.values())
 
 

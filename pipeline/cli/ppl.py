@@ -34,7 +34,12 @@ if TYPE_CHECKING:
 )
 @click.option("--baseline", metavar="NAME", default="raster", show_default=True, help="The order to compare with.")
 @click.option("--lm", default="openai-community/gpt2", show_default=True, help="A causal language model: id or folder.")
-@click.option("--dtype", type=click.Choice(["float32", "bfloat16"]), default="float32", show_default=True)
+@click.option(
+    "--precision",
+    type=click.Choice(["auto", "fp32", "bf16"]),
+    default="auto",
+    help="bf16 is twice as fast on a CPU that has it.  [default: bf16 on a GPU, fp32 on a CPU]",
+)
 @click.option("--sample", "sample_size", type=COUNT, metavar="N", help="Score only N pages, picked at random.")
 @click.option("--cache", type=click.Path(dir_okay=False, path_type=Path), help="File of scores.  [default: in DIR]")
 @device_option
@@ -45,7 +50,7 @@ def command(
     orders: tuple[str, ...],
     baseline: str,
     lm: str,
-    dtype: str,
+    precision: str,
     sample_size: int | None,
     cache: Path | None,
     device: str | None,
@@ -67,7 +72,7 @@ def command(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with closing(ScoreCache(cache or folder / STATE / "scores.sqlite")) as scores:
-            scorer = _load_scorer(lm, scores, device, dtype)
+            scorer = _load_scorer(lm, scores, device, precision)
             contest = Contest(arrangements, baseline, scorer)
             pages: Iterable[Parsed] = single_pages(documents)
             pages = sample(pages, sample_size) if sample_size else pages
@@ -76,7 +81,7 @@ def command(
         unread = [Skipped.of(record.file, None, record.error) for record in documents.summary.records if record.error]
         comparison = Comparison(
             model=lm,
-            dtype=dtype,
+            precision=scorer.precision,
             window=scorer.window,
             baseline=baseline,
             orders=totals(contest.rows, baseline),
@@ -107,10 +112,13 @@ def _load_orders(values: tuple[str, ...], baseline: str) -> dict[str, PageOrder]
         raise click.UsageError(str(error)) from error
 
 
-def _load_scorer(name: str, cache: ScoreCache, device: str | None, dtype: str) -> "Scorer":
+def _load_scorer(name: str, cache: ScoreCache, device: str | None, precision: str) -> "Scorer":
+    from transformers.utils.logging import disable_progress_bar
+
     from ..perplexity.scoring import Scorer
 
+    disable_progress_bar()
     try:
-        return Scorer(name, cache, device=device, dtype=dtype)
+        return Scorer(name, cache, device=device, precision=precision)
     except (OSError, ValueError, RuntimeError) as error:
         raise click.ClickException(f"cannot load the language model {name}: {error}") from error

@@ -52,7 +52,7 @@ class Skipped(Struct, frozen=True):
 class Comparison(Struct, frozen=True, kw_only=True):
     version: int = 1
     model: str
-    dtype: str
+    precision: str
     window: int
     baseline: str
     orders: dict[str, Total]

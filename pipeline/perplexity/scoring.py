@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
+from ernie_layout.model.inference import DTYPES, choose_device, choose_precision
+
 from .cache import ScoreCache
 
 MAX_WINDOW = 1024
@@ -37,12 +39,14 @@ def windows(length: int, size: int) -> Iterator[tuple[int, int, int]]:
 class Scorer:
     """A language model from the hub or a folder, with a cache of what it has scored."""
 
-    def __init__(self, name: str, cache: ScoreCache, *, device: str | None = None, dtype: str = "float32") -> None:
-        self._model = _load_model(name, getattr(torch, dtype))
+    def __init__(self, name: str, cache: ScoreCache, *, device: str | None = None, precision: str = "auto") -> None:
+        place = choose_device(device)
+        self.precision = choose_precision(precision, place)
+        self._model = _load_model(name, DTYPES[self.precision])
         self._tokenizer: Any = AutoTokenizer.from_pretrained(name)
         self._cache = cache
         self._fingerprint = _fingerprint(self._model)
-        self._model.to(device or torch.accelerator.current_accelerator(check_available=True) or "cpu")
+        self._model.to(place)
         self.window = min(getattr(self._model.config, "max_position_embeddings", MAX_WINDOW), MAX_WINDOW)
         marks = (self._tokenizer.bos_token_id, self._tokenizer.eos_token_id)
         self._start = next((mark for mark in marks if mark is not None), None)

@@ -73,7 +73,7 @@ def test_tokens_spell_the_text_and_special_tokens_are_text(gpt2):
 
 
 def test_bfloat16_is_close(gpt2, cache):
-    rough = Scorer(LM, cache, dtype="bfloat16")(WORDS)
+    rough = Scorer(LM, cache, precision="bf16")(WORDS)
     assert max(abs(a.surprise - b.surprise) for a, b in zip(rough, gpt2(WORDS), strict=True)) < 0.25
 
 
