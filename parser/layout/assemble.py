@@ -6,8 +6,9 @@ from ..content import PageContent
 from ..document import Document, Page
 from ..order.continuation import link_continuations
 from ..order.graph import edges_between
+from .body import body_type
 from .furniture import mark_furniture
-from .headings import body_type, mark_headings
+from .headings import mark_headings
 from .joins import Joiner
 from .page import in_page_order, lay_out
 from .records import Placed, build_page

@@ -17,10 +17,11 @@ NUMBERED = re.compile(rf"{_NOT_AN_INITIAL}(?:{_ENUMERATOR})(?= )|{_SECTION}(?= [
 MARKER_ALONE = re.compile(rf"(?:[{BULLETS}\ufffd]|[-–—*o§]|{_ENUMERATOR}|{_SECTION}|[A-Z]\d{{1,2}}\.?)$")
 PAGE_LABEL = re.compile(rf"\d{{1,4}}|{_ROMAN}")
 LEADER = re.compile(rf"(?:[.·…] ?){{4}} ?(?:[A-Z]?-?\d{{1,4}}|{_ROMAN})$")
+SHORT_LEADER = re.compile(r"\. ?\. ?\d{1,4}$")
 CAPTION = re.compile(
     r"(?i:(?:supplementary |appendix )?"
     r"(?:(?P<table>tab(?:le|elle|leau|la|ella|ela|el)?|cuadro|таблица|表)"
-    r"|fig(?:ure|ura|uur)?|abb(?:ildung)?|chart|scheme|plate|graph|diagram|map|photo|listing|рис(?:унок)?|图|図))"
+    r"|fig(?:ure|ura|uur)?|abb(?:ildung)?|exhibit(?= [A-Z]?[-.]?\d+(?:[-.]\d+)?[.:] )|chart|scheme|plate|graph|diagram|map|photo|listing|рис(?:унок)?|图|図))"
     r"\.? ?(?:[A-Z]{0,2}[-.]?\d+(?:[-.–]\d+)*[a-zA-Z]?|[IVX]+\b)(?P<stop> ?[.:|–—-](?!\d))?(?: |$)"
 )
 _SENTENCE_END = re.compile(

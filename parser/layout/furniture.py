@@ -21,6 +21,7 @@ NEAR_PAGES = 6  # repeats count within this many pages
 DRIFT = 1.5  # font sizes by which a repeat may move, as it does on scans
 CLEARANCE = 0.6  # font sizes between furniture and the body
 
+_BODY_TEXT = object()
 _FOLIO = re.compile(
     r"(?i)[-–—\[(|]? ?(?:(?:page|seite|página|pagina|p\.) ?)?(?:[A-Z] ?[-–] ?)?(\d{1,4}|[ivx]{1,6})"
     r"(?: ?(?:of|/|von|de|sur) ?\d{1,4})?\.? ?[-–—\])|]?"
@@ -78,6 +79,8 @@ def mark_furniture(pages: Sequence[list[Sheet]]) -> None:
     seen, settled = _Sightings(), _Sightings()
     for _, rows in edges:
         for row in rows:
+            if row is rows[0] and row.clearance < 0.5 * row.size and len(row.fragments[0].words) > 5:
+                seen.add(_BODY_TEXT, row)
             for fragment in row.fragments:
                 for key in (_wording(fragment), *_page_offsets(fragment, row.page)):
                     seen.add(key, row)
@@ -125,10 +128,12 @@ def _page_offsets(fragment: Fragment, page: int) -> list[int]:
 
 def _is_repeated(row: _Row, seen: _Sightings, sheet: Sheet, page_count: int) -> bool:
     is_table_head = len(row.fragments) > 3 and row.depth > 0.6 * MARGIN * row.height
-    if row.depth > ZONE * row.height or is_table_head or cues.CAPTION.match(row.fragments[0].text):
+    if row.depth > ZONE * row.height or is_table_head or cues.CAPTION.match(" ".join([f.text for f in row.fragments])):
         return False
     is_outermost = row.depth < MARGIN * row.height
     needed = 1 if is_outermost or page_count < 4 else 2
+    if row.clearance > 0.5 * row.size:  # where other pages have their text, a chance repeat or two is not enough
+        needed += min(seen.repeats(_BODY_TEXT, row, drift=0.7), 2)
     if row.size > 1.3 * sheet.size:
         needed = max(3, needed)  # slides and chapters repeat their titles too
     repeated = sum(len(f.text) for f in row.fragments if seen.repeats(_wording(f), row) >= needed)

@@ -13,8 +13,8 @@ HYPHENS = "-\u00ad\u2010"
 _PUNCTUATION = ".,;:!?()[]{}\"'“”‘’„«»*"
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "sowie"})
 _COMPOUND_STARTS = frozenset({"self", "well", "cross", "half", "long", "short", "high", "low", "third", "non"})
-_ENDINGS = frozenset(
-    {"ing", "ed", "er", "ers", "able", "less", "ness", "ment", "ments", "ly", "ful", "est", "ages", "age"}
+_ENDING = re.compile(
+    r"ings?|ed|ers?|est|less|ful|ages?|ly|(?:[iu][a-z]?at|at[eio]|i[zs][aei]|ic|it[iy]|[ai]b[il]|ment|ness|ous|[st]ion|ally|an[ct]|en[ct]).{0,7}"
 )
 _PREFIXES = frozenset(
     {"in", "con", "pro", "per", "pre", "for", "with", "be", "out", "over", "under", "there", "where", "how", "can"}
@@ -64,14 +64,14 @@ class Joiner:
         left, right = left.rpartition("-")[2], right.partition("-")[0]
         if len(left) < 2 or left in _COMPOUND_STARTS:
             return "tight"
-        if right in _ENDINGS or left in _PREFIXES or len(right) < 3:
+        if _ENDING.fullmatch(right) or left in _PREFIXES or len(right) < 3:
             return "hyphen"
         starts, ends = self._compound_parts
         # The second half has been counted once itself.
         right_is_a_word = spellings[right] > 1 or right in ends
         # English closes few compounds, so there a word and a long remainder are most likely two words.
         right_is_a_word |= len(right) > 6 and len(left) > 3 and spellings["the"] > spellings["der"]
-        left_is_a_word = left in starts or (spellings[left] > 0 and len(left) > 2)
+        left_is_a_word = left in starts or (spellings[left] + spellings[left + "s"] > 0 and len(left) > 2)
         return "tight" if left_is_a_word and right_is_a_word else "hyphen"
 
 

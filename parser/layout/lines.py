@@ -36,24 +36,40 @@ def right_neighbours(fragments: list[Fragment]) -> dict[int, int]:
 
 def join_lines(fragments: list[Fragment]) -> tuple[list[Fragment], set[Fragment]]:
     """The lines from the top, and those among them that are entries of a contents page."""
+    lines, entries = fragments, set[Fragment]()
+    for _ in range(2):  # a line made whole may bridge a gap in the line next to it
+        pairs = _facing_pairs(lines)
+        numbered = _contents_entries(lines, pairs) if len(pairs) >= FEWEST_ENTRIES else set()
+        entries.update(lines[right] for _, right in numbered)
+        joins = [pair for pair in pairs if pair in numbered or _is_one_line(lines, *pair)]
+        for left, right in sorted(joins, key=lambda pair: (-lines[pair[0]].x0, -pair[0])):
+            lines[left].absorb(lines[right])
+            if lines[right] in entries:
+                entries.add(lines[left])
+        absorbed = {right for _, right in joins}
+        lines = [line for n, line in enumerate(lines) if n not in absorbed]
+        lines.sort(key=lambda line: (line.y0 + line.y1, line.x0))
+        if len(joins) in (0, len(pairs)):
+            break
+    return lines, entries | _led_entries(lines)
+
+
+def _facing_pairs(fragments: list[Fragment]) -> list[tuple[int, int]]:
     nearest: dict[int, int] = {}
     for left, right in right_neighbours(fragments).items():
         if right not in nearest or fragments[left].x1 > fragments[nearest[right]].x1:
             nearest[right] = left
-    pairs = sorted((left, right) for right, left in nearest.items())
-    entries = _contents_entries(fragments, pairs)
-    joins = [pair for pair in pairs if pair in entries or _is_one_line(fragments, *pair)]
-    numbered = {left for left, _ in entries}
-    joins.sort(key=lambda pair: (-fragments[pair[0]].x0, -pair[0]))
-    for left, right in joins:
-        fragments[left].absorb(fragments[right])
-        if right in numbered:
-            numbered.add(left)
-    absorbed = {right for _, right in joins}
-    lines = [fragment for n, fragment in enumerate(fragments) if n not in absorbed]
-    lines.sort(key=lambda line: (line.y0 + line.y1, line.x0))
-    led = {line for line in lines if line.text[-1] in "0123456789ivx" and cues.LEADER.search(line.text[-20:])}
-    return lines, led | {fragments[n] for n in numbered - absorbed}
+    return sorted((left, right) for right, left in nearest.items())
+
+
+def _led_entries(lines: list[Fragment]) -> set[Fragment]:
+    """Lines in which dots lead to a page number."""
+    numbered = [line for line in lines if line.text[-1] in "0123456789ivx"]
+    led = {line for line in numbered if cues.LEADER.search(line.text[-20:])}
+    if len(led) >= FEWEST_ENTRIES:  # a long title leaves room for only a dot or two
+        right = max(line.x1 for line in led)
+        led |= {line for line in numbered if cues.SHORT_LEADER.search(line.text[-10:]) and line.x1 > right - line.size}
+    return led
 
 
 def _contents_entries(fragments: list[Fragment], pairs: list[tuple[int, int]]) -> set[tuple[int, int]]:
@@ -88,7 +104,11 @@ def _is_one_line(fragments: list[Fragment], left_index: int, right_index: int) -
     gap = (right.x0 - left.x1) / size
     if gap > STRETCHED:
         return False
-    if len(left.text) < 12 and cues.MARKER_ALONE.match(left.text) and gap < AFTER_MARKER:
+    if (
+        len(left.text) < 16
+        and gap < AFTER_MARKER
+        and (cues.MARKER_ALONE.match(left.text) or cues.CAPTION.fullmatch(left.text))
+    ):
         return gap < LOOSE or not _ends_a_line(fragments, left_index)
     if size > 1.6 * min(left.size, right.size):
         return gap < 0.3 and min(len(left.text), len(right.text)) < 4 and left.y1 - left.y0 < 1.8 * right.size
@@ -129,7 +149,7 @@ def _follow_gap(fragments: list[Fragment], index: int, right: Fragment, step: in
             continue
         if other.x0 - start > end - other.x1:
             end = min(end, other.x0)
-            is_edge = abs(other.x0 - right.x0) < 0.35 * size or len(other.words) > 3
+            is_edge = abs(other.x0 - right.x0) < 0.35 * size or (len(other.words) > 3 and other.x0 < right.x1)
         else:
             start = max(start, other.x1)
             is_edge = abs(other.x1 - left.x1) < 0.15 * size and len(other.words) > 3

@@ -9,10 +9,10 @@ from ..order.cuts import arrange
 from ..tables.finder import find_tables
 from ..tables.grid import Grid
 from . import cues
+from .body import Body
 from .draft import Draft, x_overlap, y_overlap
 from .figures import find_figures
 from .fragments import find_fragments
-from .headings import Body
 from .line_numbers import mark_line_numbers
 from .lines import join_lines
 from .paragraphs import find_paragraphs
@@ -33,7 +33,7 @@ def lay_out(sheets: list[Sheet], body: Body) -> None:
         tables = _take_tables(sheet) if is_main or len(sheet.words) >= FEWEST_TABLE_WORDS else []
         figures = find_figures(sheet, tables) if is_main else []
         paragraphs = find_paragraphs(sheet, *join_lines(sheet.fragments))
-        drafts = assign_roles(sheet, paragraphs + tables + figures, body.size, body.style)
+        drafts = assign_roles(sheet, paragraphs + tables + figures, body)
         sheet.drafts, sheet.fragments = arrange(drafts, sheet.content.rulings, sheet.size), []
 
 

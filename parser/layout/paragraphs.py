@@ -108,7 +108,7 @@ class _Splitter:
         if self._changes_type(above, line, room, lines_so_far):
             return True
         if abs(line.x0 + line.x1 - above.x0 - above.x1) < 0.6 * size and abs(shift) > INDENT and not self.is_justified:
-            return self._is_finished(above) and not runs_on  # centred lines
+            return self._is_finished(above) and not runs_on and size < 1.15 * self.sheet.size  # centred lines
         if self._leaves_room(index, runs_on):
             return True
         is_finished = self._is_finished(above)
@@ -118,6 +118,8 @@ class _Splitter:
             return True
         if shift > INDENT:
             return self._is_indented(index, lines_so_far)
+        if shift < -INDENT and cues.BULLET.match(above.text[:2]) and not runs_on:
+            return room > 4 * size
         if shift < -INDENT and lines_so_far > 1:
             return is_finished or shift > -5
         # Two first lines in a row: both are indented, and the text returns to the margin after them.
@@ -131,12 +133,18 @@ class _Splitter:
 
     def _changes_type(self, above: Fragment, line: Fragment, room: float, lines_so_far: int) -> bool:
         changed = (above.style ^ line.style) & _EMPHASIS
-        if not changed and above.font == line.font:
+        if not changed and not self._changes_font(above, line):
             return False
         opens = above.style & changed or not changed
         if opens and lines_so_far <= 3 and self._is_uniform(above) and not line.text[0].islower():
             return room > 1.5 * above.size or bool(changed & BOLD and not line.style & BOLD)
         return bool(line.style & changed & BOLD) and self._is_finished(above) and self._is_uniform(line)
+
+    def _changes_font(self, above: Fragment, line: Fragment) -> bool:
+        fonts = self.sheet.content.fonts
+        if fonts is None or above.font == line.font:
+            return False
+        return bool((fonts[above.words] == above.font).mean() > 0.8 and (fonts[line.words] == above.font).mean() < 0.3)
 
     def _is_uniform(self, line: Fragment) -> bool:
         styles = self.sheet.content.styles

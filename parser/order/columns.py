@@ -30,8 +30,8 @@ class ColumnFinder:
         level = rulings[rulings[:, 2] - rulings[:, 0] > LONG_RULE * size]
         self.rules: list[list[float]] = level.tolist() if len(level) < MOST_RULES else []
 
-    def find(self, bands: list[list[Draft]]) -> list[Columns]:
-        """From the top. Where two overlap, the better founded one stands."""
+    def find(self, bands: list[list[Draft]], of_lists: bool) -> list[Columns]:
+        """Columns of text, and optionally of short items, from the top. Where two overlap, the better founded one stands."""
         candidates = []
         followed: list[Columns] = []
         for start, band in enumerate(bands):
@@ -41,7 +41,7 @@ class ColumnFinder:
             for gap in free_spans(band):
                 if not any(gap[0] <= run.gutter[0] and run.gutter[1] <= gap[1] for run in followed):
                     followed.append(self._follow(bands, start, gap))
-                    if weighed := self._weigh(bands, followed[-1]):
+                    if weighed := self._weigh(bands, followed[-1], of_lists):
                         candidates.append(weighed)
         chosen: list[Columns] = []
         for _, run in sorted(candidates, key=lambda candidate: -candidate[0]):
@@ -49,12 +49,12 @@ class ColumnFinder:
                 chosen.append(run)
         return sorted(chosen)
 
-    def _weigh(self, bands: list[list[Draft]], run: Columns) -> tuple[float, Columns] | None:
+    def _weigh(self, bands: list[list[Draft]], run: Columns, of_lists: bool) -> tuple[float, Columns] | None:
         own = bands[run.first : run.end]
         verdict = divides_columns([draft for band in own for draft in band], run.gutter, self.size)
         if verdict:
             return (max(draft.y1 for draft in own[-1]) - min(draft.y0 for draft in own[0])) / self.size, run
-        if verdict is None and len(own) > 1 and (lists := best_run(own, sum(run.gutter) / 2, self.size)):
+        if of_lists and verdict is None and len(own) > 1 and (lists := best_run(own, sum(run.gutter) / 2, self.size)):
             return lists.margin, Columns(run.first + lists.first, run.first + lists.end, run.gutter)
         return None
 
@@ -69,7 +69,10 @@ class ColumnFinder:
         first = start
         while first and (narrowed := narrow(gap, band := bands[first - 1], self.size)):
             is_solid = any(draft.is_prose or draft.role in FLOATS for draft in band)
-            tops_a_column = is_solid or white_between(band, bands[first]) < ATTACHED * self.size
+            is_flush = all(
+                abs(draft.x0 - gap[1]) < self.size and draft.x1 > gap[1] + 12 * self.size for draft in band[:1]
+            )
+            tops_a_column = is_solid or is_flush or white_between(band, bands[first]) < ATTACHED * self.size
             if not tops_a_column or self._is_break(band, bands[first], gap):
                 break
             gap, first = narrowed, first - 1

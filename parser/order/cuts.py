@@ -1,7 +1,9 @@
 """Blocks into reading order, by cutting the page along white space: into columns where it has them, else into bands."""
 
+from collections.abc import Callable, Iterator
+
 from ..content import Floats
-from ..layout.draft import FLOATS, Draft, x_overlap, y_overlap
+from ..layout.draft import FLOATS, Draft, usual_size, x_overlap, y_overlap
 from .bands import bands_of
 from .columns import ColumnFinder
 from .fields import bind_fields
@@ -16,8 +18,13 @@ def arrange(drafts: list[Draft], rulings: Floats, size: float) -> list[Draft]:
     if len(bands) == len(drafts):
         return _captions_first([draft for (draft,) in bands])
     insets = _insets(drafts)
-    units = bind_fields([draft for draft in drafts if draft not in insets], size)
-    ordered = [part for unit in _order(units, ColumnFinder(rulings, size)) for part in unit.parts or (unit,)]
+    finder = ColumnFinder(rulings, size)
+    ordered = []
+    # Columns of text come first, so that no field is bound across their gutters.
+    for region in _divide([draft for draft in drafts if draft not in insets], lambda r: _text_columns(r, finder)):
+        units = bind_fields(region, size) if len(bands_of(region)) < len(region) else region
+        parts = _divide(units, lambda r: _cut(r, finder))
+        ordered += [draft for part in parts for unit in part for draft in unit.parts or (unit,)]
     for inset, host in insets.items():
         ordered.insert(ordered.index(host) + 1, inset)
     return _captions_first(ordered)
@@ -45,17 +52,38 @@ def _captions_first(ordered: list[Draft]) -> list[Draft]:
     return [part for draft in ordered if not draft.caption_of for part in (*captions.get(draft, ()), draft)]
 
 
-def _order(drafts: list[Draft], finder: ColumnFinder) -> list[Draft]:
-    ordered: list[Draft] = []
+def _divide(drafts: list[Draft], cut: Callable[[list[Draft]], list[list[Draft]]]) -> Iterator[list[Draft]]:
+    """Cut until nothing more can be."""
     pending = [drafts]
     while pending:
         region = pending.pop()
-        parts = _cut(region, finder) if len(region) > 1 else []
+        parts = cut(region) if len(region) > 1 else []
         if len(parts) > 1:
             pending += reversed(parts)
         else:
-            ordered += region
-    return ordered
+            yield region
+
+
+def _text_columns(region: list[Draft], finder: ColumnFinder) -> list[list[Draft]]:
+    """The columns of running text, and whatever lies above, between and below them."""
+    bands = bands_of(region)
+    parts: list[list[Draft]] = []
+    placed = 0
+    for first, end, gutter in finder.find(bands, of_lists=False):
+        columns = _split([draft for band in bands[first:end] for draft in band], [gutter])
+        if all(sum(len(draft.lines) for draft in column if draft.is_prose) > 3 for column in columns):
+            if _is_sidebar(columns[0], columns[-1]):
+                columns.reverse()
+            parts += [[draft for band in bands[placed:first] for draft in band], *columns]
+            placed = end
+    return [part for part in [*parts, [draft for band in bands[placed:] for draft in band]] if part]
+
+
+def _is_sidebar(column: list[Draft], main: list[Draft]) -> bool:
+    """A narrow column in smaller type is read after the text that it stands beside."""
+    width, main_width = (max(d.x1 for d in side) - min(d.x0 for d in side) for side in (column, main))
+    size, main_size = (usual_size([line for d in side for line in d.lines]) for side in (column, main))
+    return width < 0.5 * main_width and size < 0.92 * main_size
 
 
 def _cut(region: list[Draft], finder: ColumnFinder) -> list[list[Draft]]:
@@ -64,7 +92,7 @@ def _cut(region: list[Draft], finder: ColumnFinder) -> list[list[Draft]]:
         return _cut_band(region, finder.size)
     parts: list[list[Draft]] = []
     placed = 0
-    for first, end, gutter in finder.find(bands):
+    for first, end, gutter in finder.find(bands, of_lists=True):
         parts += bands[placed:first] + _split([draft for band in bands[first:end] for draft in band], [gutter])
         placed = end
     return parts + bands[placed:]

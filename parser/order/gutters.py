@@ -10,6 +10,8 @@ Span = tuple[float, float]
 NARROWEST = 0.1
 LEVEL = 0.6  # between the tops of two blocks on one row
 
+_SOLID = ("figure", "table", "caption", "contents", "code", "footnote")
+
 
 def free_spans(drafts: list[Draft]) -> list[Span]:
     """The gaps between the blocks, seen from above."""
@@ -54,8 +56,8 @@ def divides_columns(region: list[Draft], gap: Span, size: float) -> bool | None:
 
 def _is_running_text(side: list[Draft]) -> bool:
     """Whether prose, figures, tables or entries of a list make up much of a side's height."""
-    solid = sum([d.y1 - d.y0 for d in side if d.is_prose or d.role in ("figure", "table", "contents", "code")])
-    return solid > 0.4 * sum([draft.y1 - draft.y0 for draft in side])
+    solid = sum([d.y1 - d.y0 for d in side if d.is_prose or d.role in _SOLID])
+    return solid > 0.4 * sum([draft.y1 - draft.y0 for draft in side if draft.role != "formula"])
 
 
 def _level_pairs(left: list[Draft], right: list[Draft], size: float) -> list[tuple[Draft, Draft]]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..content import Indices
 from ..scripts import RIGHT_TO_LEFT
 from . import pdf_calls as pdfium
+from .pdf_accents import MOVED, place_accents
 
 Codes = NDArray[np.uint32]
 
@@ -22,9 +23,7 @@ _IS_SPACE[
     [9, 10, 13, 32, 0x85, 0xA0, 0x1680, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xFEFF]
 ] = 1
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
-_NEEDS_REPAIR = re.compile("[\u00a8\u00b4\u00b8\u02c6-\u02dd\u0300-\u036f\u2f00-\u2fd5\ud800-\udfff\ufb00-\ufefc]")
-_ACCENTS = dict(zip("¨´¸ˆˇ˘˙˚˜˝", "\u0308\u0301\u0327\u0302\u030c\u0306\u0307\u030a\u0303\u030b", strict=True))
-_LOOSE_ACCENT = re.compile("([¨´ˆˇ˘˙˚˜˝])([aeiouyıAEIOUYncszrgNCSZR])|([cCsS])(¸)")
+_NEEDS_REPAIR = re.compile("[\u0300-\u036f\u2f00-\u2fd5\ud800-\udfff\ufb00-\ufefc]")
 
 # In font sizes.
 JUMP = 0.3  # between two characters that belong to different words
@@ -41,7 +40,13 @@ def read_codes(text_page: ctypes._Pointer) -> Codes:
     else:  # the bulk call leaves out control characters, so its positions are not character indices
         codes = np.array(list(map(pdfium.char_code, repeat(pdfium.address(text_page)), range(count)))).astype(np.uint32)
         codes[codes > 0x10FFFF] = _UNKNOWN
-    return codes
+    text = as_text(codes)
+    placed = place_accents(pdfium.address(text_page), text)
+    return codes if placed is text else np.frombuffer(placed.encode("utf-32-le", "surrogatepass"), np.uint32).copy()
+
+
+def as_text(codes: Codes) -> str:
+    return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def split_at_spaces(codes: Codes) -> tuple[Indices, Indices]:
@@ -102,7 +107,7 @@ def _order_right_to_left(word: list[int], cells: dict[int, list[float]], text: s
 
 
 def repair(words: list[str]) -> list[str]:
-    """Join surrogate pairs, expand ligatures, and put separately drawn accents on their letters."""
+    """Join surrogate pairs, expand ligatures, and compose accents."""
     if not _NEEDS_REPAIR.search("".join(words)):
         return words
     return [word if word.isascii() else _repair_word(word) for word in words]
@@ -111,10 +116,4 @@ def repair(words: list[str]) -> list[str]:
 def _repair_word(word: str) -> str:
     word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     word = _PRESENTATION_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]).replace(" ", ""), word)
-    return unicodedata.normalize("NFC", _LOOSE_ACCENT.sub(_accented, word)) or chr(_UNKNOWN)
-
-
-def _accented(match: re.Match[str]) -> str:
-    letter = unicodedata.normalize("NFC", (match[2] or match[3]).replace("ı", "i") + _ACCENTS[match[1] or match[4]])
-    is_apostrophe = match[0] == "´s"
-    return letter if len(letter) == 1 and not is_apostrophe else match[0]
+    return unicodedata.normalize("NFC", word.replace(MOVED, "")) or chr(_UNKNOWN)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..content import ASCENT, BOLD, DESCENT, HIDDEN, ITALIC, Floats, Indices
 from . import pdf_calls as pdfium
-from .pdf_characters import Codes, read_codes, repair, split_at_spaces, split_by_position
+from .pdf_characters import Codes, as_text, read_codes, repair, split_at_spaces, split_by_position
 from .pdf_fonts import read_settings
 
 # In font sizes.
@@ -52,7 +52,7 @@ def read_words(text_page: ctypes._Pointer) -> Words | None:
     firsts, lasts = split_at_spaces(codes)
     if not len(firsts):
         return None
-    text = codes.tobytes().decode("utf-32-le", "surrogatepass")
+    text = as_text(codes)
     texts = [text[first:end] for first, end in zip(firsts.tolist(), (lasts + 1).tolist(), strict=True)]
     words, doubtful = _measure(handle, texts, firsts, lasts)
     doubtful |= _may_be_overprinted_or_backward(codes, firsts, lasts)
@@ -139,7 +139,9 @@ def _drop_reprints(words: Words) -> Words:
     wanted = np.ones(len(x), bool)
     for one, other in zip(order[:-1][close].tolist(), order[1:][close].tolist(), strict=True):
         if words.texts[one] == words.texts[other]:
-            wanted[one if words.styles[one] & HIDDEN else other] = False
+            kept, dropped = (other, one) if words.styles[one] & HIDDEN else (one, other)
+            wanted[dropped] = False
+            words.styles[kept] |= 0 if words.styles[dropped] & HIDDEN else BOLD
     return words.keep(wanted)
 
 
