@@ -22,7 +22,7 @@ CAPTION = re.compile(
     r"(?i:(?:supplementary |appendix )?"
     r"(?:(?P<table>tab(?:le|elle|leau|la|ella|ela|el)?|cuadro|таблица|表)"
     r"|fig(?:ure|ura|uur)?|abb(?:ildung)?|exhibit(?= [A-Z]?[-.]?\d+(?:[-.]\d+)?[.:] )|chart|scheme|plate|graph|diagram|map|photo|listing|рис(?:унок)?|图|図))"
-    r"\.? ?(?:[A-Z]{0,2}[-.]?\d+(?:[-.–]\d+)*[a-zA-Z]?|[IVX]+\b)(?P<stop> ?[.:|–—-](?!\d))?(?: |$)"
+    r"\.? ?(?:[A-Z]{0,2}[-.]?\d+(?:[-.–]\d+)*[a-zA-Z]?|[IVX]+\b)(?:(?P<stop> ?(?:[.:]?[–—] ?|[.:|-](?: |$))(?!(?<=–)\d))| |$)"
 )
 _SENTENCE_END = re.compile(
     r"[.!?:。！？：؟][\"'”’»«)\]」]*(?: ?\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?(?<!\.\d)(?<!\.\d\d))?$"

@@ -9,6 +9,7 @@ from . import wording
 from .chunks import Chunk
 from .detected import is_detected
 from .grid import Grid
+from .header import holds_data
 from .sheet import Sheet
 
 #: What suggested it: strokes both ways, a stack of rules, one rule under headings, its text alone, or a model.
@@ -32,6 +33,7 @@ class Candidate:
                 self.texts.append(text := " ".join([words[word] for line in cell.lines for word in line]))
                 self.columns[cell.column].append(text)
                 self.rows[cell.row].append(text)
+        self.body_top = next((cell.box.y0 for cell in grid.cells if cell.row == grid.header_rows), grid.box.y1)
         self.chunks: list[Chunk] = [chunk for line in sheet.lines for chunk in line]
 
     @cached_property
@@ -65,13 +67,11 @@ class Candidate:
         least = max(2, grid.columns - 1)
         if len(header) < least or share([len(text) > 60 or text[-1] == ":" for text in header]) > 0.3:
             return False
-        bottom = next((cell.box.y0 for cell in grid.cells if cell.row == grid.header_rows), grid.box.y1)
-        n = sum(line[0].y < bottom for line in lines)
+        n = sum(line[0].y < self.body_top for line in lines)
         if not 0 < n < len(lines):
             return False
-        return len(self.sheet.ruled[n]) >= least or (
-            all(chunk.bold for chunk in lines[n - 1]) and not lines[n][-1].bold
-        )
+        bold = all(chunk.bold for chunk in lines[n - 1]) and not lines[n][-1].bold and not holds_data(lines[n - 1])
+        return bold or len(self.sheet.ruled[n]) >= least
 
     @cached_property
     def numeric(self) -> list[bool]:

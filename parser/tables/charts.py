@@ -13,18 +13,20 @@ from .sheet import Sheet
 
 
 def is_chart(c: Candidate) -> bool:
-    grid = c.grid
-    size = grid.rows + grid.columns
-    if (
-        c.lattice
-        and len(c.texts) > limit.WELL_FILLED * len(grid.cells)
-        and len(grid.cells) > 0.6 * grid.rows * grid.columns
-    ):
-        return _stray_strokes(c.sheet) > 3 * size
-    if not c.announced and share([_is_struck(chunk, c.sheet) for chunk in c.chunks]) > 0.12:
-        return True
-    allowed = size * (1 if c.announced else 0.5 if c.lattice else 0.3)
-    return _stray_strokes(c.sheet) > allowed or (not c.announced and _is_drawn_over(c.sheet, grid, c.lattice))
+    grid, sheet = c.grid, c.sheet
+    size, strays = grid.rows + grid.columns, _stray_strokes(sheet)
+    if c.lattice and len(c.texts) > max(12, limit.WELL_FILLED * grid.rows * grid.columns):
+        return strays > 3 * size
+    if c.announced:
+        return strays > size
+    ys = [sheet.box.y0, *(line[0].y for line in sheet.lines), sheet.box.y1]
+    blank = max(lower - upper for upper, lower in pairwise(ys))
+    return (
+        strays > size * (0.5 if c.lattice else 0.3)
+        or blank > max(limit.PLOT_HEIGHT * sheet.em, (ys[-1] - ys[0]) / 2)
+        or share([_is_struck(chunk, sheet) for chunk in c.chunks]) > 0.12
+        or _is_drawn_over(sheet, grid, c.lattice)
+    )
 
 
 def _is_struck(chunk: Chunk, sheet: Sheet) -> bool:
@@ -57,4 +59,4 @@ def _is_drawn_over(sheet: Sheet, grid: Grid, lattice: bool) -> bool:
     inside = (sizes > 0).all(axis=1) & ~(sizes > 0.92 * extent).all(axis=1)
     tallest = max(cell.box.y1 - cell.box.y0 for cell in grid.cells if cell.row_span == 1) if lattice else 2 * sheet.em
     across = inside & (sizes[:, 1] > tallest) & (sizes[:, 0] > sheet.em)
-    return bool(across.any()) or (not lattice and int(inside.sum()) > 2 * len(grid.cells))
+    return bool(across.any()) or int(inside.sum()) > (1.5 if lattice else 1) * len(grid.cells)

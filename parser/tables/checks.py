@@ -52,6 +52,37 @@ def _prose(c: Candidate) -> bool:
     )
 
 
+def _paragraph(c: Candidate) -> bool:
+    """One paragraph beside a list, such as an abstract beside its keywords."""
+    if c.lattice or c.announced or c.grid.columns > 3 or sum(map(bool, c.sheet.ruled[1:-1])) > 2 or any(c.numeric):
+        return False
+    columns, rows = c.sheet.columns, c.grid.rows - c.grid.header_rows
+    n = max(range(len(columns)), key=lambda n: columns.rights[n] - columns.lefts[n])
+    cells = [[chunk for chunk in line if chunk.first == n] for line in c.sheet.lines if line[0].y > c.body_top]
+    lines = [line for line in cells if line]
+    width = columns.rights[n] - columns.lefts[n]
+    if width < limit.PROSE_LETTERS / 2 * c.sheet.em or share([not line[0].text[0].isupper() for line in lines]) < 0.4:
+        return False
+    ends = sum(
+        upper[-1].x1 < columns.rights[n] - width / 5 or (upper[-1].text[-1] == "." and lower[0].text[0].isupper())
+        for upper, lower in pairwise(lines)
+    )
+    return 2 * ends < rows - 1 or rows < 2 or max(map(len, c.columns[n]), default=0) > 500
+
+
+def _ragged(c: Candidate) -> bool:
+    """Pieces that line up here and there, with no rows and columns that hold throughout."""
+    if c.lattice or c.announced:
+        return False
+    grid = c.grid
+    body = [cell for cell in grid.cells if cell.lines and cell.row >= grid.header_rows]
+    if grid.header_rows > min(4, grid.rows - grid.header_rows) or share([cell.column_span > 1 for cell in body]) > 0.25:
+        return True
+    if share([len(row) > 1 for row in c.rows]) < 0.55 and not (c.headed and any(c.numeric)):
+        return True
+    return grid.columns > 3 and share([2 * len(row) < grid.columns for row in c.rows]) > 0.6 and not c.headed
+
+
 def _justified(c: Candidate) -> bool:
     """The stretched spaces of a narrow column may happen to line up."""
     if c.lattice or c.headed or any(c.numeric):
@@ -89,7 +120,7 @@ def _form(c: Candidate) -> bool:
         return True
     if sum(c.numeric) > 1:
         return False
-    body = c.sheet.lines[1:]
+    body = c.sheet.lines[1:] if len(c.rows) > 3 else c.sheet.lines
     if sum(bool(wording.SIGNING.search(chunk.text)) for line in body for chunk in line) > 1:
         return True
     labelled = share([any(wording.LABELLED.match(text) or "___" in text for text in row) for row in c.rows])
@@ -98,7 +129,8 @@ def _form(c: Candidate) -> bool:
 
 def _formula(c: Candidate) -> bool:
     """Displayed mathematics, or a program and its output."""
-    if c.lattice or c.announced or (c.evidence == "rules" and c.headed):
+    worded = share([bool(wording.WORD.search(text)) for text in c.rows[0]]) > 0.3 or any(c.numeric)
+    if c.lattice or c.announced or (c.evidence == "rules" and c.headed and worded):
         return False
     if (
         share(
@@ -118,10 +150,10 @@ def _mere_alignment(c: Candidate) -> bool:
     if c.lattice:
         return False
     rows = sum(len(row) > 1 for row in c.rows)
-    if len(c.columns) > 3 and share([2 * len(row) < len(c.columns) for row in c.rows]) > 0.6 and not c.headed:
-        return not c.announced
     used = [n for n, column in enumerate(c.columns) if 2 * len(column) >= rows and (n > 0 or not c.markers[0])]
     numeric = sum(c.numeric[n] for n in used if n > 0)
+    if c.markers[0] and len(used) < 2 and not (numeric or c.announced or (c.headed and c.evidence != "alignment")):
+        return True  # a list
     points = min(len(used) - 2, 2) + min(numeric, 2) + 2 * c.headed + 4 * c.announced + (c.evidence == "rules")
     points += (rows > 3) + (rows > 6) - 2 * (rows < 3)
     if not (numeric or c.headed or c.announced):
@@ -135,6 +167,8 @@ def _mere_alignment(c: Candidate) -> bool:
 _OBJECTIONS = {
     "too empty": _too_empty,
     "prose": _prose,
+    "paragraph": _paragraph,
+    "ragged": _ragged,
     "justified text": _justified,
     "contents": _contents,
     "form": _form,

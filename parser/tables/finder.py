@@ -51,7 +51,9 @@ def try_areas(page: PageContent, fragments: list[Fragment]) -> Iterator[Trial]:
     text = PageText(page, fragments)
     frames = []
     if strokes.level and len(strokes.level) + len(strokes.plumb) > 1:
-        frames = in_order_of_trial(stack_frames(find_networks(strokes, em), text, em))
+        paper = limit.WHOLE_PAGE * page.width * page.height
+        networks = [frame for frame in find_networks(strokes, em) if frame.lattice or area(frame.box) < paper]
+        frames = in_order_of_trial(stack_frames(networks, text, em))
     taken: list[Box] = []
     for box, evidence in _areas(frames, strokes, text, em):
         if any(overlap(box, table) > limit.TAKEN * min(area(box), area(table)) for table in taken):

@@ -91,7 +91,10 @@ def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
         return bottom - top < (limit.EMPTY_BAND if upper.lattice or lower.lattice else limit.NEAR) * em
     rows = group_rows(between)
     divided = sum(len(row) > 1 for row in rows)
-    wide = sum(len(row) == 1 and row[0].x1 - row[0].x0 > limit.PROSE_WIDTH * (x1 - x0) for row in rows)
+    widths = [(row[0].x1 - row[0].x0) / (x1 - x0) if len(row) == 1 else 0 for row in rows]
+    wide = sum(width > limit.PROSE_WIDTH for width in widths)
+    if any(min(pair) > limit.PARAGRAPH_WIDTH for pair in pairwise(widths)):
+        return False
     if divided:
         tabular = wide <= divided or len(rows) <= 3 or _hang_beside_a_stub(rows, x0, em)
     else:  # a heading over some rows or columns

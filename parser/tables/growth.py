@@ -117,8 +117,13 @@ def _heads_another(sheet: Sheet, line: Line, step: float) -> bool:
     last = sheet.lines[-1]
     if not last[-1].number or any(chunk.number and not wording.YEAR.fullmatch(chunk.text) for chunk in line):
         return False
-    pitch = (last[0].y - sheet.lines[0][0].y) / max(len(sheet.lines) - 1, 1)
-    return len(sheet.lines) > 2 and step > 1.4 * pitch and all(chunk.bold for chunk in line) and not last[-1].bold
+    return (
+        len(sheet.lines) > 2 and step > 1.4 * _pitch(sheet) and all(chunk.bold for chunk in line) and not last[-1].bold
+    )
+
+
+def _pitch(sheet: Sheet) -> float:
+    return (sheet.lines[-1][0].y - sheet.lines[0][0].y) / max(len(sheet.lines) - 1, 1)
 
 
 def _hangs_on(sheet: Sheet, chunk: Chunk, step: float, side: int) -> bool:
@@ -132,4 +137,5 @@ def _hangs_on(sheet: Sheet, chunk: Chunk, step: float, side: int) -> bool:
     if not valued and spread == 1 and step < limit.LOOSEST_LEADING * sheet.em:
         return sheet.lines[0][0].text[0].islower() and sheet.lines[0][-1].text[0].isupper()
     title = abs(chunk.x - (sheet.box.x0 + sheet.box.x1) / 2) < sheet.em or chunk.text[0] in "[("
-    return valued and not title and step < limit.NEAR * sheet.em and (spread == 1 or len(chunk.words) < 9)
+    near = max(limit.NEAR * sheet.em, 1.2 * _pitch(sheet))
+    return valued and not title and step < near and (spread == 1 or len(chunk.words) < 9)

@@ -12,6 +12,7 @@ TOUCH = 0.35  # strokes that come this close meet
 NARROWEST_TABLE = 5.0
 SAME_EDGE = 1.2  # between the ends of two rules of one table
 WHOLE_TO_PART = 5.0  # ratio of areas up to which a frame within another may be part of its table
+WHOLE_PAGE = 0.85  # a plain frame around this share of the page is its border or its background
 EMPTY_BAND = 0.7  # the most blank space between two parts of one table
 
 # Chunks and lines
@@ -37,6 +38,7 @@ MOST_HEADER_LINES = 24
 PROSE_WORDS = 7  # a chunk of this many words may be a line of prose
 PROSE_LETTERS = 30
 PROSE_WIDTH = 0.6  # share of a table's width that a line of prose fills
+PARAGRAPH_WIDTH = 0.85  # two lines running that fill this share are no part of a table
 ROW_GAP = 3.2  # the most between two lines of a table without rules
 NEAR = 2.1  # between a table and a line that it may take in
 CAPTION_REACH = 6.0
@@ -48,3 +50,4 @@ MOST_LONE_LINES = 4  # lines of one chunk between two rows
 OVERHANG = 6.0  # how far a line that is taken in may stick out at a side
 WELL_FILLED = 0.7
 LEAST_POINTS = 3
+PLOT_HEIGHT = 8.0  # this much height without text is the field of a chart

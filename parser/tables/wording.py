@@ -13,7 +13,7 @@ THOUSANDS = re.compile(r"[-–−+(]?\d{1,3} \d{3}(?:[.,]\d+)?\)?")
 BULLET = re.compile(r"[•·▪■□●○◦‣►▶➢➤◆◊❖☐\ue000-\uf8ff]")
 #: What opens a list item, a numbered clause or a note.
 MARKER = re.compile(
-    rf"{BULLET.pattern}|[-–—*o†‡§]|[(\[]?(?:\d{{1,3}}|[A-Za-z]|[ivxIVX]{{1,5}})[.)\]]|\d{{1,2}}(?:\.\d{{1,2}})+\.?"
+    rf"{BULLET.pattern}|[-–—*o†‡§]|[(\[]?(?:\d{{1,3}}|[A-Za-z]|[ivxIVX]{{1,5}})[.:)\]]|\d{{1,2}}(?:\.\d{{1,2}})+\.?"
 )
 #: Set apart from what it belongs to, on its right and on its left.
 PREFIX = re.compile(rf"[{_CURRENCY}±<>(]|US\$")
@@ -33,7 +33,8 @@ INDEX_ENTRY = re.compile(
 #: A number, perhaps with a unit or a remark.
 QUANTITY = re.compile(rf"(?:{NUMBER.pattern})(?: ?[^\W\d]{{1,8}}\.?)?$")
 LABELLED = re.compile(r"[^\d:]{1,40}:(?: |$)")
-OPERATOR = re.compile(r"[=∑∏∫∂√∈→⇒⎛-⎭]")
+OPERATOR = re.compile(r"[=∑∏∫∂√∈→⇒←⎛-⎭\ufffd]")
 #: A sentence that opens with a table's number.
 MENTION = re.compile(r"\w+\.? ?[\w.-]*\d\w? [a-z]{2,}s ")
 SIGNING = re.compile(r"/s/|(?i:\bsignature\b|^\(?(?:by|its|title|dated?|witness|(?:print(?:ed)? )?name)\)?(?::|$))")
+WORD = re.compile(r"[^\W\d]{3}")
