@@ -22,6 +22,9 @@ DETECTOR = "PP-OCRv6_small_det"
 DETECTION_LETTER = 11  # pixels of letter height at which lines are detected
 DETECTION_SIDES = (1120, 4000)  # bounds on the longer side there
 DETECTION = {"limit_type": "resize_long", "thresh": 0.3, "box_thresh": 0.5, "unclip_ratio": 1.5}
+STRIP_HEIGHT = 48  # the recogniser's own
+NARROWING = 1.0
+MARGIN = 0.2  # heights added at each end of a line, where the detector cuts off a last comma or full stop
 LEVEL = 0.2  # a line whose ends differ by less than this share of its height is cut out without resampling
 
 
@@ -63,7 +66,9 @@ class PaddleOcr:
 
     def _recognise(self, pixels: NDArray[np.uint8], corners: Floats, angle: int) -> Reading:
         strip, to_page = _cut(pixels, corners)
-        (result,) = self._recogniser.predict(np.dstack([strip] * 3), return_word_box=True)
+        width = round(strip.shape[1] * NARROWING * STRIP_HEIGHT / strip.shape[0])
+        narrowed = Image.fromarray(strip).resize((max(width, 1), STRIP_HEIGHT), Image.Resampling.BICUBIC)
+        (result,) = self._recogniser.predict(np.asarray(narrowed.convert("RGB")), return_word_box=True)
         _, (frames, groups, columns, _) = result["rec_text"]
         text = "".join(character for group in groups for character in group)
         places = (np.array([column for group in columns for column in group]) + 0.5) * strip.shape[1] / frames
@@ -75,6 +80,8 @@ def _cut(pixels: NDArray[np.uint8], corners: Floats) -> tuple[NDArray[np.uint8],
     import cv2
 
     along, down = corners[1] - corners[0], corners[3] - corners[0]
+    margin = along * MARGIN * np.hypot(*down) / max(np.hypot(*along), 1)
+    corners, along = corners + np.outer((-1, 1, 1, -1), margin), along + 2 * margin
     width, height = max(round(np.hypot(*along)), 2), max(round(np.hypot(*down)), 2)
     to_page = np.column_stack([along / width, down / height, corners[0]])
     if along[0] > 0 and abs(along[1]) < LEVEL * height:

@@ -95,8 +95,8 @@ def _settle_sizes(sizes: Floats, trust: Floats) -> Floats:
     grid = np.arange(logs.min() - 0.05, logs.max() + 0.05, 0.004)
     density = np.exp(-0.5 * ((grid[:, None] - logs) / 0.02) ** 2) @ (trust + 1e-4)
     peaks = np.flatnonzero((density[1:-1] >= density[:-2]) & (density[1:-1] > density[2:])) + 1
-    spread = 0.012 + 0.03 / np.sqrt(trust + 0.002)
-    likelihood = np.log(density[peaks]) - 0.5 * ((logs[:, None] - grid[peaks]) / spread[:, None]) ** 2
+    spread = 0.012 + 0.03 / np.sqrt(trust + 1e-6)
+    likelihood = 0.6 * np.log(density[peaks]) - 0.5 * ((logs[:, None] - grid[peaks]) / spread[:, None]) ** 2
     return np.exp(grid[peaks][likelihood.argmax(axis=1)])
 
 

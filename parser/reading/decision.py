@@ -88,7 +88,7 @@ def _garbled(page: PageContent) -> str | None:
         or accented > MOST_ACCENTED * len(text)
         or signs > MOST_SIGNS * len(text)
     )
-    if getattr(page, "unmapped", 0) > 0.5 and (odd or letters < 0.6 * len(text) or len(text) < 40):
+    if page.unmapped > 0.5 and (odd or letters < 0.6 * len(text) or len(text) < 40):
         return unmapped
     return "the page's text is garbled" if odd and len(text) >= 60 else None
 

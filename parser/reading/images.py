@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ..errors import ParseError
 
@@ -19,12 +19,16 @@ _pillow_guard = threading.Lock()
 
 
 @contextmanager
-def _own_pixel_limit() -> Iterator[None]:
+def _decoding() -> Iterator[None]:
     """Pillow's limit is a global and lies below a poster's size, so it gives way to ours while we decode."""
     with _pillow_guard, warnings.catch_warnings(action="ignore"):
         before, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
         try:
             yield
+        except (ParseError, MemoryError, UnidentifiedImageError):
+            raise
+        except Exception as error:  # its decoders raise many kinds
+            raise ParseError(f"the image is damaged or truncated ({error})") from error
         finally:
             Image.MAX_IMAGE_PIXELS = before
 
@@ -34,7 +38,7 @@ class ImageFile:
 
     def __init__(self, source: Path | bytes, max_pixels: int) -> None:
         self._max_pixels = max_pixels
-        with _own_pixel_limit():
+        with _decoding():
             self._file = Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS)
             # Further frames of other formats are animation, previews or depth maps.
             self._pages = self._count_frames() if self._file.format == "TIFF" else 1
@@ -47,7 +51,7 @@ class ImageFile:
 
     def image(self, number: int, max_pixels: int, grey: bool = False) -> tuple[Image.Image, tuple[int, int]]:
         """The page as displayed, on white, in at most `max_pixels`; and its size before any reduction."""
-        with _own_pixel_limit():
+        with _decoding():
             self._file.seek(number - 1)
             width, height = self._file.size
             if width * height > self._max_pixels:
@@ -74,7 +78,7 @@ class ImageFile:
 
     def _fax_stretch(self) -> int:
         """A fax at standard resolution has pixels twice as tall as wide, and viewers show it so."""
-        across, down = self._file.info.get("dpi", (1, 1))
+        across, down = map(float, self._file.info.get("dpi", (1, 1)))
         upright = self._file.getexif().get(ExifTags.Base.Orientation, 1) < 5
         return 2 if upright and down and 1.8 < across / down < 2.2 else 1
 

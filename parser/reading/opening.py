@@ -87,8 +87,8 @@ def _open_image(data: Path | bytes, name: str, head: bytes, limits: Limits) -> "
         return ImageFile(data, limits.pixels)
     except UnidentifiedImageError as error:
         raise ParseError(f"{name}: {_describe(head)}") from error
-    except Exception as error:  # Pillow's decoders raise many kinds
-        raise ParseError(f"{name}: the image is damaged or truncated ({error})") from error
+    except ParseError as error:
+        raise ParseError(f"{name}: {error}") from error
 
 
 def _describe(head: bytes) -> str:

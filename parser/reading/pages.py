@@ -76,7 +76,7 @@ def _scan_dpi(file: PdfFile, layer: PageContent) -> float:
     sides = layer.pictures[:, 2:] - layer.pictures[:, :2]
     if len(sides) != 1 or len(layer.drawings) or sides.prod() < 0.5 * layer.width * layer.height:
         return OCR_DPI
-    own = getattr(file, "scan_dpi", lambda _: None)(layer.number) or OCR_DPI
+    own = file.scan_dpi(layer.number) or OCR_DPI
     return min(max(own, 150 if layer.texts else SCAN_DPI[0]), SCAN_DPI[1]) * (1 - 1e-5)  # pixel counts are rounded up
 
 

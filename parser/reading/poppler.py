@@ -35,10 +35,10 @@ class PopplerFile:
 
     def size(self, number: int) -> tuple[float, float]:
         info = {key.split()[-1]: value for key, value in self._info(number).items() if re.match(r"Page +\d", key)}
-        if "size" not in info:
-            raise ParseError("Poppler cannot find the page")
-        width, _, height = info["size"].split()[:3]
-        return (float(height), float(width)) if int(info["rot"]) % 180 else (float(width), float(height))
+        width, height = map(float, info.get("size", "0 x 0").split()[:3:2])
+        if not (width > 0 and height > 0):
+            raise ParseError("the page is damaged")
+        return (height, width) if int(info["rot"]) % 180 else (width, height)
 
     def render(self, number: int, dpi: float, grey: bool = False) -> "Image":
         from pdf2image import convert_from_path

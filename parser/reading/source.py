@@ -25,6 +25,8 @@ def read_pages(
     name = name_of(source)
     with open_source(source, settings.password, settings.limits) as file:
         numbers = _chosen_pages(file, settings.pages, settings.limits, name)
+        if settings.layout is not None:
+            _load_detector(settings, name)
         failures = []
         for number in numbers:
             try:
@@ -81,9 +83,17 @@ def _chosen_pages(file: OpenFile, wanted: Collection[int] | None, limits: Limits
     return list(chosen)
 
 
+def _load_detector(settings: Settings, name: str) -> None:
+    """Before the first page, so that a missing model fails the file at once."""
+    from ..detect.detectors import detector_for
+
+    try:
+        detector_for(settings)
+    except ParseError as error:
+        raise ParseError(f"{name}: {error}") from error
+
+
 def _cause(error: Exception, name: str) -> str:
-    if isinstance(error, OSError) and "truncated" in str(error):
-        return "the image is truncated"
     if isinstance(error, ParseError):
         return str(error).removeprefix(f"{name}: ")
     return f"{type(error).__name__}: {error}"
