@@ -85,7 +85,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--steps", type=int, default=2000)
     parser.add_argument("--plot", type=Path)
     args = parser.parse_args()
 
@@ -94,7 +94,7 @@ def main() -> None:
         files = [file for name in ("articles", "layouts", "tables") for file in (args.data / name).glob("*.pdf")]
         files += sorted((args.data / "kleister-nda" / "documents").glob("*.pdf"))[:CONTRACTS]
         running = Running(log_every=100, eval_every=max(args.steps // 10, 1), progress=True)
-        pretrain(files, args.out, recipe, running, ocr="off")
+        pretrain(files, args.out, recipe, running, ocr="off", workers=1)
     log = [json.loads(line) for line in (args.out / "log.jsonl").read_text().splitlines()]
     trivial, scored = baselines(args.out, recipe), [row for row in log if row["split"] == "held-out"]
     print("| Task | Untrained | Baseline | Trained |\n|---|---|---|---|")

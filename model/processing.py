@@ -20,8 +20,8 @@ from .tokenization import ReleasedTokenizer
 from .windows import IGNORED, Window, spans, to_words
 
 SETTINGS_FILE = "processor_config.json"
-IMAGE_SIZE = 224
 MAX_LENGTH = 512
+_SETTINGS = ("max_length", "overlap", "image_size", "variant")
 
 
 class PageInputs(BatchFeature):
@@ -38,11 +38,18 @@ class ErnieLayoutProcessor:
     """Cuts a page into overlapping windows, so that no word is lost, and maps tokens back to words."""
 
     def __init__(
-        self, tokenizer: Any, *, max_length: int = MAX_LENGTH, overlap: int = 128, variant: str = "paper"
+        self,
+        tokenizer: Any,
+        *,
+        max_length: int = MAX_LENGTH,
+        overlap: int = 128,
+        image_size: int = 224,
+        variant: str = "paper",
     ) -> None:
         if max_length < 3 or overlap < 0:
             raise ValueError(f"max_length must be at least 3 and overlap at least 0, not {max_length} and {overlap}")
-        self.tokenizer, self.max_length, self.overlap, self.variant = tokenizer, max_length, overlap, variant
+        self.tokenizer, self.max_length, self.overlap = tokenizer, max_length, overlap
+        self.image_size, self.variant = image_size, variant
 
     def __call__(
         self,
@@ -130,12 +137,11 @@ class ErnieLayoutProcessor:
             batch["labels"] = padded((window.labels for window in windows), IGNORED)
         return batch
 
-    @staticmethod
-    def pixels(image: Image.Image) -> Tensor:
-        """The page squashed to (3, 224, 224) RGB bytes, on white where it is transparent."""
+    def pixels(self, image: Image.Image) -> Tensor:
+        """The page squashed to (3, size, size) RGB bytes, on white where it is transparent."""
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        small = image.convert("RGB").resize((IMAGE_SIZE, IMAGE_SIZE), Image.Resampling.LANCZOS)
+        small = image.convert("RGB").resize((self.image_size, self.image_size), Image.Resampling.LANCZOS)
         return torch.from_numpy(np.array(small)).permute(2, 0, 1)
 
     def pieces(self, words: Sequence[str]) -> list[list[int]]:
@@ -158,7 +164,7 @@ class ErnieLayoutProcessor:
     def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
         Path(folder).mkdir(parents=True, exist_ok=True)
         self.tokenizer.save_pretrained(folder)
-        settings = {"max_length": self.max_length, "overlap": self.overlap, "variant": self.variant}
+        settings = {name: getattr(self, name) for name in _SETTINGS}
         stored = {"processor_class": type(self).__name__, "format_version": FORMAT_VERSION, **settings}
         Path(folder, SETTINGS_FILE).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
 
@@ -177,9 +183,6 @@ class ErnieLayoutProcessor:
         settings = {key: value for key, value in (settings | options).items() if key in _SETTINGS}
         tokenizer = ReleasedTokenizer if settings.get("variant") == "released" else AutoTokenizer
         return cls(tokenizer.from_pretrained(name, **hub), **settings)
-
-
-_SETTINGS = ("max_length", "overlap", "variant")
 
 
 def _integers(values: Sequence[int]) -> Tensor:

@@ -14,12 +14,16 @@ from typing import Any
 import torch
 from torch import Tensor
 
+#: Up to this many scores against one table fit a CPU's cache, and a loop over heads only adds overhead.
+CACHED_SCORES = 2**20
+
 
 def relative_scores(
     query: Tensor, key: Tensor, table_keys: Sequence[Tensor], table_queries: Sequence[Tensor], rows: Tensor
 ) -> Tensor:
     """(batch, heads, length, length), before the divisor."""
-    if query.device.type == "cpu" and not torch.compiler.is_compiling():
+    small = query[..., 0].numel() * table_keys[1].shape[1] <= CACHED_SCORES
+    if query.device.type == "cpu" and not small and not torch.compiler.is_compiling():
         return _HeadByHead.apply(query, key, rows, *table_keys, *table_queries)
     return all_heads_at_once(query, key, table_keys, table_queries, rows)
 

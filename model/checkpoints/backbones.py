@@ -43,7 +43,8 @@ def _transformers(name: str | os.PathLike[str]) -> dict[str, Tensor]:
     config = AutoConfig.from_pretrained(name)
     if config.model_type != "resnet" or config.layer_type != "bottleneck" or config.downsample_in_first_stage:
         raise ValueError(f"{name} is not a ResNet of bottleneck blocks, such as microsoft/resnet-50")
-    weights, converted = ResNetModel.from_pretrained(name).state_dict(), {}
+    weights = ResNetModel.from_pretrained(name).state_dict()
+    converted: dict[str, Tensor] = {}
     for ours, block, place in convolutions():
         within = "shortcut" if place is None else f"layer.{place}"
         prefix = "embedder.embedder" if block is None else f"encoder.stages.0.layers.{block}.{within}"
@@ -58,7 +59,7 @@ def _detectron2(path: Path) -> dict[str, Tensor]:
         key.removeprefix("module.").removeprefix("backbone.").removeprefix("bottom_up."): value
         for key, value in content.get("model", content).items()
     }
-    converted = {}
+    converted: dict[str, Tensor] = {}
     for ours, block, place in convolutions():
         within = "shortcut" if place is None else f"conv{place + 1}"
         prefix = "stem.conv1" if block is None else f"res2.{block}.{within}"

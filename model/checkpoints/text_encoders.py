@@ -43,9 +43,10 @@ def convert(
     if len(weights[types]) == 1:  # questions need a second type
         weights[types] = weights[types].repeat(2, 1)
     inherited = {key: getattr(source, key) for key in _SHARED_SETTINGS if hasattr(source, key)}
+    inherited["trained_with_images"] = False
     inherited |= {"max_position_embeddings": len(weights[positions]), "type_vocab_size": len(weights[types])}
     overrides = {key: value for key, value in settings.items() if key not in hub}
-    config = ErnieLayoutConfig(**inherited | {"trained_with_images": False} | overrides)
+    config = ErnieLayoutConfig(**inherited | overrides)
 
     for table in "xywh":
         blank = torch.zeros(config.max_2d_position_embeddings, config.hidden_size)

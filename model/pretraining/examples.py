@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from ..configuration import ErnieLayoutConfig
-from ..processing import IMAGE_SIZE, ErnieLayoutProcessor
+from ..processing import ErnieLayoutProcessor
 from ..visual import cell_boxes
 from ..windows import IGNORED
 from .alignment import cover_lines
@@ -27,7 +27,7 @@ class TrainingPage:
     words: Sequence[str]
     boxes: Sequence[Sequence[float]]
     lines: Sequence[int]
-    #: Words are blanked at this image's own size. In the model's small copy, their ink has spread to their neighbours.
+    #: RGB or grey. Words are blanked at its own size: in the model's small copy, their ink has already spread.
     image: Image.Image
 
 
@@ -46,7 +46,7 @@ class ExampleMaker:
         lines = np.where(words >= 0, np.asarray(page.lines)[words], -1)
         bbox = np.zeros((len(ids), 4), dtype=np.int64)
         bbox[1:-1] = self.processor.boxes([page.boxes[word] for word in words[1:-1]]).numpy()
-        image, labels = page.image.convert("RGB"), {}
+        image, labels = page.image.copy(), {}
         unseen = np.zeros(len(ids), dtype=bool)  # tokens whose place in the image another task has changed
 
         if "rop" in self.tasks:
@@ -56,11 +56,11 @@ class ExampleMaker:
             unseen |= labels["mvlm"] != IGNORED
         if "tia" in self.tasks:
             labels["tia"] = cover_lines(lines, bbox, image, covering)
-        image = image.resize((IMAGE_SIZE, IMAGE_SIZE), Image.Resampling.LANCZOS)
+        image = image.resize((self.processor.image_size,) * 2, Image.Resampling.LANCZOS).convert("RGB")
         if "rrp" in self.tasks:
             if other is None:
                 raise ValueError("Replaced Regions Prediction needs another page's image")
-            labels["rrp"] = replace_regions(image, other.convert("RGB"), self.cells, replacing)
+            labels["rrp"] = replace_regions(image, other, self.cells, replacing)
             unseen |= touching(bbox, self.cells[labels["rrp"]])
         if "tia" in self.tasks:
             labels["tia"][unseen] = IGNORED

@@ -12,7 +12,7 @@ MARGIN = np.array([-1, -1, 2, 2])
 def pixel_box(box: np.ndarray, size: tuple[int, int]) -> tuple[int, int, int, int]:
     """Every pixel that the box touches."""
     scaled = box.clip(0, 1000) * np.tile(size, 2)
-    x0, y0, x1, y1 = *(scaled[:2] // 1000).tolist(), *(-(-scaled[2:] // 1000)).tolist()
+    x0, y0, x1, y1 = ((scaled + np.array([0, 0, 999, 999])) // 1000).tolist()
     return x0, y0, x1, y1
 
 
@@ -23,4 +23,5 @@ def paint(image: Image.Image, boxes: Iterable[np.ndarray], colour: str) -> None:
 
 def touching(boxes: np.ndarray, regions: np.ndarray) -> np.ndarray:
     """Whether each box meets any of the regions."""
-    return ((boxes[:, None, :2] <= regions[:, 2:]) & (boxes[:, None, 2:] >= regions[:, :2])).all(-1).any(-1)
+    overlaps = (boxes[:, None, :2] <= regions[:, 2:]) & (boxes[:, None, 2:] >= regions[:, :2])
+    return np.asarray(overlaps.all(-1).any(-1))

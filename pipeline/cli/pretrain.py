@@ -70,7 +70,7 @@ def command(inputs: tuple[str, ...], output: str, preset: str, **options: Any) -
         raise click.UsageError("pretrain writes to a local or mounted folder, not to a URL")
     chosen = given(Recipe)
     if "model" in chosen:  # it brings its own sizes and vocabulary
-        chosen = {"tokenizer": None, "sizes": {}, "visual": Recipe.visual} | chosen
+        chosen = {"tokenizer": None, "sizes": {}, "image_size": None, "visual": Recipe.visual} | chosen
     if chosen.get("visual") == "random":
         chosen["visual"] = None
     recipe, running = replace(PRESETS[preset], tasks=tasks, **chosen), Running(**given(Running))

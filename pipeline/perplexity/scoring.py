@@ -49,9 +49,9 @@ class Scorer:
         self._model.to(place)
         self.window = min(getattr(self._model.config, "max_position_embeddings", MAX_WINDOW), MAX_WINDOW)
         marks = (self._tokenizer.bos_token_id, self._tokenizer.eos_token_id)
-        self._start = next((mark for mark in marks if mark is not None), None)
-        if self._start is None:
+        if marks == (None, None):
             raise ValueError("its tokenizer has no start or end token, so it is not a causal language model")
+        self._start: int = next(mark for mark in marks if mark is not None)
 
     def __call__(self, words: Sequence[str]) -> list[Token]:
         """Every word gets a space before it and every token a score, so all orders of them have the same tokens."""

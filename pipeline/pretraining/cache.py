@@ -77,8 +77,9 @@ def _small(picture: "Image") -> bytes:
     from PIL.Image import Resampling
 
     # A box filter and PNG leave a word's ink inside its box, where blanking finds it. Lanczos and JPEG spread it.
-    content = io.BytesIO()
-    picture.resize((PICTURE_SIZE, PICTURE_SIZE), Resampling.BOX).save(content, "PNG", compress_level=3)
+    small, content = picture.resize((PICTURE_SIZE, PICTURE_SIZE), Resampling.BOX), io.BytesIO()
+    red, green, blue = small.split()
+    (red if red == green == blue else small).save(content, "PNG", compress_level=3)  # grey loads three times as fast
     return content.getvalue()
 
 

@@ -1,6 +1,6 @@
 """The settings that decide a pre-training run's result."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 TASKS = ("rop", "rrp", "mvlm", "tia")
@@ -20,6 +20,8 @@ class Recipe:
     tasks: tuple[str, ...] = TASKS
     order: str = "parser"
     max_length: int = 512
+    #: None keeps a checkpoint's own, and is otherwise 224.
+    image_size: int | None = None
     #: Pages in one optimiser step, over all processes.
     batch_size: int = 576
     epochs: int = 20
@@ -51,22 +53,25 @@ class Running:
     progress: bool = False
 
 
-def _from_scratch(layers: int, width: int, channels: int, dropout: float, **recipe: Any) -> Recipe:
-    sizes = {
-        "num_hidden_layers": layers,
-        "hidden_size": width,
-        "intermediate_size": 4 * width,
-        "num_attention_heads": 4,
-        "image_feature_pool_shape": [7, 7, channels],
-        "hidden_dropout_prob": dropout,
-        "attention_probs_dropout_prob": dropout,
-    }
-    return Recipe(model=None, tokenizer="microsoft/layoutlm-base-uncased", sizes=sizes, **recipe)
-
+_FROM_SCRATCH = Recipe(model=None, tokenizer="microsoft/layoutlm-base-uncased")
+_TINY = {
+    "num_hidden_layers": 2,
+    "hidden_size": 64,
+    "intermediate_size": 256,
+    "num_attention_heads": 4,
+    "max_rel_pos": 16,
+    "max_rel_2d_pos": 96,
+    "image_feature_pool_shape": [7, 7, 32],
+    "hidden_dropout_prob": 0.0,
+    "attention_probs_dropout_prob": 0.0,
+}
+_SMALL = {"num_hidden_layers": 4, "hidden_size": 256, "intermediate_size": 1024, "num_attention_heads": 4}
 
 PRESETS = {
-    "tiny": _from_scratch(2, 64, 32, 0.0, visual=None, max_length=64, batch_size=8, learning_rate=2e-3),
-    "small": _from_scratch(4, 256, 256, 0.1, max_length=256, batch_size=32, learning_rate=5e-4),
+    "tiny": replace(
+        _FROM_SCRATCH, sizes=_TINY, visual=None, max_length=64, image_size=112, batch_size=8, learning_rate=3e-3
+    ),
+    "small": replace(_FROM_SCRATCH, sizes=_SMALL, max_length=256, batch_size=32, learning_rate=5e-4),
     "base": Recipe(model="FacebookAI/roberta-base", batch_size=64),
     "large": Recipe(),
 }

@@ -15,6 +15,7 @@ def initial_model(recipe: Recipe) -> tuple[ErnieLayoutForPreTraining, ErnieLayou
     torch.manual_seed(recipe.seed)
     processor = ErnieLayoutProcessor.from_pretrained(recipe.tokenizer or recipe.model or "")
     processor.max_length = min(processor.max_length, recipe.max_length)
+    processor.image_size = recipe.image_size or processor.image_size
     tokenizer = processor.tokenizer
     settings: dict[str, Any] = {"pretraining_tasks": list(recipe.tasks), "trained_with_images": True}
     if recipe.attention:

@@ -1,8 +1,7 @@
 """A model's predictions, placed on the pages."""
 
-import zlib
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import cycle, groupby
 
 from msgspec import Struct
 
@@ -32,8 +31,10 @@ class Finding(Struct, frozen=True):
 def place(prediction: Prediction, document: Document) -> list[Finding]:
     """Words are found by their boxes, so the prediction may come from a parse with other options."""
     pages = {page.number: page for page in document.pages}
+    labels = sorted({item.label for items in (prediction.classes, prediction.spans) for item in items})
+    colours = dict(zip(labels, cycle(COLOURS)))
     findings = [
-        Finding(likely.label, f"{likely.confidence:.0%}", likely.confidence, _colour(likely.label))
+        Finding(likely.label, f"{likely.confidence:.0%}", likely.confidence, colours[likely.label])
         for likely in prediction.classes[:CLASSES_SHOWN]
     ]
     for span in prediction.spans:
@@ -42,7 +43,7 @@ def place(prediction: Prediction, document: Document) -> list[Finding]:
             if number in pages:
                 boxes = tuple(box for _, box in part)
                 words = tuple(_words_under(pages[number], boxes))
-                colour = _colour(span.label)
+                colour = colours[span.label]
                 findings.append(Finding(span.label, span.text, span.confidence, colour, number, boxes, words))
     return findings
 
@@ -54,10 +55,6 @@ def finding_marks(page: Page, findings: Iterable[Finding]) -> Iterator[Mark]:
             first = finding.boxes[0]
             corner = (first.x1, first.y0 - 10 * pen_width(page))
             yield Tag("predictions", finding.colour, corner, finding.label[:TAG_LENGTH])
-
-
-def _colour(label: str) -> str:
-    return COLOURS[zlib.crc32(label.encode()) % len(COLOURS)]
 
 
 def _words_under(page: Page, boxes: tuple[Box, ...]) -> Iterator[int]:

@@ -6,7 +6,7 @@ import torch
 from model_tools import random_inputs, shaken, small_config, small_model
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from ernie_layout.model.attention import scores, unfused
+from ernie_layout.model.attention import scores
 from ernie_layout.model.attention.geometry import Geometry
 from ernie_layout.model.attention.module import Pass, SelfAttention, TableProjections
 
@@ -37,10 +37,9 @@ def double_loop(layer, hidden, tables, coordinates, visible):
     return torch.cat(heads, dim=-1)
 
 
-@pytest.mark.parametrize("path", ["cpu", "gpu"])
-def test_values_and_gradients_equal_a_double_loop(path, monkeypatch):
-    if path == "gpu":
-        monkeypatch.setattr(unfused, "relative_scores", scores.all_heads_at_once)
+@pytest.mark.parametrize("cached", [0, 2**20], ids=["head by head", "all at once"])
+def test_values_and_gradients_equal_a_double_loop(cached, monkeypatch):
+    monkeypatch.setattr(scores, "CACHED_SCORES", cached)
     torch.manual_seed(0)
     layer = SelfAttention(small_config()).double().eval()
     for weight in layer.parameters():
@@ -109,7 +108,9 @@ def test_inference_projects_the_tables_once_and_again_when_weights_change(monkey
 
 
 @pytest.mark.parametrize("attention", ["plain", "bias", "disentangled"])
-def test_gradient_checkpointing_and_bf16_give_the_same_gradients(attention):
+def test_gradient_checkpointing_and_bf16_give_the_same_gradients(attention, monkeypatch):
+    monkeypatch.setattr(scores, "CACHED_SCORES", 0)
+
     def gradients(checkpointing=False, bf16=False):
         model = small_model(attention=attention, attention_probs_dropout_prob=0.0 if bf16 is not None else 0.1).train()
         if checkpointing:
