@@ -33,7 +33,7 @@ def settle_front_matter(drafts: list[Draft], body: Body) -> None:
     for draft in drafts[max(place - 2, 0) : place]:
         if draft.role == "heading" and draft.y1 < title.y1 and len(draft.text) < 30 and draft.size < 0.9 * title.size:
             draft.role = "text"  # a kicker, such as the kind of article
-    rest = [draft for draft in drafts[place + 1 :] if x_overlap(draft, title) > 0]
+    rest = [draft for draft in drafts[place + 1 :] if x_overlap(draft, title) > 0 or not draft.is_prose]
     end = next((n for n, draft in enumerate(rest) if draft.is_prose and len(draft.text) > 300), 3)
     has_affiliations = any(_AFFILIATION.search(draft.text) for draft in rest[:end])
     for draft, after in zip(rest[:end], rest[1:], strict=False):
@@ -41,5 +41,5 @@ def settle_front_matter(drafts: list[Draft], body: Body) -> None:
         if draft.role != "heading" or cues.SECTION_NUMBER.match(text):
             continue
         is_name = "," in text or _INITIAL.search(text) or (has_affiliations and len(after.text) < 100)
-        if (is_name and _is_capitalised(text)) or _MARKED_NAMES.search(text):
+        if (is_name and _is_capitalised(text)) or _MARKED_NAMES.search(text) or _AFFILIATION.search(text):
             draft.role = "text"

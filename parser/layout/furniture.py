@@ -14,6 +14,7 @@ from .sheets import Sheet
 
 # Shares of the page's height.
 ZONE = 0.15  # where running heads may lie
+WIDE_ZONE = 0.25  # and where they may on a small page that is printed on a large sheet
 MARGIN = 0.09  # where little else does
 
 MOST_ROWS = 5
@@ -92,7 +93,8 @@ def mark_furniture(pages: Sequence[list[Sheet]]) -> None:
     for sheet, rows in edges:
         for row in rows:  # a head that names its section changes its words, but keeps its place
             is_small = row.size < 1.05 * sheet.size and row.clearance > row.size and row.depth < MARGIN * row.height
-            row.is_furniture = row.is_furniture or (is_small and settled.repeats(None, row, drift=0.2) >= 2)
+            if is_small and not row.is_furniture and not _has_caption(row):
+                row.is_furniture = settled.repeats(None, row, drift=0.2) >= 2
         _move_out(sheet, rows)
 
 
@@ -128,7 +130,8 @@ def _page_offsets(fragment: Fragment, page: int) -> list[int]:
 
 def _is_repeated(row: _Row, seen: _Sightings, sheet: Sheet, page_count: int) -> bool:
     is_table_head = len(row.fragments) > 3 and row.depth > 0.6 * MARGIN * row.height
-    if row.depth > ZONE * row.height or is_table_head or cues.CAPTION.match(" ".join([f.text for f in row.fragments])):
+    is_alone = row.clearance > 0.8 * row.size and row.size < 1.05 * sheet.size
+    if row.depth > (WIDE_ZONE if is_alone else ZONE) * row.height or is_table_head or _has_caption(row):
         return False
     is_outermost = row.depth < MARGIN * row.height
     needed = 1 if is_outermost or page_count < 4 else 2
@@ -142,6 +145,10 @@ def _is_repeated(row: _Row, seen: _Sightings, sheet: Sheet, page_count: int) -> 
     offsets = [offset for fragment in row.fragments for offset in _page_offsets(fragment, row.page)]
     is_set_off = row.clearance > row.size and row.size < 1.15 * sheet.size
     return is_set_off and any(seen.repeats(offset, row) >= max(needed, min(2, page_count - 1)) for offset in offsets)
+
+
+def _has_caption(row: _Row) -> bool:
+    return any(cues.CAPTION.match(fragment.text) for fragment in row.fragments)
 
 
 def _is_folio(row: _Row, seen: _Sightings) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..content import BOLD, COLOURED, ITALIC
+from ..scripts import UNSPACED
 from . import cues
 from .body import Body
 from .draft import Draft, x_overlap
@@ -57,15 +58,21 @@ def _look(draft: Draft, body: Body) -> Look:
 
 def _could_be_heading(draft: Draft, body: Body) -> bool:
     text, scale = draft.text, draft.size / body.size
-    words = text.count(" ") + 1
-    if words > (MOST_TITLE_WORDS if scale > DISPLAY else MOST_WORDS) or text[-1] in ",;" or scale < SMALLEST:
+    words = _count_words(text)
+    if words > (MOST_TITLE_WORDS if scale > DISPLAY else MOST_WORDS) or text[-1] in ",;，；、。" or scale < SMALLEST:
         return False
     if not _TWO_LETTERS.search(text) or cues.BULLET.match(text[:2]) or (scale < DISPLAY and _ADDRESS.search(text)):
         return False
     is_sentence = text[-1] == "." and words > (8 if cues.NUMBERED.match(text) else 4) and not text.isupper()
     if scale > DISPLAY:
         return not is_sentence or (len(draft.lines) < 3 and words < 12)
-    return not is_sentence and len(draft.lines) < 4 and not text.islower()
+    is_marked = scale >= LARGER or cues.SECTION_NUMBER.match(text)
+    return not is_sentence and len(draft.lines) < 4 and bool(is_marked or not text.islower())
+
+
+def _count_words(text: str) -> int:
+    """In a script without spaces, a word has about two characters."""
+    return text.count(" ") + 1 + (0 if text.isascii() else len(UNSPACED.findall(text)) // 2)
 
 
 def _stands_as_heading(sheet: Sheet, draft: Draft, after: Draft) -> bool:
@@ -106,7 +113,7 @@ def _is_heading(sheet: Sheet, draft: Draft, before: Draft | None, after: Draft |
         or x_overlap(before, draft) < 0
         or not 0 <= draft.y0 - before.y1 < 0.5 * draft.size
     )
-    if not leads_text or text.count(" ") >= MOST_PLAIN_WORDS + 4 * is_numbered or text[-1] == ":":
+    if not leads_text or _count_words(text) > MOST_PLAIN_WORDS + 4 * is_numbered or text[-1] in ":：" or text[0].islower():
         return False
     if emphasis & (COLOURED | ITALIC) or (draft.font != body.font and scale > 0.97):
         return (is_set_off or is_numbered) and text[-1] != "." and not is_alike

@@ -16,6 +16,7 @@ NEXT_ROW = 1.1  # white between two rows of one text
 CHANNEL = 6.0  # how far a gap is followed up and down
 
 FEWEST_ENTRIES = 3  # of a contents page
+NEARBY = 40  # fragments, among which a column's margin shows
 
 
 def right_neighbours(fragments: list[Fragment]) -> dict[int, int]:
@@ -109,7 +110,7 @@ def _is_one_line(fragments: list[Fragment], left_index: int, right_index: int) -
         and gap < AFTER_MARKER
         and (cues.MARKER_ALONE.match(left.text) or cues.CAPTION.fullmatch(left.text))
     ):
-        return gap < LOOSE or not _ends_a_line(fragments, left_index)
+        return not _ends_a_column(fragments, left_index) and (gap < LOOSE or not _ends_a_line(fragments, left_index))
     if size > 1.6 * min(left.size, right.size):
         return gap < 0.3 and min(len(left.text), len(right.text)) < 4 and left.y1 - left.y0 < 1.8 * right.size
     if left.text.isdecimal() and len(left.text) < 3 and gap < 2.5 and right.text[0].isupper():
@@ -132,6 +133,13 @@ def _ends_a_line(fragments: list[Fragment], index: int) -> bool:
     return any(0 < one.x0 - other.x1 < LOOSE * one.size and on_one_row(one, other) for other in nearby) and any(
         other.x0 < one.x0 - 3 * one.size and abs(other.x1 - one.x1) < 0.2 * one.size for other in nearby
     )
+
+
+def _ends_a_column(fragments: list[Fragment], index: int) -> bool:
+    """Whether something like a marker stands at the right margin of a column, as an equation's number does."""
+    one = fragments[index]
+    nearby = fragments[max(index - NEARBY, 0) : index + NEARBY]
+    return sum(other.x0 < one.x0 - 10 * one.size and abs(other.x1 - one.x1) < 0.15 * one.size for other in nearby) > 2
 
 
 def _follow_gap(fragments: list[Fragment], index: int, right: Fragment, step: int) -> tuple[bool, int]:

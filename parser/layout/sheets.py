@@ -9,6 +9,7 @@ from ..document import Box, Role
 from ..scripts import RIGHT_TO_LEFT, UNSPACED
 from .draft import Draft, usual_size
 from .fragments import Fragment, find_fragments
+from .stretched import join_stretched
 
 ASKEW = 8  # degrees from a quarter turn
 WATERMARK_SIZE = 1.8  # of slanted text, in body sizes
@@ -140,7 +141,7 @@ def _sheet(page: PageContent, words: Indices, angle: float) -> Sheet:
         frame = transform_boxes(np.array([[0, 0, page.width, page.height]]), np.c_[turn, (0, 0)])[0]
         content = _transformed(content, np.c_[turn, -frame[:2]], frame[2:] - frame[:2])
         to_page = np.c_[turn.T, turn.T @ frame[:2]]
-    fragments = find_fragments(content)
+    fragments = join_stretched(find_fragments(content), content.boxes)
     return Sheet(content, words, to_page, fragments, usual_size(fragments), is_mirrored)
 
 

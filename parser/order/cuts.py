@@ -1,16 +1,18 @@
 """Blocks into reading order, by cutting the page along white space: into columns where it has them, else into bands."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from ..content import Floats
 from ..layout.draft import FLOATS, Draft, usual_size, x_overlap, y_overlap
-from .bands import bands_of
+from .bands import bands_of, white_between
 from .columns import ColumnFinder
 from .fields import bind_fields
 from .form_columns import best_run
 from .gutters import Span, divides_columns, free_spans
 
 LARGEST_TANGLE = 60  # blocks among which to look for the one that bars a gutter
+FEWEST_ITEMS = 6  # lines; fewer short ones at the top of columns are their headings
 
 
 def arrange(drafts: list[Draft], rulings: Floats, size: float) -> list[Draft]:
@@ -70,6 +72,7 @@ def _text_columns(region: list[Draft], finder: ColumnFinder) -> list[list[Draft]
     parts: list[list[Draft]] = []
     placed = 0
     for first, end, gutter in finder.find(bands, of_lists=False):
+        first += _bands_of_short_items(bands[first:end], finder.size)
         columns = _split([draft for band in bands[first:end] for draft in band], [gutter])
         if all(sum(len(draft.lines) for draft in column if draft.is_prose) > 3 for column in columns):
             if _is_sidebar(columns[0], columns[-1]):
@@ -77,6 +80,18 @@ def _text_columns(region: list[Draft], finder: ColumnFinder) -> list[list[Draft]
             parts += [[draft for band in bands[placed:first] for draft in band], *columns]
             placed = end
     return [part for part in [*parts, [draft for band in bands[placed:] for draft in band]] if part]
+
+
+def _bands_of_short_items(bands: list[list[Draft]], size: float) -> int:
+    """How many bands at the top are a block of names or fields that only happens to share the columns' gutter."""
+    count = lines = 0
+    for index, (band, below) in enumerate(pairwise(bands), 1):
+        if any(draft.is_prose or draft.role != "text" for draft in band):
+            break
+        lines += sum(len(draft.lines) for draft in band)
+        if lines >= FEWEST_ITEMS and white_between(band, below) > size:
+            count = index
+    return count
 
 
 def _is_sidebar(column: list[Draft], main: list[Draft]) -> bool:

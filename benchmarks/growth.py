@@ -1,0 +1,54 @@
+"""How the time of `parse` grows with the words on a page and with the pages in a file, on generated documents."""
+
+import io
+import random
+import timeit
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from reportlab.pdfgen.canvas import Canvas
+
+from ernie_layout.parser import parse
+
+WORDS = ("the", "harbour", "of", "lantern", "keepers", "and", "their", "winter", "stores", "was", "counted", "twice")
+COLUMN_WIDTH, PITCH, MARGIN = 250, 12, 60
+
+
+def prose(canvas: Canvas, chance: random.Random, columns: int, rows: int) -> None:
+    for column in range(columns):
+        for row in range(rows):
+            line = " ".join(chance.choices(WORDS, k=4 if row % 8 == 7 else 8))
+            line = line.capitalize() if row % 8 == 0 else line + "." * (row % 8 == 7)
+            canvas.drawString(MARGIN + column * COLUMN_WIDTH + 10 * (row % 8 == 0), MARGIN + (rows - row) * PITCH, line)
+
+
+def numbers(canvas: Canvas, chance: random.Random, columns: int, rows: int) -> None:
+    for column in range(5 * columns):
+        for row in range(rows):
+            x, y = MARGIN + (column + 1) * COLUMN_WIDTH / 5, MARGIN + (rows - row) * PITCH
+            canvas.drawRightString(x, y, f"{chance.uniform(0, 999):.1f}" if row and column else chance.choice(WORDS))
+
+
+def document(draw: Callable[[Canvas, random.Random, int, int], None], pages: int, columns: int, rows: int) -> bytes:
+    file, chance = io.BytesIO(), random.Random(0)
+    canvas = Canvas(file, (2 * MARGIN + columns * COLUMN_WIDTH, 2 * MARGIN + rows * PITCH), initialFontSize=9)
+    for _ in range(pages):
+        draw(canvas, chance, columns, rows)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def growth_rows(repeats: int) -> Iterator[list[str]]:
+    for name, draw, large in (
+        ("Words on a page of prose", prose, (10, 5, 224)),
+        ("Words on a page that is one table", numbers, (10, 5, 224)),
+        ("Pages in a file", prose, (100, 2, 56)),
+    ):
+        sizes, counts, times = [], [], []
+        for shape in (10, 2, 56), large:
+            pdf = document(draw, *shape)
+            counts.append(sum(len(page.words) for page in parse(pdf).pages))
+            sizes.append(f"{shape[0]} pages of {counts[-1] // shape[0]:,} words")
+            times.append(min(timeit.repeat(partial(parse, pdf), "gc.enable()", number=1, repeat=repeats)))
+        yield [name, *sizes, f"{counts[1] / counts[0]:.1f}", f"{times[1] / times[0]:.1f}"]

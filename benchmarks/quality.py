@@ -1,0 +1,52 @@
+"""The parser's scores on each data set, with the third that is held out shown apart."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+from score import Scores, f1, score_folder
+from score_order import Orderer, score_forms
+
+from ernie_layout.parser import parse
+
+SETS = ("articles", "layouts", "tables")
+
+
+def held_out(names: Iterable[str]) -> list[str]:
+    """Every third, by name. No rule is tuned on these."""
+    return sorted(names)[2::3]
+
+
+def write_markdown(pdfs: Path, output: Path) -> None:
+    output.mkdir(parents=True, exist_ok=True)
+    for pdf in sorted(pdfs.glob("*.pdf")):
+        (output / f"{pdf.name}.md").write_text(parse(pdf, ocr="off").to_markdown(), encoding="utf-8")
+
+
+def scores_by_part(truth: Path, markdown: Path) -> dict[str, Scores]:
+    files = score_folder(truth, markdown)
+    whole, held = files.pop("mean"), held_out(files)
+    return {
+        "all": whole,
+        "development": _means([scores for name, scores in files.items() if name not in held]),
+        "held out": _means([files[name] for name in held]),
+    }
+
+
+def _means(files: list[Scores]) -> Scores:
+    metrics = dict.fromkeys(metric for scores in files for metric in scores)
+    means = {metric: mean(scores[metric] for scores in files if metric in scores) for metric in metrics}
+    return means | {"f1": f1(means["precision"], means["recall"])} if "recall" in means else means
+
+
+def form_scores_by_part(folder: Path, orderer: Orderer) -> dict[str, Scores]:
+    names = [path.name for path in sorted(folder.glob("*.json")) if b'"ro_linkings"' in path.read_bytes()]
+    held = held_out(names)
+    scores = {"all": score_forms(folder, orderer)}
+    for part, chosen in {"development": [name for name in names if name not in held], "held out": held}.items():
+        with TemporaryDirectory() as scratch:
+            for name in chosen:
+                Path(scratch, name).symlink_to((folder / name).resolve())
+            scores[part] = score_forms(Path(scratch), orderer)
+    return scores
