@@ -8,6 +8,7 @@ from ..layout.fragments import Fragment
 from . import thresholds as limit
 from . import wording
 from .boxes import overlap, union
+from .grouping import group_rows, is_long
 
 Pair = tuple[Fragment, Fragment]
 
@@ -43,26 +44,6 @@ def find_seeds(fragments: list[Fragment], em: float) -> list[Box]:
             x0, x1 = min([cell.x0 for cell in cells]), max([cell.x1 for cell in cells])
             boxes.append((Box(x0, river.pairs[0][1].y0, x1, river.pairs[-1][1].y1), len(river.pairs)))
     return [box for box, count in sorted(_merge(boxes), key=lambda seed: -seed[1]) if count > 2]
-
-
-def is_long(fragment: Fragment) -> bool:
-    return len(fragment.words) >= limit.PROSE_WORDS and not fragment.text.endswith(("..", ". ."))
-
-
-def group_rows(fragments: list[Fragment]) -> list[list[Fragment]]:
-    rows: list[list[Fragment]] = []
-    reach = float("-inf")
-    for fragment in fragments:
-        y = (fragment.y0 + fragment.y1) / 2
-        if y > reach:
-            rows.append([fragment])
-            reach = y + limit.SAME_ROW * fragment.size
-        else:
-            rows[-1].append(fragment)
-    for row in rows:
-        if len(row) > 1:
-            row.sort(key=lambda fragment: fragment.x0)
-    return rows
 
 
 def _may_be_cells(left: Fragment, right: Fragment) -> bool:

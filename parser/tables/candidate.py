@@ -64,7 +64,7 @@ class Candidate:
         """Whether a rule or bold type sets a line of headings apart."""
         grid, lines = self.grid, self.sheet.lines
         header = [text for row in self.rows[: grid.header_rows] for text in row]
-        least = max(2, grid.columns - 1)
+        least = max(1 if self.evidence == "rules" and not self.markers[0] else 2, grid.columns - 1)
         if len(header) < least or share([len(text) > 60 or text[-1] == ":" for text in header]) > 0.3:
             return False
         n = sum(line[0].y < self.body_top for line in lines)

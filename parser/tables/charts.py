@@ -1,19 +1,26 @@
 """Telling a table from a chart or a diagram, whose axes, bars and labels also line up."""
 
+import re
 from bisect import bisect_left
 from itertools import pairwise
 
 import numpy as np
 
+from ..document import Box
+from ..layout.fragments import Fragment
 from . import thresholds as limit
+from . import wording
 from .candidate import Candidate, share
 from .chunks import Chunk
 from .grid import Grid
+from .grouping import group_columns, group_rows
 from .sheet import Sheet
 
 
 def is_chart(c: Candidate) -> bool:
     grid, sheet = c.grid, c.sheet
+    if not c.announced and (_has_a_scale(c) or _has_bars(sheet)):
+        return True
     size, strays = grid.rows + grid.columns, _stray_strokes(sheet)
     if c.lattice and len(c.texts) > max(12, limit.WELL_FILLED * grid.rows * grid.columns):
         return strays > 3 * size
@@ -27,6 +34,57 @@ def is_chart(c: Candidate) -> bool:
         or share([_is_struck(chunk, sheet) for chunk in c.chunks]) > 0.12
         or _is_drawn_over(sheet, grid, c.lattice)
     )
+
+
+def _has_a_scale(c: Candidate) -> bool:
+    """Whether evenly rising numbers stand along its left side or its foot, apart from its rows."""
+    sheet, (x0, y0, x1, y1) = c.sheet, c.sheet.box
+    em = sheet.em
+    if not (sheet.plumb or any(sheet.rules)):
+        return False
+    left = _numbers(sheet.text.touching(Box(x0 - 3 * em, y0 - em, x0 + (x1 - x0) / 4, y1 + em)))
+    for ticks in group_columns(left):
+        ticks.sort(key=lambda tick: -tick.y0)
+        if _is_scale(ticks, [-tick.y0 for tick in ticks], (y1 - y0) / 2):
+            full = [line[0].y for line in sheet.lines if len(line) > len(sheet.columns) / 2 and len(line) > 1]
+            in_rows = [any(tick.y0 < y < tick.y1 for y in full) and tick.x1 > x0 for tick in ticks]
+            if share(in_rows) < 0.7:
+                return True
+    foot = group_rows(sheet.text.touching(Box(x0 - em, y1 - 1.5 * em, x1 + em, y1 + 2 * em)))
+    return any(
+        ticks == _numbers(ticks)
+        and 0 in map(_value, ticks)
+        and _is_scale(ticks, [(tick.x0 + tick.x1) / 2 for tick in ticks], (x1 - x0) / 2)
+        for ticks in foot
+    )
+
+
+def _numbers(fragments: list[Fragment]) -> list[Fragment]:
+    return [fragment for fragment in fragments if wording.TICK.fullmatch(fragment.text)]
+
+
+def _value(tick: Fragment) -> float:
+    """Either mark is a decimal point, unless three digits follow it."""
+    digits = re.sub(r"[.,](?=\d{3})|[^-\d.,]", "", tick.text.replace("−", "-"))
+    return float(digits.replace(",", "."))
+
+
+def _is_scale(ticks: list[Fragment], places: list[float], least_length: float) -> bool:
+    if len(ticks) < 4 or places[-1] - places[0] < least_length:
+        return False
+    steps = np.diff([[_value(tick) for tick in ticks], places])
+    return bool((steps > 0).all() and (np.ptp(steps, axis=1) < 0.1 * steps[:, 0]).all())
+
+
+def _has_bars(sheet: Sheet) -> bool:
+    """Whether rectangles of one width stand on one base, and each ends at a height of its own."""
+    fills, box = sheet.text.page.fills, sheet.box
+    x0, y0, x1, y1 = fills.T
+    inside = fills[(x0 < box.x1) & (x1 > box.x0) & (y0 < box.y1) & (y1 > box.y0)]
+    tops: dict[tuple[int, int], list[int]] = {}
+    for left, top, right, bottom in (inside * (4 / sheet.em)).tolist():
+        tops.setdefault((round(bottom), round(right - left)), []).append(round(top))
+    return any(len(set(heights)) > 3 for heights in tops.values())
 
 
 def _is_struck(chunk: Chunk, sheet: Sheet) -> bool:

@@ -36,6 +36,10 @@ class Chunk:
     def bold(self) -> bool:
         return bool(self.style & BOLD)
 
+    def absorb(self, right: "Chunk") -> None:
+        self.words, self.text, self.x1 = self.words + right.words, f"{self.text} {right.text}", right.x1
+        self.number = wording.NUMBER.fullmatch(self.text) is not None
+
 
 Line = list[Chunk]
 
@@ -180,9 +184,8 @@ def _attach_signs(line: Line, plumb: list[Stroke]) -> Line:
         elif _belong_together(before, chunk) and not any(
             before.x < stroke.at < chunk.x and stroke.start < chunk.y < stroke.end for stroke in plumb
         ):
-            before.words, before.text = before.words + chunk.words, f"{before.text} {chunk.text}"
-            before.x1, before.y, before.size = chunk.x1, chunk.y, max(chunk.size, before.size)
-            before.number = wording.NUMBER.fullmatch(before.text) is not None
+            before.absorb(chunk)
+            before.y, before.size = chunk.y, max(chunk.size, before.size)
         else:
             joined.append(chunk)
     return joined

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from . import thresholds as limit
 from . import wording
 from .chunks import Chunk, Line, PageText
+from .justified import close_stretched_spaces
 from .strokes import Stroke
 
 
@@ -42,12 +43,22 @@ class Columns:
 def find_columns(lines: list[Line], plumb: list[Stroke], text: PageText, em: float) -> Columns:
     """Also cuts the chunks that run over a gutter, and tells each chunk its columns."""
     drawn = drawn_borders(lines, plumb, em)
+    close_stretched_spaces(lines, [border.x for border in drawn], em)
     borders = sorted(drawn + [Border(x) for x in find_gutters(lines, drawn, em)], key=lambda border: border.x)
     xs = [border.x for border in borders]
     for line, below in zip(lines, [*lines[1:], []], strict=True):
         if len(line) <= len(xs):
             line[:] = [part for chunk in line for part in _cut(chunk, xs, text, below, alone=len(line) == 1)]
-    return _place(lines, borders, em)
+    columns = _place(lines, borders, em)
+    for line in lines:
+        _join_within_columns(line)
+    return columns
+
+
+def _join_within_columns(line: Line) -> None:
+    for n in reversed(range(1, len(line))):
+        if line[n - 1].first == line[n].last and not (line[n - 1].number and line[n].number):
+            line[n - 1].absorb(line.pop(n))
 
 
 def drawn_borders(lines: list[Line], plumb: list[Stroke], em: float) -> list[Border]:
@@ -143,7 +154,7 @@ def _parts_a_ruled_column(gaps: list[Gap], crossing: float, walls: list[float], 
         return False
     column = bisect_left(walls, x)
     inside = sum(any(bisect_left(walls, chunk.x) == column for chunk in line) for line in lines)
-    if 2 * sum(right.number for _, right, _ in gaps) > len(gaps):
+    if 2 * sum(right.number for _, right, _ in gaps) >= len(gaps):
         headed = any(not right.number or not left.number for left, right, _ in gaps)
         bracketed = all(right.text[0] in "([" for _, right, _ in gaps)
         return 2 * len(gaps) >= inside and (headed or len(gaps) > 2) and not bracketed

@@ -33,16 +33,27 @@ def trim(box: Box, lines: list[Line], strokes: Strokes) -> tuple[Box, list[Line]
     divided = [n for n, line in enumerate(lines) if not undivided(line)]
     if not divided:
         return box, lines
+    title_size = limit.TITLE_SIZE * max(chunk.size for n in divided[:3] for chunk in lines[n])
     start, end, (x0, y0, x1, y1) = 0, len(lines), box
-    if prose := [n for n in range(divided[0]) if is_prose(lines[n])]:
+    if prose := [n for n in range(divided[0]) if is_prose(lines[n]) or lines[n][0].size > title_size]:
         ruled = (n for n in range(prose[-1] + 1, divided[0] + 1) if rules_between(lines[n - 1], lines[n]))
         start = next(ruled, divided[0])
         y0 = max(rules_between(lines[start - 1], lines[start]), default=line_y(lines[start]) - lines[start][0].size / 2)
-    after = range(divided[-1] + 1, len(lines))
+    after = [n for n in range(divided[-1] + 1, len(lines)) if not _is_under_a_value(lines[n], lines[: divided[-1] + 1])]
     if prose := [n for n in after if is_prose(lines[n])]:
         end = next((n for n in after if n <= prose[0] and rules_between(lines[n - 1], lines[n])), prose[0])
         y1 = min(rules_between(lines[end - 1], lines[end]), default=line_y(lines[end - 1]) + lines[end - 1][0].size / 2)
     return Box(x0, y0, x1, y1), lines[start:end]
+
+
+def _is_under_a_value(line: Line, rows: list[Line]) -> bool:
+    """Whether it starts where a cell right of the stub does, as the end of a wordy cell."""
+    opening = line[0]
+    return not wording.NOTE.match(opening.text) and any(
+        abs(chunk.x0 - opening.x0) < opening.size / 4 and row[0].x1 - row[0].x0 > opening.size
+        for row in rows[-limit.MOST_ROW_LINES :]
+        for chunk in row[1:]
+    )
 
 
 def split(sheet: Sheet) -> list[Box]:

@@ -8,9 +8,9 @@ from ..document import Box
 from ..layout.fragments import Fragment
 from . import thresholds as limit
 from . import wording
-from .aligned import group_rows
 from .boxes import area, overlap
 from .chunks import PageText
+from .grouping import group_columns, group_rows, is_long
 from .strokes import Strokes
 
 
@@ -93,9 +93,11 @@ def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
     divided = sum(len(row) > 1 for row in rows)
     widths = [(row[0].x1 - row[0].x0) / (x1 - x0) if len(row) == 1 else 0 for row in rows]
     wide = sum(width > limit.PROSE_WIDTH for width in widths)
-    if any(min(pair) > limit.PARAGRAPH_WIDTH for pair in pairwise(widths)):
+    if _stand_under_headings(between, upper.box, text, em):
+        tabular = True
+    elif any(min(pair) > limit.PARAGRAPH_WIDTH for pair in pairwise(widths)) or _is_running_text(rows):
         return False
-    if divided:
+    elif divided:
         tabular = wide <= divided or len(rows) <= 3 or _hang_beside_a_stub(rows, x0, em)
     else:  # a heading over some rows or columns
         tabular = len(rows) <= 3 and wide < 2 and bottom - top < (1.5 * len(rows) + 1.2) * em
@@ -104,13 +106,31 @@ def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
     ys = [top, *(row[0].y1 for row in rows)]
     if bottom - ys[-1] > limit.ROW_GAP * em or any(b - a > 2 * limit.ROW_GAP * em for a, b in pairwise(ys)):
         return False
-    if wording.NOTE.match(rows[0][0].text) or any(_is_caption(row) for row in rows) or _is_running_text(rows):
+    if wording.NOTE.match(rows[0][0].text) or any(_is_caption(row) for row in rows):
         return False
     if upper.lattice and lower.lattice and (2 * divided <= len(rows) or bottom - top > (2 * len(rows) + 1) * em):
         return False
     walls = upper.walls or lower.walls
     struck = sum(any(f.x0 + em < wall < f.x1 - em for wall in walls) for f in between)
     return 4 * struck <= len(between) or not (upper.lattice or lower.lattice or len(rows) > 3)
+
+
+def _stand_under_headings(cells: list[Fragment], frame: Box, text: PageText, em: float) -> bool:
+    """Whether text keeps to the columns of the short headings at the top of the frame, however wordy it is."""
+    reach = 2 * limit.NEAR * em
+    rows = group_rows(text.touching(Box(frame.x0, frame.y0 - reach, frame.x1, min(frame.y0 + reach, frame.y1))))
+    columns = group_columns(cells)
+    return len(columns) > 1 and any(
+        len(row) >= len(columns)
+        and not any(map(is_long, row))
+        and all(any(_heads(heading, column, em) for heading in row) for column in columns)
+        for row in rows
+    )
+
+
+def _heads(heading: Fragment, column: list[Fragment], em: float) -> bool:
+    x0, x1 = column[0].x0, max([fragment.x1 for fragment in column])
+    return abs(heading.x0 - x0) < em / 4 or abs(heading.x0 + heading.x1 - x0 - x1) < limit.CENTRED * em
 
 
 def _is_caption(row: list[Fragment]) -> bool:

@@ -47,10 +47,7 @@ def _passes_rule(sheet: Sheet, line: Line, side: int) -> bool:
     edge = sheet.box.y0 if side < 0 else sheet.box.y1
     if abs(line[0].y - edge) > limit.NEAR * sheet.em * 0.7:
         return False
-    only_header = (
-        len(lines) <= 4 and sum(map(holds_data, lines)) < 2 and not any(map(sheet.fully_ruled, range(1, len(lines))))
-    )
-    if side > 0 and (only_header or (len(line) > 1 and _ends_with_a_stripe(sheet))):
+    if side > 0 and (_is_only_a_header(sheet) or (len(line) > 1 and _ends_with_a_stripe(sheet))):
         return True
     if len(line) < max(2, (0.9 if columns.ruled else 0.6) * (len(columns) - 1)) or any(
         _spread(sheet, chunk.x0, chunk.x1) > 1 or len(chunk.words) >= limit.PROSE_WORDS for chunk in line
@@ -60,7 +57,16 @@ def _passes_rule(sheet: Sheet, line: Line, side: int) -> bool:
         return line[-1].number and lines[-1][-1].number
     if len(line) == 2 and not holds_data(lines[0]) and wording.MARKER.fullmatch(line[0].text):
         return False
+    if all(chunk.bold for chunk in line) and not lines[0][-1].bold:
+        return True
     return holds_data(lines[0]) or len(lines[0]) == 1 or (not columns.ruled and not any(sheet.ruled[1:4]))
+
+
+def _is_only_a_header(sheet: Sheet) -> bool:
+    lines = sheet.lines
+    if len(lines) <= 8 and all(chunk.bold for line in lines for chunk in line) and not any(map(holds_data, lines)):
+        return True
+    return len(lines) <= 4 and sum(map(holds_data, lines)) < 2 and not any(map(sheet.fully_ruled, range(1, len(lines))))
 
 
 def _ends_with_a_stripe(sheet: Sheet) -> bool:
@@ -106,7 +112,7 @@ def _fits(sheet: Sheet, line: Line, side: int) -> bool:
     if len({bisect_left(xs, chunk.x) for chunk in line}) < max(2, len(line) * 0.6):
         return False
     if all(len(chunk.words) >= limit.PROSE_WORDS for chunk in line):
-        return False
+        return side > 0 and all(any(abs(chunk.x0 - x) < sheet.em / 4 for x in columns.lefts) for chunk in line)
     if side < 0 and all(chunk.x0 > columns.rights[0] for chunk in wide):
         return True  # headings of groups of columns
     return 3 * len(wide) < len(line)
@@ -131,7 +137,8 @@ def _hangs_on(sheet: Sheet, chunk: Chunk, step: float, side: int) -> bool:
     spread = _spread(sheet, chunk.x0, chunk.x1)
     valued = chunk.x0 > sheet.columns.rights[0]
     if side > 0:
-        return spread == 1 and step < limit.LOOSEST_LEADING * sheet.em and (valued or chunk.text[0].islower())
+        wraps = valued or chunk.text[0].islower() or chunk.words[0] < sheet.lines[-1][-1].words[0]
+        return spread == 1 and step < limit.LOOSEST_LEADING * sheet.em and wraps
     if step < limit.INTERLEAVED * sheet.em:
         return spread <= 1
     if not valued and spread == 1 and step < limit.LOOSEST_LEADING * sheet.em:

@@ -3,7 +3,7 @@
 from ..document import Box
 from . import thresholds as limit
 from . import wording
-from .aligned import group_rows, is_long
+from .grouping import group_rows, is_long
 from .chunks import PageText
 from .strokes import Stroke
 

@@ -7,7 +7,7 @@ from ..document import Box
 from ..layout.fragments import Fragment
 from . import thresholds as limit
 from . import wording
-from .aligned import group_rows, is_long
+from .grouping import group_columns, group_rows, is_long
 from .boxes import holds
 from .chunks import PageText
 
@@ -28,7 +28,7 @@ def widen(box: Box, text: PageText, others: list[Box], em: float, ruled: bool) -
     least = max(2, (0.7 if ruled else 0.3) * _count_lines(ys, em))
     for side in (-1, 1):
         outside = [fragment for fragment in beside if (fragment.x1 <= box.x0 if side < 0 else fragment.x0 >= box.x1)]
-        for column in _columns(outside)[::side]:
+        for column in group_columns(outside)[::side]:
             level = sum(_is_level(fragment, ys, em) for fragment in column)
             if level < max(least, len(column) / 2) or _runs_on(column, core, box, text, em):
                 break
@@ -43,7 +43,7 @@ def widen(box: Box, text: PageText, others: list[Box], em: float, ruled: bool) -
 def _square_seed(box: Box, beside: list[Fragment], text: PageText, em: float) -> Box | None:
     """A seed may cut through long cells, or reach into the page's next column."""
     inside = [f for f in beside if min(f.x1, box.x1) - max(f.x0, box.x0) > min(em, (f.x1 - f.x0) / 2)]
-    columns = _columns(inside)
+    columns = group_columns(inside)
     for side in (0, -1):
         if len(columns) > 1:
             outer = set(columns[side])
@@ -58,17 +58,6 @@ def _count_lines(ys: list[float], em: float) -> int:
 
 def _is_level(fragment: Fragment, ys: list[float], em: float) -> bool:
     return bisect_left(ys, fragment.y1 - em / 4) < bisect_right(ys, fragment.y1 + em / 4)
-
-
-def _columns(fragments: list[Fragment]) -> list[list[Fragment]]:
-    columns: list[list[Fragment]] = []
-    reach = -FAR
-    for fragment in sorted(fragments, key=lambda fragment: fragment.x0):
-        if fragment.x0 > reach:
-            columns.append([])
-        columns[-1].append(fragment)
-        reach = max(reach, fragment.x1)
-    return columns
 
 
 def _runs_on(column: list[Fragment], rest: list[Fragment], box: Box, text: PageText, em: float) -> bool:

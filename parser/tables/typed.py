@@ -6,7 +6,7 @@ from ..document import Box
 from ..layout.fragments import Fragment
 from . import thresholds as limit
 from . import wording
-from .aligned import group_rows
+from .grouping import group_rows
 
 _OPENINGS = frozenset("-_=─━═—+.")
 

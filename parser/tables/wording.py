@@ -9,6 +9,8 @@ NUMBER = re.compile(
     r"|[-–—−†‡#*.…]{1,3}|\(?[nN][./]?[aA]\.?\)?"
 )
 YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?[*a-e\d]?")
+#: A number on the axis of a chart.
+TICK = re.compile(rf"[-−]?[{_CURRENCY}]?[0-9]+(?:[,. ][0-9]{{3}})*(?:[.,][0-9]{{1,2}})? ?%?")
 THOUSANDS = re.compile(r"[-–−+(]?\d{1,3} \d{3}(?:[.,]\d+)?\)?")
 BULLET = re.compile(r"[•·▪■□●○◦‣►▶➢➤◆◊❖☐\ue000-\uf8ff]")
 #: What opens a list item, a numbered clause or a note.
@@ -26,6 +28,8 @@ CAPTION = re.compile(rf"{TABLE_CAPTION.pattern}|(?i:exhibit|fig(?:ure|ura)?|abb(
 NOTE = re.compile(r"(?i:(?:data )?sources?|notes?|quelle|fuente|abbreviations?)\s?[:.]|[*†‡]+ ?[^\W\d]")
 #: The end of a line that cannot be the end of a phrase.
 OPEN_END = re.compile(r"(?:\w[-/]|[,&(]| [-–]|\b(?:of|and|or|the|for|in|to|by|with|on|at|from|per|an?|than|as))$")
+#: A range or a list of numbers that goes on in the next line.
+OPEN_NUMBER = re.compile(r"\d ?[-–,/±]$")
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]{1,7}|[A-Z\d]{1,2}-\d{1,3}")
 INDEX_ENTRY = re.compile(
     r"\d, \d{1,3}, \d|\d,$|(?:[^\W\d],|\. \. \.|\.\.\.) ?\d{1,4}(?:(?:[-–]|, )\d{1,4})*(?:,?$| [^\d\s.$(]{2})"

@@ -7,9 +7,10 @@ the division of the lines that keeps the best links and leaves the fewest blanks
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ..scripts import UNSPACED
 from . import thresholds as limit
 from . import wording
-from .chunks import Chunk
+from .chunks import Chunk, Line
 from .sheet import Sheet
 
 NEVER = -100.0
@@ -21,6 +22,10 @@ class Link:
     line: int
     step: float
     score: float
+    #: Whether the file draws the lower chunk right after the upper one.
+    in_turn: bool
+    #: Whether it would do so too if it drew the table line by line.
+    at_line_end: bool
 
 
 def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = True, spare: float = 0) -> float:
@@ -29,7 +34,7 @@ def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = T
     `capitalised` is whether the column's cells open with capitals, and `spare` how much wider it is than its text.
     """
     em, columns, opening = sheet.em, sheet.columns, chunk.text[0]
-    if above.number and chunk.number and above.text[-1] not in ",/":
+    if above.number and chunk.number and not wording.OPEN_NUMBER.search(above.text):
         return NEVER
     score = 0.0
     if above.bold != chunk.bold or abs(above.size - chunk.size) > 0.2 * em:
@@ -41,6 +46,8 @@ def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = T
         score -= 1.5
     elif len(above.words) > 1:
         score += 0.5
+    if UNSPACED.match(opening):  # no capitals, and a line may end after any character
+        return score + (2 if above.x1 > columns.rights[above.last] - em and len(above.text) > 7 else -1)
     if opening.islower():
         score += (1.5 if fits else 2.5) if capitalised else 0.75 if len(above.words) > 2 else -0.5
     elif opening in "([" and above.text[0] not in "([":
@@ -91,10 +98,28 @@ def find_links(sheet: Sheet, start: int) -> list[list[Link]]:
                 score -= (above.last != chunk.last) + (regular and len(lines[n]) == len(habits))
                 if chunk.first == 0:
                     score += _indentation(sheet, above, chunk, n)
-                links[n].append(Link(line, chunk.y - above.y, score))
+                in_turn = above.words[-1] + 1 == chunk.words[0]
+                at_line_end = above is lines[line][-1] and chunk is lines[n][0] and line == n - 1
+                links[n].append(Link(line, chunk.y - above.y, score, in_turn, at_line_end))
             last[chunk.first] = n, chunk
     _weigh_spacing(links, [b[0].y - a[0].y for a, b in pairwise(lines[start:])], em)
+    if sheet.text.page.fonts is not None:  # only a text layer has an order of drawing
+        _weigh_drawing_order(links, lines[start:])
     return links
+
+
+def _weigh_drawing_order(links: list[list[Link]], lines: list[Line]) -> None:
+    """Most programs draw a table cell by cell, which tells where each cell ends. Some go by lines or by columns."""
+    every = [link for ending in links for link in ending]
+    wraps = [link for link in every if link.in_turn and not link.at_line_end]
+    if not wraps or any(link.score < NEVER / 2 for link in wraps):
+        return
+    # Between two rows that are drawn one after the other, the file returns from the last column to the first.
+    ends = {chunk.words[-1] for line in lines for chunk in line if chunk.first > 0}
+    if not any(line[0].first == 0 and line[0].words[0] - 1 in ends for line in lines):
+        return
+    for link in every:
+        link.score += -3 if not link.in_turn else 0 if link.at_line_end else 4
 
 
 def _indentation(sheet: Sheet, above: Chunk, chunk: Chunk, n: int) -> float:
