@@ -43,6 +43,12 @@ def runs_on(before: str, after: str) -> bool:
     return before[-1] == "-" and before[-2:-1].isalpha()
 
 
+def leads_on(text: str) -> bool:
+    """A long line that stops at a lower-case word has hardly ended its sentence."""
+    last = text.rpartition(" ")[2].lstrip("(")
+    return last.isalpha() and last.islower() and text.count(" ") > 3
+
+
 def is_value(text: str) -> bool:
     """A number, an amount or a tick."""
     return _VALUE.match(text) is not None

@@ -15,6 +15,7 @@ LABEL_REACH = 1.3
 
 BACKDROP = 0.8  # share of the page; a larger picture lies behind the text
 SENTENCE = 7  # words in a fragment that is prose rather than a label
+SHORT_LINE = 3  # the same, in the type of the body
 TEXT_COVER = 0.25  # an area that text covers so densely is a panel
 
 
@@ -111,7 +112,11 @@ def _is_panel(figure: Draft, inside: list[Fragment], size: float) -> bool:
 def _with_labels_around(figure: Draft, inside: list[Fragment], sheet: Sheet) -> set[Fragment]:
     """Tick labels, axis titles and legends lie just outside the drawing. The figure's box grows to hold them."""
     labels, reach = set(inside), LABEL_REACH * sheet.size
-    prose = [f for f in sheet.fragments if len(f.words) >= SENTENCE or cues.CAPTION.match(f.text)]
+    prose = [
+        f
+        for f in sheet.fragments
+        if len(f.words) >= (SENTENCE if f.size < 0.97 * sheet.size else SHORT_LINE) or cues.CAPTION.match(f.text)
+    ]
     for _ in range(3):
         near = [
             fragment

@@ -65,11 +65,6 @@ def _drawn_bullets(sheet: Sheet, lines: list[Fragment]) -> set[Fragment]:
     return bulleted
 
 
-def _leads_on(line: Fragment) -> bool:
-    """A long line that stops at a lower-case word has hardly ended its paragraph."""
-    return len(line.words) > 4 and line.text.rpartition(" ")[2].isalpha() and line.text.rpartition(" ")[2].islower()
-
-
 class _Splitter:
     """The measurements of one stack, and the rules that read them."""
 
@@ -121,7 +116,7 @@ class _Splitter:
         if shift < -INDENT and cues.BULLET.match(above.text[:2]) and not runs_on:
             return room > 4 * size
         if shift < -INDENT and lines_so_far > 1:
-            return is_finished or shift > -5
+            return shift > -5 or (is_finished and room > 1.2 * size)  # further, it has passed a picture
         # Two first lines in a row: both are indented, and the text returns to the margin after them.
         after = self.stack[index + 1] if index + 1 < len(self.stack) else None
         returns = after is not None and after.x0 < line.x0 - INDENT * size and cues.runs_on(line.text, after.text)
@@ -163,6 +158,8 @@ class _Splitter:
             margin = max([other.x1 for other in nearby])
             if sum([margin - other.x1 < 3 * size and len(other.text) > 20 for other in nearby]) > 2:
                 room = margin - above.x1
+            if sum([abs(other.x1 - above.x1) < 0.1 * size and len(other.words) > 4 for other in nearby]) > 2:
+                return False
         first = self.sheet.content.boxes[line.words[0]]
         spare = room - (first[2] - first[0]) - 0.3 * size
         is_display = size > 1.15 * self.sheet.size and len(self.stack) < 6
@@ -175,7 +172,7 @@ class _Splitter:
         width = self.right - self.left
         if self.is_justified and not runs_on:
             return spare > size
-        return spare > max(3 * size, (0.45 if runs_on or _leads_on(above) else 0.2) * width)
+        return spare > max(3 * size, (0.45 if runs_on or cues.leads_on(above.text) else 0.2) * width)
 
     def _is_indented(self, index: int, lines_so_far: int) -> bool:
         """A line that starts further right opens a paragraph, unless it hangs under a first line."""

@@ -22,7 +22,10 @@ def is_prose(stack: list[Fragment]) -> bool:
     size = stack[0].size
     width = max([line.x1 for line in stack]) - min([line.x0 for line in stack])
     running = sum(
-        [line.text[0].islower() and len(above.words) > 1 and len(above.text) > 12 for above, line in pairwise(stack)]
+        [
+            (line.text[0].islower() and len(above.words) > 1 and len(above.text) > 12) or cues.leads_on(above.text)
+            for above, line in pairwise(stack)
+        ]
     )
     if len(stack) > 3 and running >= 0.6 * len(stack):
         return True

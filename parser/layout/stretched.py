@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from ..content import Floats
+from . import cues
 from .fragments import Fragment
 
 # In font sizes.
@@ -47,6 +48,8 @@ def _stretched_row(word: Fragment, nearby: list[Fragment], boxes: Floats) -> lis
             continue
         own = boxes[[index for fragment in row for index in fragment.words]]
         spaces = own[1:, 0] - own[:-1, 2]
+        if len(spaces) > 1 and cues.MARKER_ALONE.match(row[0].text.partition(" ")[0]):
+            spaces = spaces[1:]
         if spaces.max() - spaces.min() < UNEVEN * word.size:
             return row
     return []

@@ -97,8 +97,11 @@ def _goes_on(earlier: _Seen, later: _Seen, needs_words: bool) -> bool:
         return False
     if not cues.ends_sentence(last.text) or first.text[0].islower():
         return after.is_prose or cues.ends_sentence(after.text)
+    is_lower = after.y0 > before.y1
     if _opens_with_emphasis(later) or last.text[-1] == ":":
         return False
+    if before.role == "list_item" or (earlier.page == later.page and earlier.floats < later.floats and is_lower):
+        return before.role == "text" and _indents_paragraphs(earlier.sheet)  # most floats stand between paragraphs
     if len(before.lines) > 2 and before.right - before.lines[-2].x1 < 0.2 * size > before.right - before.lines[-3].x1:
         return room < 0.3 * size  # in justified text only a last line falls short
     return room < x1 - x0 or _indents_paragraphs(earlier.sheet)
