@@ -25,14 +25,18 @@ def _is_capitalised(text: str) -> bool:
 
 
 def settle_front_matter(drafts: list[Draft], body: Body) -> None:
-    headings = [draft for draft in drafts if draft.role == "heading"]
-    title = max(headings, key=lambda draft: draft.size * min(len(draft.text), 20) ** 0.2, default=None)
-    if title is None or title.size < 1.15 * body.size:
+    headings = [draft for draft in drafts if draft.role == "heading" and draft.size >= 1.15 * body.size]
+    # Above an article's title, the journal's name may be larger still, but it is shorter.
+    is_article = any(_AFFILIATION.search(draft.text) for draft in drafts) and any(d.is_prose for d in drafts)
+    longest, weight = (40, 0.6) if is_article else (20, 0.2)
+    title = max(headings, key=lambda draft: draft.size * min(len(draft.text), longest) ** weight, default=None)
+    if title is None:
         return
     place = drafts.index(title)
-    for draft in drafts[max(place - 2, 0) : place]:
-        if draft.role == "heading" and draft.y1 < title.y1 and len(draft.text) < 30 and draft.size < 0.9 * title.size:
-            draft.role = "text"  # a kicker, such as the kind of article
+    for draft in drafts[max(place - (6 if is_article else 2), 0) : place]:
+        is_slight = len(draft.text) < 30 and (draft.size < 0.9 * title.size or (is_article and len(title.text) > 30))
+        if draft.role == "heading" and draft.y1 < title.y1 and is_slight:
+            draft.role = "text"  # a masthead or a kicker, such as the kind of article
     rest = [draft for draft in drafts[place + 1 :] if x_overlap(draft, title) > 0 or not draft.is_prose]
     end = next((n for n, draft in enumerate(rest) if draft.is_prose and len(draft.text) > 300), 3)
     has_affiliations = any(_AFFILIATION.search(draft.text) for draft in rest[:end])

@@ -139,7 +139,8 @@ def _is_repeated(row: _Row, seen: _Sightings, sheet: Sheet, page_count: int) -> 
         needed += min(seen.repeats(_BODY_TEXT, row, drift=0.7), 2)
     if row.size > 1.3 * sheet.size:
         needed = max(3, needed)  # slides and chapters repeat their titles too
-    repeated = sum(len(f.text) for f in row.fragments if seen.repeats(_wording(f), row) >= needed)
+    drift = 2 * DRIFT if is_outermost and not row.at_top else DRIFT  # a first page often has its own footer
+    repeated = sum(len(f.text) for f in row.fragments if seen.repeats(_wording(f), row, drift) >= needed)
     if repeated >= 0.5 * sum(len(fragment.text) for fragment in row.fragments):
         return True
     offsets = [offset for fragment in row.fragments for offset in _page_offsets(fragment, row.page)]

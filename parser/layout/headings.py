@@ -25,6 +25,7 @@ MOST_PLAIN_WORDS = 12  # where neither size nor weight marks it
 
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _ADDRESS = re.compile(r"://|www\.")
+_LABELLED_NUMBER = re.compile(r"\D{3,20}: \d")
 _SUBSECTION = re.compile(r"\d+\.\d")
 _BODY_ROLES = ("list_item", "code", "contents", "table", "formula")
 
@@ -63,7 +64,10 @@ def _could_be_heading(draft: Draft, body: Body) -> bool:
         return False
     if not _TWO_LETTERS.search(text) or cues.BULLET.match(text[:2]) or (scale < DISPLAY and _ADDRESS.search(text)):
         return False
-    is_sentence = text[-1] == "." and words > (8 if cues.NUMBERED.match(text) else 4) and not text.isupper()
+    if text[0] in "=+<>" or (scale < LARGER and _LABELLED_NUMBER.match(text)):
+        return False  # the key of a legend, a date of receipt
+    most = 8 if cues.NUMBERED.match(text) or text[-1] == ":" else 4
+    is_sentence = text[-1] in ".:" and words > most and not text.isupper()
     if scale > DISPLAY:
         return not is_sentence or (len(draft.lines) < 3 and words < 12)
     is_marked = scale >= LARGER or cues.SECTION_NUMBER.match(text)
@@ -91,6 +95,12 @@ def _is_set_evenly(sheet: Sheet, draft: Draft) -> bool:
     return not (styles[draft.lines[0].words[0]] ^ styles[draft.lines[-1].words[-1]]) & BOLD
 
 
+def _rests_on(draft: Draft, after: Draft, body: Body) -> bool:
+    """Whether it stands flush and directly on body text. A font's name need not say that it is a bold one."""
+    is_body = after.font == body.font and after.is_prose
+    return is_body and 0 < after.y0 - draft.y1 < 0.8 * body.size and abs(after.x0 - draft.x0) < 0.3 * body.size
+
+
 def _is_heading(sheet: Sheet, draft: Draft, before: Draft | None, after: Draft | None, body: Body) -> bool:
     text, scale = draft.text, draft.size / body.size
     if scale > DISPLAY:
@@ -115,7 +125,7 @@ def _is_heading(sheet: Sheet, draft: Draft, before: Draft | None, after: Draft |
     )
     if not leads_text or _count_words(text) > MOST_PLAIN_WORDS + 4 * is_numbered or text[-1] in ":：" or text[0].islower():
         return False
-    if emphasis & (COLOURED | ITALIC) or (draft.font != body.font and scale > 0.97):
+    if emphasis & (COLOURED | ITALIC) or (draft.font != body.font and (scale > 0.97 or _rests_on(draft, after, body))):
         return (is_set_off or is_numbered) and text[-1] != "." and not is_alike
     is_capitals = text.isupper() and not after.text.isupper()
     return is_set_off and len(draft.lines) == 1 and (is_capitals or bool(_SUBSECTION.match(text) and text[-1] != "."))

@@ -62,7 +62,7 @@ def _drawn_bullets(sheet: Sheet, lines: list[Fragment]) -> set[Fragment]:
             bulleted |= {
                 line for line in lines if line.y0 < (y0 + y1) / 2 < line.y1 and 0 < line.x0 - x1 < 2 * line.size
             }
-    return bulleted
+    return bulleted if len(bulleted) > 1 else {line for line in bulleted if not line.text[0].islower()}
 
 
 class _Splitter:
@@ -96,7 +96,7 @@ class _Splitter:
         shift = (line.x0 - above.x0) / size
         if runs_on and room < 0.25 * (self.right - self.left) and extra < 0.6:
             return False
-        if abs(line.size - size) > (0.06 if self.is_measured else 0.2) * size or cues.BULLET.match(line.text[:2]):
+        if self._changes_size(above, line, room) or cues.BULLET.match(line.text[:2]):
             return not (line.text[0] in "-–o*" and room < 2 * size and shift > -INDENT and not self._is_finished(above))
         if extra > (EXTRA_SPACE if self.is_measured else 2 * EXTRA_SPACE):
             return extra > 0.5 or room > FLUSH * size or self._is_finished(above) or not self.is_justified
@@ -125,6 +125,15 @@ class _Splitter:
     @staticmethod
     def _is_finished(line: Fragment) -> bool:
         return cues.ends_sentence(line.text)
+
+    def _changes_size(self, above: Fragment, line: Fragment, room: float) -> bool:
+        step = (0.06 if self.is_measured else 0.2) * above.size
+        if abs(line.size - above.size) <= step:
+            return False
+        sizes = self.sheet.content.sizes
+        assert sizes is not None
+        # An address or a name in smaller type can fill most of one line.
+        return room > FLUSH * above.size or abs(sizes[line.words[0]] - sizes[above.words[-1]]) > step
 
     def _changes_type(self, above: Fragment, line: Fragment, room: float, lines_so_far: int) -> bool:
         changed = (above.style ^ line.style) & _EMPHASIS

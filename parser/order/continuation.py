@@ -12,7 +12,7 @@ from ..layout.sheets import Sheet
 INDENT = 0.55
 FULL_LINE = 1.0  # from the margin
 
-MOST_SKIPPED = 14  # blocks in other type, such as a sidebar, between two parts of a paragraph
+MOST_SKIPPED = 30  # blocks in other type, such as a sidebar, between two parts of a paragraph
 MOST_PAGES = 6  # of figures and tables between them
 
 
