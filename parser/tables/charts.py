@@ -14,6 +14,7 @@ from .candidate import Candidate, share
 from .chunks import Chunk
 from .grid import Grid
 from .grouping import group_columns, group_rows
+from .header import holds_data
 from .sheet import Sheet
 
 
@@ -50,9 +51,10 @@ def _has_a_scale(c: Candidate) -> bool:
             in_rows = [any(tick.y0 < y < tick.y1 for y in full) and tick.x1 > x0 for tick in ticks]
             if share(in_rows) < 0.7:
                 return True
-    foot = group_rows(sheet.text.touching(Box(x0 - em, y1 - 1.5 * em, x1 + em, y1 + 2 * em)))
+    foot = group_rows(sheet.text.touching(Box(x0 - em, max((y0 + y1) / 2, y1 - 6 * em), x1 + em, y1 + 2 * em)))
     return any(
         ticks == _numbers(ticks)
+        and (ticks[0].y0 > y1 - em / 2 or holds_data(sheet.lines[0]))
         and 0 in map(_value, ticks)
         and _is_scale(ticks, [(tick.x0 + tick.x1) / 2 for tick in ticks], (x1 - x0) / 2)
         for ticks in foot

@@ -1,10 +1,12 @@
 """Telling tables from what else has rows and columns: prose, lists, contents pages, forms, formulas and charts."""
 
 from itertools import pairwise
+from math import inf
 
 from ..content import FIELD, MATH, MONOSPACE
 from . import thresholds as limit
 from . import wording
+from .boxes import area
 from .candidate import Candidate, Evidence, share
 from .charts import is_chart
 from .grid import Grid
@@ -19,7 +21,8 @@ def objection(sheet: Sheet, grid: Grid, evidence: Evidence) -> str | None:
 
 def _too_empty(c: Candidate) -> bool:
     paired = sum(len(row) > 1 for row in c.rows)
-    if c.lattice and c.headed and len(c.rows) > 2 and len(c.columns[0]) >= len(c.rows) - c.grid.header_rows:
+    labelled = len(c.columns[0]) >= 0.8 * (len(c.rows) - c.grid.header_rows)
+    if c.lattice and c.headed and len(c.rows) > 2 and labelled:
         return False  # a matrix with few marks in it
     least = limit.LEAST_FILLED * (1.6 if c.evidence == "alignment" else 1)
     return paired < 2 or 3 * paired < len(c.rows) or len(c.texts) < least * len(c.grid.cells)
@@ -52,6 +55,61 @@ def _prose(c: Candidate) -> bool:
     )
 
 
+def _page_columns(c: Candidate) -> bool:
+    """Two columns of the page, which are written one after the other and whose lines meet by chance."""
+    if c.evidence not in ("header", "alignment") or len(c.sheet.lines) < 6:
+        return False
+    first, last = [inf] * len(c.columns), [-inf] * len(c.columns)
+    for chunk in c.chunks:
+        first[chunk.first] = min(first[chunk.first], chunk.words[0])
+        last[chunk.last] = max(last[chunk.last], chunk.words[-1])
+    return any(
+        max(last[:n]) < min(first[n:]) and share([line[0].first < n <= line[-1].first for line in c.sheet.lines]) < 0.7
+        for n in range(1, len(c.columns))
+    )
+
+
+def _cards(c: Candidate) -> bool:
+    """A grid of panels or of authors, each with a bold title of its own over its text."""
+    if c.announced or any(c.numeric):
+        return False
+    lines = c.sheet.lines
+    titles = [
+        n
+        for n, line in enumerate(lines)
+        if len(line) == len(c.columns) and all(chunk.bold and wording.WORD.search(chunk.text) for chunk in line)
+    ]
+    if len(titles) < 2 or titles[0] > 0 or len({lines[n][-1].text for n in titles}) < 2:
+        return False
+    text_size = max(c.chunks, key=lambda chunk: len(chunk.text)).size
+    if all(lines[n][0].size > limit.TITLE_SIZE * text_size for n in titles):
+        return True
+    return len(lines) <= 8 * len(titles) and all(
+        n + 1 < len(lines) and not lines[n + 1][0].bold and not c.sheet.ruled[n + 1] for n in titles[1:]
+    )
+
+
+def _page_design(c: Candidate) -> bool:
+    """The bars and panels that a slide is painted in."""
+    page, tallest = c.sheet.text.page, max(cell.box.y1 - cell.box.y0 for cell in c.grid.cells)
+    return area(c.grid.box) > limit.WHOLE_PAGE * page.width * page.height and tallest > page.height / 3
+
+
+def _outline(c: Candidate) -> bool:
+    """Numbered titles, indented by their depth."""
+    if c.lattice or c.announced or c.headed or len(c.columns) < 3:
+        return False
+    return (
+        share(
+            [
+                len(row) == 2 and bool(wording.SECTION.fullmatch(row[0]) and wording.WORD.search(row[1]))
+                for row in c.rows
+            ]
+        )
+        > 0.7
+    )
+
+
 def _paragraph(c: Candidate) -> bool:
     """One paragraph beside a list, such as an abstract beside its keywords."""
     if c.lattice or c.announced or c.grid.columns > 3 or sum(map(bool, c.sheet.ruled[1:-1])) > 2 or any(c.numeric):
@@ -76,7 +134,8 @@ def _ragged(c: Candidate) -> bool:
         return False
     grid = c.grid
     body = [cell for cell in grid.cells if cell.lines and cell.row >= grid.header_rows]
-    if grid.header_rows > min(4, grid.rows - grid.header_rows) or share([cell.column_span > 1 for cell in body]) > 0.25:
+    most_headers = 4 if sum(c.numeric) > 1 else min(4, grid.rows - grid.header_rows)
+    if grid.header_rows > most_headers or share([cell.column_span > 1 for cell in body]) > 0.25:
         return True
     if share([len(row) > 1 for row in c.rows]) < 0.55 and not (c.headed and any(c.numeric)):
         return True
@@ -104,7 +163,9 @@ def _contents(c: Candidate) -> bool:
     ends = [line.rsplit(None, 1)[-1].rsplit("..")[-1].lstrip(".") for line in lines]
     if share([bool(wording.PAGE_NUMBER.fullmatch(end)) for end in ends]) < 0.6 or len(c.columns) > 5:
         return False
-    if c.numeric[-2] or (len(c.columns) > 2 and c.headed and not c.markers[0]):
+    if c.numeric[-2] or (
+        c.headed and not any(wording.PAGE_HEADING.match(text) for text in c.rows[0] + c.columns[-1][:1])
+    ):
         return False
     pages = [int(end) for end in ends if end.isdecimal() and len(end) < 5]
     return len(pages) < 2 or share([a <= b for a, b in pairwise(pages)]) > 0.85
@@ -123,6 +184,8 @@ def _form(c: Candidate) -> bool:
     body = c.sheet.lines[1:] if len(c.rows) > 3 else c.sheet.lines
     if sum(bool(wording.SIGNING.search(chunk.text)) for line in body for chunk in line) > 1:
         return True
+    if not c.headed and share([bool(wording.HINT.fullmatch(chunk.text)) for chunk in c.chunks]) > 0.35:
+        return True
     labelled = share([any(wording.LABELLED.match(text) or "___" in text for text in row) for row in c.rows])
     return labelled > 0.3 and not (c.headed and len(c.columns) > 2)
 
@@ -139,17 +202,18 @@ def _formula(c: Candidate) -> bool:
         > 0.2
     ):
         return True
-    if c.headed or share([bool(chunk.style & MONOSPACE) for chunk in c.chunks]) < 0.6:
+    monospaced = share([bool(chunk.style & MONOSPACE) for chunk in c.chunks])
+    if monospaced < 0.6 or (c.headed and (monospaced < 1 or any(c.numeric))):
         return False
     typewritten = share([bool(fragment.style & MONOSPACE) for fragment in c.sheet.text.fragments]) > 0.95
-    return not typewritten or share([chunk.number for chunk in c.chunks]) < 0.5
+    return not typewritten or (not c.headed and share([chunk.number for chunk in c.chunks]) < 0.5)
 
 
 def _mere_alignment(c: Candidate) -> bool:
     """Without a lattice, a table needs some of these: a caption, a header, rules, numbers, many short cells."""
     if c.lattice:
         return False
-    rows = sum(len(row) > 1 for row in c.rows)
+    rows = sum(len(row) > 1 for row in c.rows) + (c.headed and len(c.rows[0]) == 1)
     used = [n for n, column in enumerate(c.columns) if 2 * len(column) >= rows and (n > 0 or not c.markers[0])]
     numeric = sum(c.numeric[n] for n in used if n > 0)
     if c.markers[0] and len(used) < 2 and not (numeric or c.announced or (c.headed and c.evidence != "alignment")):
@@ -167,6 +231,10 @@ def _mere_alignment(c: Candidate) -> bool:
 _OBJECTIONS = {
     "too empty": _too_empty,
     "prose": _prose,
+    "page columns": _page_columns,
+    "page design": _page_design,
+    "cards": _cards,
+    "outline": _outline,
     "paragraph": _paragraph,
     "ragged": _ragged,
     "justified text": _justified,

@@ -50,7 +50,7 @@ class PageText:
     def __init__(self, page: PageContent, fragments: list[Fragment]) -> None:
         """`fragments` come from the top."""
         self.page = page
-        self.fragments = fragments
+        self.fragments = list(fragments)
         self.middles = [(fragment.y0 + fragment.y1) / 2 for fragment in fragments]
 
     @cached_property
@@ -66,16 +66,17 @@ class PageText:
         rows = self.fragments[bisect_left(self.middles, y0) : bisect_left(self.middles, y1)]
         return [fragment for fragment in rows if fragment.x1 > x0 and fragment.x0 < x1]
 
-    def remove(self, words: set[int]) -> None:
-        """Forget the words that a table has taken."""
+    def remove(self, words: set[int], top: float, bottom: float) -> None:
+        """Forget the words that a table between these heights has taken."""
+        band = slice(bisect_left(self.middles, top), bisect_left(self.middles, bottom))
         kept = []
-        for old in self.fragments:
+        for old in self.fragments[band]:
             if words.isdisjoint(old.words):
                 kept.append(old)
             elif rest := self._part(old, [word for word in old.words if word not in words]):
                 kept.append(rest)
-        self.fragments = kept
-        self.middles = [(fragment.y0 + fragment.y1) / 2 for fragment in kept]
+        self.fragments[band] = kept
+        self.middles[band] = [(fragment.y0 + fragment.y1) / 2 for fragment in kept]
 
     def lines(self, box: Box, plumb: list[Stroke]) -> list[Line]:
         """The chunks in the box, line by line. `plumb` strokes part words however close they are."""

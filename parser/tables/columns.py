@@ -1,12 +1,13 @@
 """The columns of a table, from its plumb strokes and from the gutters in its text."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from . import thresholds as limit
 from . import wording
 from .chunks import Chunk, Line, PageText
+from .crowded import cut_at_gutters
 from .justified import close_stretched_spaces
 from .strokes import Stroke
 
@@ -45,10 +46,7 @@ def find_columns(lines: list[Line], plumb: list[Stroke], text: PageText, em: flo
     drawn = drawn_borders(lines, plumb, em)
     close_stretched_spaces(lines, [border.x for border in drawn], em)
     borders = sorted(drawn + [Border(x) for x in find_gutters(lines, drawn, em)], key=lambda border: border.x)
-    xs = [border.x for border in borders]
-    for line, below in zip(lines, [*lines[1:], []], strict=True):
-        if len(line) <= len(xs):
-            line[:] = [part for chunk in line for part in _cut(chunk, xs, text, below, alone=len(line) == 1)]
+    cut_at_gutters(lines, [border.x for border in borders], text)
     columns = _place(lines, borders, em)
     for line in lines:
         _join_within_columns(line)
@@ -139,6 +137,8 @@ def _parts_columns(gaps: list[Gap], crossing: float, x: float, lines: list[Line]
         return True
     # Headings that span may outnumber the gaps, but they lie above them.
     start = min(n for _, _, n in gaps)
+    if 2 * start > len(lines) and not any(right.number for _, right, _ in gaps):
+        start = 0
     crossed = sum(chunk.x0 < x < chunk.x1 for line in lines[start:] if len(line) > 1 for chunk in line)
     if len(gaps) > 1:
         return 2 * crossed <= len(gaps)
@@ -159,33 +159,6 @@ def _parts_a_ruled_column(gaps: list[Gap], crossing: float, walls: list[float], 
         bracketed = all(right.text[0] in "([" for _, right, _ in gaps)
         return 2 * len(gaps) >= inside and (headed or len(gaps) > 2) and not bracketed
     return len(gaps) > 2 and 3 * crossing <= len(gaps) and 2 * len(gaps) >= inside
-
-
-def _cut(chunk: Chunk, xs: list[float], text: PageText, below: Line, alone: bool) -> list[Chunk]:
-    """Cells of narrow columns may be little more than a space apart."""
-    crossed = xs[bisect_right(xs, chunk.x0) : bisect_left(xs, chunk.x1)] if len(chunk.words) > 1 else []
-    if not crossed:
-        return [chunk]
-    gaps = [(text.rights[left], text.lefts[right]) for left, right in pairwise(chunk.words)]
-    # Words that each end where a number ends below are the headings of those numbers.
-    ends = [other.x1 for other in below if other.number and chunk.x0 < other.x1 < chunk.x1 - chunk.size]
-    cuts = [n + 1 for n, (start, _) in enumerate(gaps) if any(abs(start - end) < chunk.size / 8 for end in ends)]
-    if len(cuts) < max(len(crossed), 1 + alone):
-        cuts = [] if alone else _cuts_at_gutters(chunk, gaps, crossed)
-    parts = pairwise(sorted({0, *cuts, len(chunk.words)}))
-    return [text.chunk(chunk.words[start:end], chunk.y, chunk.size, chunk.style) for start, end in parts]
-
-
-def _cuts_at_gutters(chunk: Chunk, gaps: list[tuple[float, float]], crossed: list[float]) -> list[int]:
-    space, slack = min(end - start for start, end in gaps), chunk.size / 2
-    numbers = chunk.number and not wording.THOUSANDS.fullmatch(chunk.text)
-    cuts = []
-    for x in crossed:
-        n, (start, end) = min(enumerate(gaps), key=lambda gap: abs(gap[1][0] + gap[1][1] - 2 * x))
-        wider = end - start > limit.NUMBER_GAP * chunk.size and (len(gaps) == len(crossed) or end - start > 1.3 * space)
-        if start - slack < x < end + slack and (wider or numbers):
-            cuts.append(n + 1)
-    return cuts
 
 
 def _place(lines: list[Line], borders: list[Border], em: float) -> Columns:

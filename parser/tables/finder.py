@@ -14,7 +14,7 @@ from .checks import objection
 from .chunks import PageText
 from .detected import detected_tables, with_detected_structure
 from .extent import split, trim
-from .frames import Frame, find_networks, in_order_of_trial, stack_frames
+from .frames import Frame, find_networks, in_order_of_trial, is_another_table, stack_frames
 from .grid import Grid
 from .growth import lengthen
 from .headed import find_headed
@@ -58,13 +58,14 @@ def try_areas(page: PageContent, fragments: list[Fragment]) -> Iterator[Trial]:
     for box, evidence in _areas(frames, strokes, text, em):
         if any(overlap(box, table) > limit.TAKEN * min(area(box), area(table)) for table in taken):
             continue
-        others = taken + [frame.box for frame in frames if frame.lattice and not overlap(frame.box, box)]
+        others = taken + [frame.box for frame in frames if is_another_table(frame, box, text)]
         for sheet in _sheets(box, evidence, strokes, text, others, em):
             grid = build_grid(sheet)
             trial = Trial(evidence, grid, objection(sheet, grid, evidence))
             if not trial.objection:
                 taken.append(grid.box)
-                text.remove({word for cell in grid.cells for line in cell.lines for word in line})
+                words = {word for cell in grid.cells for line in cell.lines for word in line}
+                text.remove(words, grid.box.y0 - sheet.em, grid.box.y1 + sheet.em)
             yield trial
 
 

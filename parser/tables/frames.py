@@ -121,9 +121,7 @@ def _stand_under_headings(cells: list[Fragment], frame: Box, text: PageText, em:
     rows = group_rows(text.touching(Box(frame.x0, frame.y0 - reach, frame.x1, min(frame.y0 + reach, frame.y1))))
     columns = group_columns(cells)
     return len(columns) > 1 and any(
-        len(row) >= len(columns)
-        and not any(map(is_long, row))
-        and all(any(_heads(heading, column, em) for heading in row) for column in columns)
+        not any(map(is_long, row)) and _heads(row[0], columns[0], em) and _heads(row[-1], columns[-1], em)
         for row in rows
     )
 
@@ -149,6 +147,16 @@ def _is_running_text(rows: list[list[Fragment]]) -> bool:
     return len(sides[0]) > 3 and all(
         sum(len(f.words) > 3 and f.text[0].islower() for f in side) > 0.4 * len(side) for side in sides
     )
+
+
+def is_another_table(frame: Frame, box: Box, text: PageText) -> bool:
+    """Whether the frame lies outside the box, and is more than rules across some of the same table's columns."""
+    if overlap(frame.box, box):
+        return False
+    if frame.lattice or frame.box.y0 > box.y1 or frame.box.y1 < box.y0:
+        return frame.lattice
+    rows = group_rows(text.touching(frame.box))
+    return sum(len(row) > 1 and not wording.QUANTITY.match(row[0].text) for row in rows) > max(2, 0.6 * len(rows))
 
 
 def in_order_of_trial(frames: list[Frame]) -> list[Frame]:

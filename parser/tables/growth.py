@@ -14,40 +14,48 @@ from .sheet import Sheet
 
 def lengthen(sheet: Sheet, others: list[Box], closed: bool) -> Box:
     """Add the lines that fit the table's columns. `closed` is whether rules bound it so far."""
-    box, em = sheet.box, sheet.em
+    box = sheet.box
     for side in (-1, 1):
-        y = line_y(sheet.lines[0 if side < 0 else -1])
-        at_rule = closed
-        waiting = 0  # lines of one chunk since the last that was taken
-        for line in _lines_beyond(sheet, side):
-            step, y = abs(line_y(line) - y), line_y(line)
-            if step > limit.ROW_GAP * em or _is_foreign(sheet, line, others):
-                break
-            if at_rule and not _passes_rule(sheet, line, side):
-                break
-            at_rule = False
-            if len(line) > 1:
-                if not _fits(sheet, line, side) or (side > 0 and _heads_another(sheet, line, step)):
-                    break
-            elif (waiting and (side > 0 or line[0].x0 < sheet.columns.rights[0])) or not _hangs_on(
-                sheet, line[0], step, side
-            ):
-                waiting += 1
-                if waiting > limit.MOST_LONE_LINES or _spread(sheet, line[0].x0, line[0].x1) > (2 if side > 0 else 1):
-                    break
-                continue
-            waiting = 0
-            box = union(box, Box(line[0].x0, y - line[0].size / 2, line[-1].x1, y + line[0].size / 2))
+        for line in _lines_that_belong(sheet, side, others, closed):
+            y, size = line_y(line), line[0].size
+            box = union(box, Box(line[0].x0, y - size / 2, line[-1].x1, y + size / 2))
     return box
+
+
+def _lines_that_belong(sheet: Sheet, side: int, others: list[Box], at_rule: bool) -> Iterator[Line]:
+    """A line of one chunk that hangs on nothing waits: it belongs if a later line does."""
+    em, outermost = sheet.em, sheet.lines[0 if side < 0 else -1]
+    y, waiting = line_y(outermost), 0
+    reach = abs((sheet.box.y0 if side < 0 else sheet.box.y1) - y) + limit.PAST_RULE * em
+    for line in _lines_beyond(sheet, side):
+        step, y = abs(line_y(line) - y), line_y(line)
+        if step > (reach if at_rule else limit.ROW_GAP * em) or _is_foreign(sheet, line, others):
+            return
+        if at_rule and not _passes_rule(sheet, line, side):
+            # The last lines of a wrapped header may each hold few of its cells.
+            if side > 0 or any(_spread(sheet, chunk.x0, chunk.x1) > 1 for chunk in line):
+                return
+            reach = limit.LOOSEST_LEADING * em
+            continue
+        at_rule = False
+        if len(line) > 1:
+            if not _fits(sheet, line, side) or (side > 0 and _heads_another(sheet, line, step)):
+                return
+        elif (waiting and (side > 0 or line[0].x0 < sheet.columns.rights[0])) or not _hangs_on(
+            sheet, line[0], outermost, step, side
+        ):
+            waiting += 1
+            if waiting > limit.MOST_LONE_LINES or _spread(sheet, line[0].x0, line[0].x1) > (2 if side > 0 else 1):
+                return
+            continue
+        outermost, waiting = line, 0
+        yield line
 
 
 def _passes_rule(sheet: Sheet, line: Line, side: int) -> bool:
     """The outermost rule ends a table, unless the header lies above it, or the body or a total below."""
     lines, columns = sheet.lines, sheet.columns
-    edge = sheet.box.y0 if side < 0 else sheet.box.y1
-    if abs(line[0].y - edge) > limit.NEAR * sheet.em * 0.7:
-        return False
-    if side > 0 and (_is_only_a_header(sheet) or (len(line) > 1 and _ends_with_a_stripe(sheet))):
+    if side > 0 and (_is_only_a_header(sheet) or (line[-1].x0 > columns.rights[0] and _ends_with_a_stripe(sheet))):
         return True
     if len(line) < max(2, (0.9 if columns.ruled else 0.6) * (len(columns) - 1)) or any(
         _spread(sheet, chunk.x0, chunk.x1) > 1 or len(chunk.words) >= limit.PROSE_WORDS for chunk in line
@@ -59,7 +67,9 @@ def _passes_rule(sheet: Sheet, line: Line, side: int) -> bool:
         return False
     if all(chunk.bold for chunk in line) and not lines[0][-1].bold:
         return True
-    return holds_data(lines[0]) or len(lines[0]) == 1 or (not columns.ruled and not any(sheet.ruled[1:4]))
+    if holds_data(lines[0]) or len(lines[0]) == 1:
+        return True
+    return not columns.ruled and (not any(sheet.ruled[1:4]) or len(lines[0][-1].words) >= limit.PROSE_WORDS)
 
 
 def _is_only_a_header(sheet: Sheet) -> bool:
@@ -132,17 +142,17 @@ def _pitch(sheet: Sheet) -> float:
     return (sheet.lines[-1][0].y - sheet.lines[0][0].y) / max(len(sheet.lines) - 1, 1)
 
 
-def _hangs_on(sheet: Sheet, chunk: Chunk, step: float, side: int) -> bool:
+def _hangs_on(sheet: Sheet, chunk: Chunk, nearest: Line, step: float, side: int) -> bool:
     """Whether a chunk that has a line to itself ends a wrapped cell, or heads some columns."""
     spread = _spread(sheet, chunk.x0, chunk.x1)
     valued = chunk.x0 > sheet.columns.rights[0]
     if side > 0:
-        wraps = valued or chunk.text[0].islower() or chunk.words[0] < sheet.lines[-1][-1].words[0]
+        wraps = valued or chunk.text[0].islower() or nearest[0].words[0] < chunk.words[0] < nearest[-1].words[0]
         return spread == 1 and step < limit.LOOSEST_LEADING * sheet.em and wraps
     if step < limit.INTERLEAVED * sheet.em:
         return spread <= 1
     if not valued and spread == 1 and step < limit.LOOSEST_LEADING * sheet.em:
-        return sheet.lines[0][0].text[0].islower() and sheet.lines[0][-1].text[0].isupper()
+        return nearest[0].text[0].islower() and nearest[-1].text[0].isupper()
     title = abs(chunk.x - (sheet.box.x0 + sheet.box.x1) / 2) < sheet.em or chunk.text[0] in "[("
     near = max(limit.NEAR * sheet.em, 1.2 * _pitch(sheet))
     return valued and not title and step < near and (spread == 1 or len(chunk.words) < 9)

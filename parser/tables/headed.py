@@ -3,8 +3,8 @@
 from ..document import Box
 from . import thresholds as limit
 from . import wording
-from .grouping import group_rows, is_long
 from .chunks import PageText
+from .grouping import group_rows, is_long
 from .strokes import Stroke
 
 

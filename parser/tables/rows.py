@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from . import wording
 from .chunks import Line
 from .sheet import Sheet
 from .wrapping import divide, find_links
@@ -41,7 +42,8 @@ def body_starts(sheet: Sheet, header_lines: int) -> list[int]:
         if row_ruled:
             divided = (numeric > 1 and whole > 1 and whole >= len(found) - 1) or numeric > 2 or (large and whole > 3)
         elif sheet.columns.ruled:
-            divided = numeric > 1 or whole > 2 or (whole > 1 and large and len(bands) == 1)
+            listed = sum(bool(wording.BULLET.match(chunk.text)) for chunk in sheet.lines[start]) == len(sheet.columns)
+            divided = numeric > 1 or (not listed and (whole > 2 or (whole > 1 and large and len(bands) == 1)))
         else:
             divided = numeric > 1 or whole > 1 or len(bands) == 1
         starts += found if divided else [start]

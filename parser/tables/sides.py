@@ -7,9 +7,9 @@ from ..document import Box
 from ..layout.fragments import Fragment
 from . import thresholds as limit
 from . import wording
-from .grouping import group_columns, group_rows, is_long
 from .boxes import holds
 from .chunks import PageText
+from .grouping import group_columns, group_rows, is_long
 
 FAR = 1e9
 

@@ -41,6 +41,7 @@ PROSE_WIDTH = 0.6  # share of a table's width that a line of prose fills
 PARAGRAPH_WIDTH = 0.85  # two lines running that fill this share are no part of a table
 ROW_GAP = 3.2  # the most between two lines of a table without rules
 NEAR = 2.1  # between a table and a line that it may take in
+PAST_RULE = 1.7  # between a table's outermost rule and the middle of a line that it may take in
 TITLE_SIZE = 1.15  # ratio of a title's type to that of the header below it
 CAPTION_REACH = 6.0
 LEAST_FILLED = 0.25  # share of the cells that have text

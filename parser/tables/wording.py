@@ -31,6 +31,8 @@ OPEN_END = re.compile(r"(?:\w[-/]|[,&(]| [-–]|\b(?:of|and|or|the|for|in|to|by|
 #: A range or a list of numbers that goes on in the next line.
 OPEN_NUMBER = re.compile(r"\d ?[-–,/±]$")
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]{1,7}|[A-Z\d]{1,2}-\d{1,3}")
+PAGE_HEADING = re.compile(r"(?i:p\.|pages?\b|pg\b|p[aá]gina|seite|стр|页|頁)")
+SECTION = re.compile(r"[A-Z\d]\d?(?:\.\d{1,2})*\.?")
 INDEX_ENTRY = re.compile(
     r"\d, \d{1,3}, \d|\d,$|(?:[^\W\d],|\. \. \.|\.\.\.) ?\d{1,4}(?:(?:[-–]|, )\d{1,4})*(?:,?$| [^\d\s.$(]{2})"
 )
@@ -41,4 +43,6 @@ OPERATOR = re.compile(r"[=∑∏∫∂√∈→⇒←⎛-⎭\ufffd]")
 #: A sentence that opens with a table's number.
 MENTION = re.compile(r"\w+\.? ?[\w.-]*\d\w? [a-z]{2,}s ")
 SIGNING = re.compile(r"/s/|(?i:\bsignature\b|^\(?(?:by|its|title|dated?|witness|(?:print(?:ed)? )?name)\)?(?::|$))")
+#: What a form prints under a blank.
+HINT = re.compile(r"\([^\d()]{5,}\)")
 WORD = re.compile(r"[^\W\d]{3}")
