@@ -123,7 +123,12 @@ def _is_heading(sheet: Sheet, draft: Draft, before: Draft | None, after: Draft |
         or x_overlap(before, draft) < 0
         or not 0 <= draft.y0 - before.y1 < 0.5 * draft.size
     )
-    if not leads_text or _count_words(text) > MOST_PLAIN_WORDS + 4 * is_numbered or text[-1] in ":：" or text[0].islower():
+    if (
+        not leads_text
+        or _count_words(text) > MOST_PLAIN_WORDS + 4 * is_numbered
+        or text[-1] in ":："
+        or text[0].islower()
+    ):
         return False
     if emphasis & (COLOURED | ITALIC) or (draft.font != body.font and (scale > 0.97 or _rests_on(draft, after, body))):
         return (is_set_off or is_numbered) and text[-1] != "." and not is_alike

@@ -70,7 +70,7 @@ def in_page_order(sheets: list[Sheet]) -> list[Placed]:
     """Heads, the main sheet's blocks, other sheets' blocks, then feet. Turned labels follow their figure."""
     main, *others = sheets
     labels: dict[Draft, list[Placed]] = {draft: [] for draft in main.drafts if draft.role == "figure"}
-    aside = []
+    aside: list[Placed] = []
     for sheet in others:
         for draft in sheet.drafts:
             figure = _figure_at(sheet, draft, main, list(labels)) if labels and draft.role == "text" else None

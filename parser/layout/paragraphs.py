@@ -107,10 +107,10 @@ class _Splitter:
         if self._leaves_room(index, runs_on):
             return True
         is_finished = self._is_finished(above)
-        if cues.NUMBERED.match(line.text) and (
-            is_finished or above.text[-1] == ";" or (shift < -INDENT and lines_so_far > 1)
-        ):
-            return True
+        if cues.NUMBERED.match(line.text):
+            follows_an_item = abs(shift) < INDENT and (cues.NUMBERED.match(above.text) or cues.BULLET.match(above.text))
+            if is_finished or follows_an_item or above.text[-1] == ";" or (shift < -INDENT and lines_so_far > 1):
+                return True
         if shift > INDENT:
             return self._is_indented(index, lines_so_far)
         if shift < -INDENT and cues.BULLET.match(above.text[:2]) and not runs_on:
@@ -162,7 +162,7 @@ class _Splitter:
         room = self.right - above.x1
         if room < 1.2 * size:
             return False
-        nearby = self.stack[max(index - 3, 0) : index + 2]
+        nearby = self.stack[max(index - 3, 0) : max(index + 2, 4)]
         if len(self.stack) > 5 and len(nearby) > 3:  # text that flows around a picture has a margin of its own
             margin = max([other.x1 for other in nearby])
             if sum([margin - other.x1 < 3 * size and len(other.text) > 20 for other in nearby]) > 2:

@@ -38,6 +38,9 @@ def build_page(
     joins = _joins(texts, rows, [draft for _, draft in placed], joiner, sequels)
     if not is_plain and UNSPACED.search(text):
         _close_up_unspaced(joins, texts, lengths)
+    if has_backward:  # pdfium puts a space wherever the direction changes, as it does before such a mark
+        for n in [n for n, text in enumerate(texts[1:]) if text in ".,:!؟،؛" and joins[n] == "space"]:
+            joins[n] = "tight" if RIGHT_TO_LEFT.match(texts[n][-1]) else "space"
     boxes = _displayed(content.boxes[order], content)
     line_ids = range(first_line, first_line + len(lengths))
     block_ids = chain.from_iterable(repeat(n, sum(map(len, block))) for n, block in enumerate(rows, first_block))

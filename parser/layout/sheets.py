@@ -120,10 +120,11 @@ def _with_vertical_writing(page: PageContent) -> PageContent:
     single = np.array([len(text) == 1 and UNSPACED.match(text) is not None for text in page.texts])
     across, down = (np.diff(page.boxes[:, :2] + page.boxes[:, 2:], axis=0) / (2 * page.sizes[1:, None])).T
     stacked = single[1:] & single[:-1] & (np.abs(across) < 0.6) & (down > 0.4) & (down < 1.4)
-    in_a_run = np.convolve(np.convolve(stacked, np.ones(3), "valid") == 3, np.ones(4)) > 0 if len(stacked) > 2 else []
-    if not np.any(in_a_run):
+    if stacked.sum() < 3:
         return page
-    vertical = np.asarray(in_a_run)
+    vertical = np.convolve(np.convolve(stacked, np.ones(3), "valid") == 3, np.ones(4)) > 0  # in a run of four
+    if not vertical.any():
+        return page
     if vertical.sum() > 0.6 * single.sum() and single.mean() > 0.6:
         vertical = np.array([len(text) == 1 for text in page.texts])
     angles = np.where(vertical, 90.0, 0.0 if page.angles is None else page.angles)

@@ -10,7 +10,8 @@ def edges_between(pages: Sequence[Sequence[Draft]]) -> tuple[Edge, ...]:
     """The running text is one chain. Floats branch off it where they stand, and furniture has no edges."""
     ids = {draft: n for n, draft in enumerate(draft for page in pages for draft in page)}
     edges = []
-    last_in_flow = last = None
+    last_in_flow: int | None = None
+    last: int | None = None
     for draft, target in ids.items():
         if draft.role in FURNITURE:
             continue

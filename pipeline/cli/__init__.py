@@ -12,7 +12,6 @@ COMMANDS = {
     "encode": "Parse, then write a vector for every word and page.",
     "ppl": "Compare reading orders by a language model's perplexity.",
     "view": "Draw a document's blocks and reading order in one HTML file.",
-    "export": "Turn a parsed folder into a data set, CSV tables or graphs.",
     "export": "Turn a parsed folder into a data set, tables or graphs.",
     "pretrain": "Pre-train a model on a folder of documents.",
     "finetune": "Train a model for a task on labelled documents.",

@@ -1,0 +1,36 @@
+"""Fails when a score of docs/benchmarks.md drops. Raise a floor when its score rises."""
+
+import pytest
+from quality import write_markdown
+from score import score_folder
+from score_order import score_forms
+
+from ernie_layout.parser import parse, reading_order
+
+FLOORS = {
+    "articles": {"unbroken": 0.995, "order": 0.998, "paragraphs": 0.99, "headings": 0.955, "words": 0.996},
+    "layouts": {"unbroken": 0.979, "order": 0.99, "paragraphs": 0.89, "headings": 0.79},
+    "tables": {"f1": 0.965},
+}
+
+
+@pytest.mark.parametrize("name", FLOORS)
+def test_no_score_drops(data, tmp_path, name):
+    write_markdown(data / name, tmp_path)
+    scores = score_folder(data / name, tmp_path)["mean"]
+    assert {metric: scores[metric] for metric, floor in FLOORS[name].items() if scores[metric] < floor} == {}
+
+
+def test_no_score_drops_on_forms(data):
+    scores = score_forms(data / "roor" / "jsons", reading_order)
+    assert scores["links"] >= 0.70
+    assert scores["entities"] >= 0.958
+
+
+def test_every_case_passes(data, tmp_path):
+    for path in (data / "cases").iterdir():
+        if path.suffix != ".json":
+            (tmp_path / f"{path.name}.md").write_text(parse(path, ocr="tesseract").to_markdown(), encoding="utf-8")
+    scores = score_folder(data / "cases", tmp_path)
+    assert len(scores) > 1
+    assert [name for name, score in scores.items() if score["passed"] < 1] == []
