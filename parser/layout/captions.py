@@ -22,9 +22,9 @@ def mark_captions(sheet: Sheet, drafts: list[Draft], size: float) -> None:
     floats = [draft for draft in drafts if draft.role in ("figure", "table")]
     texts = sorted((draft for draft in drafts if draft.role == "text"), key=lambda draft: draft.y0)
     for draft in texts:
-        if (match := cues.CAPTION.match(draft.text)) and _mark_caption(draft, match, floats, size):
-            if not match["table"]:
-                _claim_area_above(sheet, draft, drafts, size)
+        match = cues.CAPTION.match(draft.text)
+        if match and _mark_caption(draft, match, floats, size) and not match["table"]:
+            _claim_area_above(sheet, draft, drafts, size)
     _mark_notes(texts, floats + [draft for draft in texts if draft.role == "caption"], size)
 
 

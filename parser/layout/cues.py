@@ -21,8 +21,10 @@ SHORT_LEADER = re.compile(r"\. ?\. ?\d{1,4}$")
 CAPTION = re.compile(
     r"(?i:(?:supplementary |appendix )?"
     r"(?:(?P<table>tab(?:le|elle|leau|la|ella|ela|el)?|cuadro|таблица|表)"
-    r"|fig(?:ure|ura|uur)?|abb(?:ildung)?|exhibit(?= [A-Z]?[-.]?\d+(?:[-.]\d+)?[.:] )|chart|scheme|plate|graph|diagram|map|photo|listing|рис(?:унок)?|图|図))"
-    r"\.? ?(?:[A-Z]{0,2}[-.]?\d+(?:[-.–]\d+)*[a-zA-Z]?|[IVX]+\b)(?:(?P<stop> ?(?:[.:]?[–—] ?|[.:|-](?: |$))(?!(?<=–)\d))| |$)"
+    r"|fig(?:ure|ura|uur)?|abb(?:ildung)?|exhibit(?= [A-Z]?[-.]?\d+(?:[-.]\d+)?[.:] )"
+    r"|chart|scheme|plate|graph|diagram|map|photo|listing|рис(?:унок)?|图|図))"
+    r"\.? ?(?:[A-Z]{0,2}[-.]?\d+(?:[-.–]\d+)*[a-zA-Z]?|[IVX]+\b)"
+    r"(?:(?P<stop> ?(?:[.:]?[–—] ?|[.:|-](?: |$))(?!(?<=–)\d))| |$)"
 )
 _SENTENCE_END = re.compile(
     r"[.!?:。！？：؟][\"'”’»«)\]」]*(?: ?\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?(?<!\.\d)(?<!\.\d\d))?$"

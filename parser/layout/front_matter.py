@@ -1,6 +1,7 @@
 """The top of a first page, where kickers and authors' names are set like headings."""
 
 import re
+from itertools import pairwise
 
 from . import cues
 from .body import Body
@@ -40,7 +41,7 @@ def settle_front_matter(drafts: list[Draft], body: Body) -> None:
     rest = [draft for draft in drafts[place + 1 :] if x_overlap(draft, title) > 0 or not draft.is_prose]
     end = next((n for n, draft in enumerate(rest) if draft.is_prose and len(draft.text) > 300), 3)
     has_affiliations = any(_AFFILIATION.search(draft.text) for draft in rest[:end])
-    for draft, after in zip(rest[:end], rest[1:], strict=False):
+    for draft, after in pairwise(rest[: end + 1]):
         text = draft.text
         if draft.role != "heading" or cues.SECTION_NUMBER.match(text):
             continue

@@ -14,7 +14,7 @@ UNEVEN = 0.15  # between the widest space of a line and its narrowest
 
 
 def join_stretched(fragments: list[Fragment], boxes: Floats) -> list[Fragment]:
-    """Evenly spaced words that run from margin to margin of a column are one line. Fragments are sorted from the top."""
+    """Evenly spaced words from margin to margin of a column are one line. Fragments are sorted from the top."""
     gone: set[Fragment] = set()
     for index, (one, other) in enumerate(pairwise(fragments)):
         if len(one.words) > 1 or len(other.words) > 1 or abs(other.y1 - one.y1) > FLUSH * one.size or one in gone:

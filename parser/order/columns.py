@@ -31,7 +31,7 @@ class ColumnFinder:
         self.rules: list[list[float]] = level.tolist() if len(level) < MOST_RULES else []
 
     def find(self, bands: list[list[Draft]], of_lists: bool) -> list[Columns]:
-        """Columns of text, and optionally of short items, from the top. Where two overlap, the better founded one stands."""
+        """Columns of text, and optionally of short items, from the top. Of two that overlap, the surer stands."""
         candidates = []
         followed: list[Columns] = []
         for start, band in enumerate(bands):
