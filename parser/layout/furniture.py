@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ..document import Role
 from . import cues
-from .draft import Draft, rows_of
+from .draft import Draft, rows_of, x_overlap
 from .fragments import Fragment
 from .sheets import Sheet
 
@@ -107,12 +107,23 @@ def _outer_rows(sheet: Sheet, at_top: bool) -> list[_Row]:
     ]
     outer = []
     for n, (row, (near, far)) in enumerate(zip(rows[:MOST_ROWS], spans, strict=False)):
-        if n and near > ZONE * height:
+        if (n and near > ZONE * height) or _are_table_rows(rows[n : n + 3]):
             break
         clearance = spans[n + 1][0] - far if n + 1 < len(spans) else height
         size = max(row, key=lambda fragment: len(fragment.text)).size
         outer.append(_Row(sheet.content.number, row, at_top, near, clearance, height, size))
     return outer
+
+
+def _are_table_rows(rows: list[list[Fragment]]) -> bool:
+    """Three evenly spaced rows of short cells, one under another. A long table repeats itself from page to page."""
+    first = rows[0]
+    if len(rows) < 3 or len(first) < 2 or any(len(row) != len(first) for row in rows):
+        return False
+    if abs(first[0].y1 - 2 * rows[1][0].y1 + rows[2][0].y1) > 0.6 * first[0].size:
+        return False
+    are_short = all(len(cell.words) < 6 for row in rows[1:] for cell in row[1:])
+    return are_short and all(x_overlap(a, b) > -a.size for row in rows[1:] for a, b in zip(first, row, strict=True))
 
 
 def _wording(fragment: Fragment) -> str:

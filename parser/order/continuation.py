@@ -7,6 +7,7 @@ from ..content import BOLD, MONOSPACE
 from ..layout import cues
 from ..layout.draft import FLOATS, Draft, x_overlap
 from ..layout.sheets import Sheet
+from ..tables.grid import Grid
 
 # In font sizes.
 INDENT = 0.55
@@ -133,8 +134,16 @@ def _link_tables(previous: Sheet, sheet: Sheet) -> None:
     captions = [draft.text.lower() for draft in sheet.drafts if draft.caption_of is after]
     says_so = any("cont" in caption or "fortsetzung" in caption or "suite" in caption for caption in captions)
     same_width = abs((before.x1 - before.x0) - (after.x1 - after.x0)) < 2 * sheet.size
-    if says_so or (not captions and same_width and before.y1 > 0.7 * previous.content.height):
+    # A part without rules is only as wide as its text.
+    edges = zip(_column_edges(before.grid), _column_edges(after.grid), strict=False)
+    is_alike = same_width or all(abs(one - other) < 2 * sheet.size for one, other in edges)
+    if says_so or (not captions and is_alike and before.y1 > 0.7 * previous.content.height):
         after.continues = before
+
+
+def _column_edges(grid: Grid) -> list[float]:
+    starts = {cell.column: cell.box[0] for cell in grid.cells if cell.column}
+    return [starts[column] for column in sorted(starts)]
 
 
 def _parts_together(drafts: list[Draft]) -> list[Draft]:

@@ -77,8 +77,9 @@ def _collect_paths(paths: list[int], affine: Floats, graphics: Graphics) -> None
     extents = boxes[:, 2:] - boxes[:, :2]
     counts = np.array(list(map(pdfium.segment_count, paths)))
     visible = (filled | stroked) & (counts > 1)
-    thin = visible & (extents.min(axis=1) <= THIN) & ((counts <= 6) | (extents.max(axis=1) > 4 * SPECK))
-    graphics.rulings.append(boxes[thin])
+    thin = (counts > 1) & (extents.min(axis=1) <= THIN) & ((counts <= 6) | (extents.max(axis=1) > 4 * SPECK))
+    graphics.rulings.append(boxes[thin & visible])
+    graphics.rulings.append(_painted_over(boxes, thin & ~visible & modes.any(axis=1), filled & ~thin))
     rest = visible & ~thin
     simple = rest & (counts <= MOST_SEGMENTS) & (extents.max(axis=1) > SPECK)
     if 0 < simple.sum() <= MOST_SHAPES:
@@ -86,6 +87,14 @@ def _collect_paths(paths: list[int], affine: Floats, graphics: Graphics) -> None
         handles = [paths[n] for n in chosen.tolist()]
         rest[chosen[_take_apart(handles, counts[chosen], stroked[chosen], filled[chosen], affine, graphics)]] = False
     graphics.drawings.append(boxes[rest])
+
+
+def _painted_over(boxes: Floats, white: np.ndarray, shaded: np.ndarray) -> Floats:
+    """White rulings show where they are painted over shading."""
+    rulings, panels = white.nonzero()[0][:MOST_SHAPES], shaded.nonzero()[0][:MOST_SHAPES]
+    over, under = boxes[rulings, None], boxes[panels]
+    meet = ((over[..., :2] < under[:, 2:]) & (over[..., 2:] > under[:, :2])).all(axis=2)
+    return boxes[rulings[(meet & (rulings[:, None] > panels)).any(axis=1)]]
 
 
 def _shows(colours: Floats) -> np.ndarray:

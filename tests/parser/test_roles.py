@@ -89,3 +89,15 @@ def test_the_labels_of_a_drawing_belong_to_its_figure():
     assert with_role(document, "figure") == ["Tank220 Tank300 Tank380"]
     assert with_role(document, "caption") == ["Figure 2. Three tanks of oil."]
     assert with_role(document, "text") == TEXTS[:4]
+
+
+def test_the_rows_of_a_long_table_are_not_running_heads():
+    pdf = Pdf()
+    for n in range(111):
+        if n and n % 37 == 0:
+            pdf.page()
+        y = 40 + 20 * (n % 37)
+        pdf.text(100, y, f"Hull {n}").text(250, y, str(37 * n % 900)).text(400, y, f"{n % 23}.50")
+    document = pdf.parse()
+    assert [block.role for block in document.blocks] == ["table"] * 3
+    assert len(passages(document)) == 1
