@@ -29,7 +29,9 @@ class Detectron:
         torch.set_num_threads(threads)
         options = ["MODEL.ROI_HEADS.SCORE_THRESH_TEST", LEAST_SCORE]
         try:
-            self._model = Detectron2LayoutModel(str(config), str(weights), dict(enumerate(names)), options, device="cpu")
+            self._model = Detectron2LayoutModel(
+                str(config), str(weights), dict(enumerate(names)), options, device="cpu"
+            )
         except Exception as error:
             raise Unavailable(f"the Detectron2 model in {folder} cannot be loaded: {error}") from error
 

@@ -46,5 +46,5 @@ def _load(choice: str, lang: str, folder: Path | None, threads: int) -> OcrEngin
     except Unavailable as error:
         return "OCR is needed, but " + ", and ".join([*causes, str(error)])
     if causes:
-        logging.getLogger("ernie_layout").warning("%s; using Tesseract.", causes[0])
+        logging.getLogger("ernie_layout").warning("%s. Using Tesseract.", causes[0])
     return engine

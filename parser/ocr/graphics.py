@@ -24,9 +24,12 @@ class Graphics:
     fills: Floats
     pictures: Floats
 
+    def true_pictures(self, words: Floats) -> Floats:
+        return self.pictures[covered_share(self.pictures, words) < WORDY]
+
     def settle(self, words: Floats, letter: float) -> tuple[Floats, Floats, Floats]:
         """Rulings, pictures and drawings, now that the boxes of the well-read words are known."""
-        pictures = self.pictures[covered_share(self.pictures, words) < WORDY]
+        pictures = self.true_pictures(words)
         # A picture's frame stays, but the straight edges in a photograph are not rulings.
         inner = pictures + np.array([1, 1, -1, -1]) * letter / 2
         rulings = self.rulings[covered_share(self.rulings, inner) < 0.5]

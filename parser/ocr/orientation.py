@@ -3,8 +3,8 @@
 from PIL import Image
 
 from .protocol import Lines, OcrEngine
-from .straighten import straighten
-from .survey import Survey
+from .straighten import reading_scale, straighten
+from .survey import Survey, crosswise
 
 SURE = 0.85  # confidence of a word that was well read
 LEGIBLE = 0.5  # share of a page's characters in such words, below which it may be the wrong way up
@@ -19,17 +19,27 @@ def well_read(lines: Lines) -> tuple[int, float]:
     return good, good / max(sum(count for count, _ in counts), 1)
 
 
-def find_turns(image: Image.Image, seen: Survey, scale: float, engine: OcrEngine, tries: tuple[int, ...]) -> int:
-    """Reads a sample of the page after each of these quarter turns. The first wins unless another is clearly better."""
-    x, y = seen.densest[0] * image.width, seen.densest[1] * image.height
-    across, down = (side * seen.letter_height / 2 for side in (SAMPLE[::-1] if seen.sideways else SAMPLE))
-    left, top = max(min(x - across, image.width - 2 * across), 0), max(min(y - down, image.height - 2 * down), 0)
-    sample = image.crop((left, top, min(left + 2 * across, image.width), min(top + 2 * down, image.height)))
+def find_turns(image: Image.Image, seen: Survey, engine: OcrEngine, tries: tuple[int, ...]) -> tuple[int, Survey]:
+    """Reads a sample of the page after each of these quarter turns. The first wins unless another is clearly better.
+
+    Returns the turns, and the page's measures that way up.
+    """
+    other = crosswise(image, seen)
+    measures = {seen.sideways: seen, other.sideways: other}
     best, most = tries[0], 0.0
     for turns in tries:
-        count, share = well_read(engine.read(straighten(sample, turns, seen.skew, scale).image))
+        own = measures[turns % 2 == 1]
+        sheet = straighten(_sample(image, own), turns, own.skew, reading_scale(image, own.letter_height))
+        count, share = well_read(engine.read(sheet.image))
         if count > most:
             best, most = turns, CLEARLY_BETTER * count + 3
             if share > 0.8 and count > 30:
                 break
-    return best
+    return best, measures[best % 2 == 1]
+
+
+def _sample(image: Image.Image, seen: Survey) -> Image.Image:
+    x, y = seen.densest[0] * image.width, seen.densest[1] * image.height
+    across, down = (side * seen.letter_height / 2 for side in (SAMPLE[::-1] if seen.sideways else SAMPLE))
+    left, top = max(min(x - across, image.width - 2 * across), 0), max(min(y - down, image.height - 2 * down), 0)
+    return image.crop((left, top, min(left + 2 * across, image.width), min(top + 2 * down, image.height)))

@@ -23,7 +23,8 @@ DETECTION_LETTER = 11  # pixels of letter height at which lines are detected
 DETECTION_SIDES = (1120, 4000)  # bounds on the longer side there
 DETECTION = {"limit_type": "resize_long", "thresh": 0.3, "box_thresh": 0.5, "unclip_ratio": 1.5}
 STRIP_HEIGHT = 48  # the recogniser's own
-NARROWING = 1.0
+SHORTEST_STRIP = 320  # it pads narrower ones
+NARROWING = 0.75  # its time goes with the width, and it reads narrowed type as well
 MARGIN = 0.2  # heights added at each end of a line, where the detector cuts off a last comma or full stop
 LEVEL = 0.2  # a line whose ends differ by less than this share of its height is cut out without resampling
 
@@ -33,11 +34,7 @@ class PaddleOcr:
 
     def __init__(self, lang: str, folder: Path | None, threads: int) -> None:
         paddle_models.require_paddleocr()
-        if folder is None:
-            names = (DETECTOR, paddle_recogniser(lang))
-            detector, recogniser = [(name, paddle_models.from_hub(name)) for name in names]
-        else:
-            detector, recogniser = _choose_models(folder, lang)
+        detector, recogniser = choose_models(folder, lang)
         self._detector = paddle_models.load("TextDetection", *detector, threads)
         self._recogniser = paddle_models.load("TextRecognition", *recogniser, threads)
         self._lock = threading.Lock()
@@ -66,7 +63,8 @@ class PaddleOcr:
 
     def _recognise(self, pixels: NDArray[np.uint8], corners: Floats, angle: int) -> Reading:
         strip, to_page = _cut(pixels, corners)
-        width = round(strip.shape[1] * NARROWING * STRIP_HEIGHT / strip.shape[0])
+        natural = strip.shape[1] * STRIP_HEIGHT / strip.shape[0]
+        width = round(max(NARROWING * natural, min(natural, SHORTEST_STRIP)))
         narrowed = Image.fromarray(strip).resize((max(width, 1), STRIP_HEIGHT), Image.Resampling.BICUBIC)
         (result,) = self._recogniser.predict(np.asarray(narrowed.convert("RGB")), return_word_box=True)
         _, (frames, groups, columns, _) = result["rec_text"]
@@ -91,8 +89,10 @@ def _cut(pixels: NDArray[np.uint8], corners: Floats) -> tuple[NDArray[np.uint8],
     return strip.astype(np.uint8, copy=False), to_page
 
 
-def _choose_models(folder: Path, lang: str) -> list[tuple[str, Path]]:
-    """A detector and a recogniser. Of several, those that the hub would have given; else the first by name."""
+def choose_models(folder: Path | None, lang: str) -> list[tuple[str, Path]]:
+    """A detector and a recogniser. Of several in a folder, those that the hub would have given; else the first."""
+    if folder is None:
+        return [(name, paddle_models.from_hub(name)) for name in (DETECTOR, paddle_recogniser(lang))]
     models = paddle_models.models_in(folder)
     chosen = []
     for ending in ("_det", "_rec"):
@@ -102,7 +102,12 @@ def _choose_models(folder: Path, lang: str) -> list[tuple[str, Path]]:
                 f"{folder} has no PaddleOCR model named *{ending}: "
                 "each model is a subfolder with inference.onnx and inference.yml"
             )
-        wanted = names[0] if len(names) == 1 else DETECTOR if ending == "_det" else paddle_recogniser(lang)
-        name = wanted if wanted in names else names[0]
+        wanted = DETECTOR if ending == "_det" else paddle_recogniser(lang)
+        # A recogniser for one script has its name in front. Any other would turn that script into nonsense.
+        script = wanted.partition("PP-")[0]
+        fitting = [name for name in names if name.startswith(script)]
+        if not fitting:
+            raise Unavailable(f"{folder} has no model for the language {lang!r}, such as {wanted}")
+        name = wanted if wanted in names else fitting[0]
         chosen.append((name, models[name]))
     return chosen

@@ -30,7 +30,7 @@ def models_in(folder: Path) -> dict[str, Path]:
     return found
 
 
-def from_hub(name: str) -> Path:
+def from_hub(name: str, option: str = "--ocr-models") -> Path:
     """The official model's folder. Once it is in the cache, the hub is not asked again."""
     import huggingface_hub as hub
 
@@ -44,7 +44,9 @@ def from_hub(name: str) -> Path:
     except Exception as error:  # offline, refused, a proxy, a full disk: each HTTP library has its own classes
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"HTTP {status}" if status else type(error).__name__
-        raise Unavailable(f"PaddleOCR's weights cannot be downloaded from {repository} ({cause})") from error
+        raise Unavailable(
+            f"PaddleOCR's weights cannot be downloaded from {repository} ({cause}); {option} takes them from a folder"
+        ) from error
     return Path(paths[0]).parent
 
 

@@ -39,7 +39,11 @@ def erase_rulings(clean: Pixels, rulings: Floats) -> None:
             page, x0, y0, x1, y1 = clean.T, y0, x0, y1, x1
         top, bottom, along = max(y0 - 2, 1), min(y1 + 2, len(page) - 1), slice(max(x0 - 2, 0), x1 + 2)
         if top < bottom:
-            page[top:bottom, along] = np.maximum(page[top - 1, along], page[bottom, along])
+            above, below = page[top - 1, along], page[bottom, along]
+            # A descender that only touches the line keeps its part in the blurred rim.
+            page[top:y0, along] = np.maximum(page[top:y0, along], above)
+            page[y1:bottom, along] = np.maximum(page[y1:bottom, along], below)
+            page[y0:y1, along] = np.maximum(above, below)
 
 
 def _horizontal(grey: Pixels, letter: float, shortest: float) -> Floats:

@@ -10,6 +10,7 @@ from ..detect.detectors import find_regions
 from ..settings import Settings
 from .engines import engine_for, usable_threads
 from .orientation import LEGIBLE, find_turns, well_read
+from .phantoms import without_phantoms
 from .protocol import Lines, OcrEngine
 from .straighten import LEVEL, Sheet, reading_scale, straighten
 from .survey import Survey, survey
@@ -26,6 +27,7 @@ class Attempt(NamedTuple):
     """The page as read one way up."""
 
     turns: int
+    seen: Survey
     sheet: Sheet
     graphics: "Graphics | None"
     lines: Lines
@@ -40,22 +42,26 @@ def read_scan(
     if seen is None:
         return content
     engine = engine_for(settings)
-    turns, sheet, graphics, lines = _read_upright(image, seen, engine, usable_threads(settings))
+    turns, seen, sheet, graphics, lines = _read_upright(image, seen, engine, usable_threads(settings))
+    letter, pixels = seen.letter_height * sheet.scale, graphics.text if graphics else np.asarray(sheet.image)
+    lines = without_phantoms(lines, pixels, letter)
+    if graphics:
+        from .missed import with_missed_words
+
+        lines = with_missed_words(lines, graphics, letter, engine)
     content.source = engine.name
     content.reason = "; ".join([reason, *_corrections(turns, seen.skew)])
     lines = [words for line in lines if (words := [word for word in line if word.text.strip()])]
     if lines:
         words = [word for line in lines for word in line]
         content.texts = [word.text for word in words]
-        content.boxes, content.sizes, content.styles = typeset(
-            graphics.text if graphics else np.asarray(sheet.image), lines
-        )
+        content.boxes, content.sizes, content.styles = typeset(pixels, lines)
         content.confidences = np.array([word.confidence for word in words]).round(2)
         if any(word.angle for word in words):
             content.angles = np.array([word.angle for word in words], float)
     if graphics:
         sure = content.boxes if content.confidences is None else content.boxes[content.confidences > READABLE]
-        content.rulings, content.pictures, content.drawings = graphics.settle(sure, seen.letter_height * sheet.scale)
+        content.rulings, content.pictures, content.drawings = graphics.settle(sure, letter)
         content.fills = graphics.fills
     else:
         content.warnings += (NO_OPENCV,)
@@ -65,20 +71,21 @@ def read_scan(
 
 def _read_upright(image: Image.Image, seen: Survey, engine: OcrEngine, threads: int) -> Attempt:
     """Most pages are upright, so the other ways up are tried only when the ink or a poor reading speaks for them."""
-    scale = reading_scale(image, seen.letter_height)
 
-    def attempt(turns: int) -> Attempt:
-        sheet = straighten(image, turns, seen.skew, scale)
-        graphics = _separate(sheet, seen.letter_height * scale, threads)
-        return Attempt(turns, sheet, graphics, engine.read(Image.fromarray(graphics.text) if graphics else sheet.image))
+    def attempt(turns: int, seen: Survey) -> Attempt:
+        sheet = straighten(image, turns, seen.skew, reading_scale(image, seen.letter_height))
+        graphics = _separate(sheet, seen.letter_height * sheet.scale, threads)
+        lines = engine.read(Image.fromarray(graphics.text) if graphics else sheet.image)
+        return Attempt(turns, seen, sheet, graphics, lines)
 
     if seen.sideways:
-        return attempt(find_turns(image, seen, scale, engine, (0, 1, 3, 2)))
-    first = attempt(0)
+        return attempt(*find_turns(image, seen, engine, (0, 1, 3, 2)))
+    first = attempt(0, seen)
     count, share = well_read(first.lines)
-    if share >= LEGIBLE or not (turns := find_turns(image, seen, scale, engine, (0, 2, 1, 3))):
+    if share >= LEGIBLE:
         return first
-    second = attempt(turns)
+    turns, seen = find_turns(image, seen, engine, (0, 2, 1, 3))
+    second = attempt(turns, seen) if turns else first
     return second if well_read(second.lines)[0] > count else first
 
 

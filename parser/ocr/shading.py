@@ -14,6 +14,7 @@ SMALLEST_PICTURE = 3.0
 
 # In grey levels.
 STEP = 9  # between two tones of shading
+EVEN = 40  # within one fill; a soft photograph has no steps either, but ranges further
 PICTURE_TONE = 24  # below the paper
 
 RECTANGULAR = 0.94  # share of its box that a fill's convex hull covers
@@ -25,7 +26,7 @@ def find_shading(grey: Pixels, paper: float, letter: float) -> tuple[Floats, Flo
     # Smoothing first turns a halftone or a grainy tint into one tone.
     ground = halved(_without_text(cv2.blur(grey, (3, 3)), letter))
     letter /= 2
-    flat = (cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, rectangle(3, 3)) < STEP) & (ground < paper - STEP)
+    flat = (cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, rectangle(3, 3)) < STEP) & (ground < paper - STEP / 2)
     uneven = ground < paper - PICTURE_TONE
     labels, boxes, areas = components(flat)
     sides = boxes[:, 2:] - boxes[:, :2]
@@ -33,7 +34,9 @@ def find_shading(grey: Pixels, paper: float, letter: float) -> tuple[Floats, Flo
     fills = []
     for n in np.flatnonzero(large & (areas > 0.6 * sides.prod(axis=1)) & _clear_of_edges(boxes, ground, 2, 2)):
         x0, y0, x1, y1 = boxes[n].tolist()
-        if _is_rectangle(labels[y0:y1, x0:x1] == n + 1):
+        inside = labels[y0:y1, x0:x1] == n + 1
+        darkest, usual, lightest = np.percentile(ground[y0:y1, x0:x1][inside], (5, 50, 95))
+        if usual < paper - STEP and lightest - darkest < EVEN and _is_rectangle(inside):
             fills.append((max(x0 - 1, 0), max(y0 - 1, 0), x1 + 1, y1 + 1))
             uneven[max(y0 - 4, 0) : y1 + 4, max(x0 - 4, 0) : x1 + 4] = False
     return np.array(fills, float).reshape(-1, 4) * 2, _pictures(uneven, letter) * 2

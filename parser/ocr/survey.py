@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
@@ -34,7 +35,16 @@ def survey(image: Image.Image) -> Survey | None:
     ink, factor = _ink(image)
     if np.count_nonzero(ink) < LEAST_INK or min(ink.shape) < SMALLEST_LETTER:
         return None
-    sideways, densest = _axis(ink)
+    return _measure(ink, factor, *_axis(ink))
+
+
+def crosswise(image: Image.Image, seen: Survey) -> Survey:
+    """The measures if the lines run the other way after all. A table's columns of figures look like lines."""
+    ink, factor = _ink(image)
+    return _measure(ink, factor, not seen.sideways, seen.densest)
+
+
+def _measure(ink: Mask, factor: int, sideways: bool, densest: tuple[float, float]) -> Survey:
     if sideways:
         ink = np.ascontiguousarray(np.rot90(ink))
     skew = _skew(ink)
@@ -103,12 +113,23 @@ def _letter_height(ink: Mask, skew: float) -> float:
     strip = max(max(height, width) // TILES, 96)
     rows = (y - (x % strip) * np.tan(np.radians(skew)) + strip + 0.5).astype(np.intp)
     crossings = np.bincount(x // strip * (height + 2 * strip) + rows, minlength=1)
+    crossings -= _lasting(crossings, strip)  # a table's upright rulings cross every row
     ends = np.flatnonzero(np.diff(crossings >= 2, prepend=False, append=False))
     lengths = ends[1::2] - ends[::2]
     totals = np.append(0, crossings.cumsum())
     weights = (totals[ends[1::2]] - totals[ends[::2]]) / np.maximum(lengths, 1)
+    weights *= np.minimum(lengths, 2 * SMALLEST_LETTER) ** 2  # or rows of dots would outvote the text
     letters = lengths >= SMALLEST_LETTER
     if not letters.any():
         return max(height, width) / 110  # that of 10-point type on a letter page
     below = np.bincount(lengths[letters], weights[letters]).cumsum()
     return float(np.searchsorted(below, below[-1] / 2))
+
+
+def _lasting(counts: NDArray[np.intp], length: int) -> NDArray[np.intp]:
+    """The part of each count that holds for `length` rows on end."""
+
+    def around(values: NDArray[np.intp]) -> NDArray[np.intp]:
+        return sliding_window_view(np.pad(values, length // 2), length | 1)
+
+    return around(around(counts).min(axis=1)).max(axis=1)

@@ -4,7 +4,7 @@ import io
 import os
 import shutil
 import subprocess
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from PIL import Image
 
@@ -13,6 +13,8 @@ from .languages import tesseract_languages
 from .protocol import OcrWord, Unavailable
 
 INSTALL = "apt install tesseract-ocr, or brew install tesseract"
+PAGE, BLOCK = "3", "6"  # page segmentation modes
+LOWEST_PAGE = 200  # pixels
 
 
 class Tesseract:
@@ -30,8 +32,8 @@ class Tesseract:
         self._languages = "+".join(languages)
 
     def read(self, image: Image.Image) -> list[list[OcrWord]]:
-        lines = self._read(image, "3")
-        return lines
+        # Its layout analysis finds nothing in a strip or among a few lone words, which it reads well as one block.
+        return (image.height >= LOWEST_PAGE and self._read(image, PAGE)) or self._read(image, BLOCK)
 
     def _read(self, image: Image.Image, segmentation: str) -> list[list[OcrWord]]:
         picture = io.BytesIO()
@@ -53,6 +55,10 @@ def _line(rows: list[list[str]]) -> list[OcrWord]:
     if height > 1.5 * width and sum(len(word.text) for word in words) > 3:
         angle = 90 if last[1] > first[1] else 270
         return [word._replace(angle=angle) for word in words]
+    for n, (word, following) in enumerate(pairwise(words)):
+        x0, y0, x1, y1 = word.box
+        if x0 < following.box[0] < x1:  # now and then a box runs on over the rest of its line
+            words[n] = word._replace(box=(x0, y0, max(following.box[0] - (y1 - y0) / 4, x0 + 1), y1))
     return words
 
 

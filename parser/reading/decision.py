@@ -19,6 +19,10 @@ MOST_ACCENTED = 0.7  # another alphabet, decoded as Latin-1
 MOST_SIGNS = 0.25
 MOST_UNKNOWN = 0.2
 
+# A font's glyphs are often numbered from "!" on, as they are first used. Figures and leaders need few of these marks.
+_MARKS = b"!\"#$%&'*+/:;<=>?@"
+MOST_MARKS, FEWEST_KINDS_OF_MARK = 0.35, 3
+
 
 def _byte_classes() -> bytes:
     classes = bytearray(b" " * 256)
@@ -57,7 +61,10 @@ def doubt_text_layer(page: PageContent) -> Doubt | None:
         cover = (page.pictures[:, 2:] - page.pictures[:, :2]).prod(axis=1).sum() / (page.width * page.height)
         if cover > (STAMP_COVER if count > PAGE_NUMBER_WORDS else PAGE_NUMBER_COVER):
             return Doubt("the page is a scan whose only text is a stamp")
-        if len(page.drawings) and _outlined_letters(page.drawings) > max(OUTLINED_LETTERS, 5 * count):
+        # A letter with straight sides only, or whose curves were flattened, comes as a narrow fill.
+        narrow = page.fills[page.fills[:, 2] - page.fills[:, 0] < 1.5 * (page.fills[:, 3] - page.fills[:, 1])]
+        letters = sum(_outlined_letters(shapes) for shapes in (page.drawings, narrow) if len(shapes))
+        if letters > max(OUTLINED_LETTERS, 5 * count):
             return Doubt("most of the page's text is drawn as outlines")
     return None
 
@@ -80,7 +87,11 @@ def _garbled(page: PageContent) -> str | None:
         unknown = sum(sum("\ue000" <= c <= "\uf8ff" or c == "\ufffd" for c in word) > len(word) / 4 for word in words)
         if unknown > MOST_UNKNOWN * len(words) or text.count("\ufffd") > 0.9 * len(text):
             return unmapped
-    classes = text.encode("latin-1", "ignore").translate(_CLASSES)
+    codes = text.encode("latin-1", "ignore")
+    marks = [count for count in map(codes.count, _MARKS) if count]
+    if len(marks) >= FEWEST_KINDS_OF_MARK and sum(marks) > MOST_MARKS * len(text) and 2 * max(marks) < sum(marks):
+        return unmapped
+    classes = codes.translate(_CLASSES)
     vowels, consonants, accented, signs = map(classes.count, (b"v", b"c", b"a", b"s"))
     letters = vowels + consonants + accented
     odd = (

@@ -38,7 +38,7 @@ def open_source(source: Source, password: str | None, limits: Limits) -> Iterato
         raise ParseError(f"{name}: {size:,} bytes is past the limit of {limits.file_bytes:,} bytes in a file")
     if isinstance(data, Path) and is_ocr_file(data):
         yield WordsFile(data, limits.pixels)
-    elif b"%PDF-" in head:
+    elif b"%PDF-" in head or (b"startxref" in tail and b"%%EOF" in tail):  # Poppler does without a sound start
         with _open_pdf(data, name, password, whole=b"%%EOF" in tail) as pdf:
             yield pdf
     else:
