@@ -40,8 +40,8 @@ def find_seeds(fragments: list[Fragment], em: float) -> list[Box]:
     boxes = []
     for river in _rivers(rows, pairs, em):
         if len(river.pairs) > 1:
-            cells = [cell for pair in river.pairs for cell in pair if not is_long(cell)]
-            x0, x1 = min([cell.x0 for cell in cells]), max([cell.x1 for cell in cells])
+            banks = [cell for pair in river.pairs for cell in pair if not is_long(cell)]
+            x0, x1 = min([cell.x0 for cell in banks]), max([cell.x1 for cell in banks])
             boxes.append((Box(x0, river.pairs[0][1].y0, x1, river.pairs[-1][1].y1), len(river.pairs)))
     return [box for box, count in sorted(_merge(boxes), key=lambda seed: -seed[1]) if count > 2]
 

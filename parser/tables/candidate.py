@@ -82,6 +82,12 @@ class Candidate:
         ]
 
     @cached_property
+    def statistical(self) -> bool:
+        """Whether row after row holds several numbers, which no running text does."""
+        counts = [sum(chunk.number for chunk in line[1:]) for line in self.sheet.lines]
+        return sum(count > 1 for count in counts) > max(2, 0.4 * len(self.rows)) and sum(self.numeric[1:]) > 1
+
+    @cached_property
     def markers(self) -> list[bool]:
         """For each column, whether it holds the bullets or numbers of a list."""
         return [

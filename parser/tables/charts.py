@@ -48,8 +48,8 @@ def _has_a_scale(c: Candidate) -> bool:
         ticks.sort(key=lambda tick: -tick.y0)
         if _is_scale(ticks, [-tick.y0 for tick in ticks], (y1 - y0) / 2):
             full = [line[0].y for line in sheet.lines if len(line) > len(sheet.columns) / 2 and len(line) > 1]
-            in_rows = [any(tick.y0 < y < tick.y1 for y in full) and tick.x1 > x0 for tick in ticks]
-            if share(in_rows) < 0.7:
+            in_rows = share([any(tick.y0 < y < tick.y1 for y in full) for tick in ticks]) >= 0.7
+            if ticks[0].x1 < x0 or (0 in map(_value, ticks) and not in_rows):
                 return True
     foot = group_rows(sheet.text.touching(Box(x0 - em, max((y0 + y1) / 2, y1 - 6 * em), x1 + em, y1 + 2 * em)))
     return any(

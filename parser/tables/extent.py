@@ -1,4 +1,4 @@
-"""Where a table begins and ends: without its caption and notes, and with the rows that its rules leave outside."""
+"""Cutting an area down to its tables: without captions and notes, and apart where it holds several."""
 
 from itertools import pairwise
 
@@ -7,53 +7,54 @@ from . import thresholds as limit
 from . import wording
 from .chunks import Line, line_y
 from .sheet import Sheet
-from .strokes import Strokes
+from .strokes import Stroke, Strokes
 
 
 def trim(box: Box, lines: list[Line], strokes: Strokes) -> tuple[Box, list[Line]]:
     """Leave out the title and the notes that share the table's frame."""
-    inner = [wall for wall in strokes.plumb if box.x0 + lines[0][0].size < wall.at < box.x1 - lines[0][0].size]
-
-    def undivided(line: Line) -> bool:
-        if any(wall.start < line[0].y < wall.end for wall in inner):
-            return False
-        labelled = wording.CAPTION.match(line[0].text) or wording.NOTE.match(line[0].text) or len(line[0].text) < 3
-        return len(line) == 1 or (len(line) == 2 and bool(labelled) and len(line[1].words) > 3)
-
-    def is_prose(line: Line) -> bool:
-        long = len(line[-1].words) >= limit.PROSE_WORDS and line[-1].x1 - line[0].x0 > limit.PROSE_WIDTH * (
-            box.x1 - box.x0
-        )
-        return long or bool(wording.CAPTION.match(line[0].text) or wording.NOTE.match(line[0].text))
-
-    def rules_between(upper: Line, lower: Line) -> list[float]:
-        wide = (box.x1 - box.x0) / 2
-        return [rule.at for rule in strokes.level if upper[0].y < rule.at < lower[0].y and rule.end - rule.start > wide]
-
-    divided = [n for n, line in enumerate(lines) if not undivided(line)]
+    x0, y0, x1, y1 = box
+    inner = [wall for wall in strokes.plumb if x0 + lines[0][0].size < wall.at < x1 - lines[0][0].size]
+    divided = [n for n, line in enumerate(lines) if _is_divided(line, inner)]
     if not divided:
         return box, lines
-    title_size = limit.TITLE_SIZE * max(chunk.size for n in divided[:3] for chunk in lines[n])
-    start, end, (x0, y0, x1, y1) = 0, len(lines), box
-    if prose := [n for n in range(divided[0]) if is_prose(lines[n]) or lines[n][0].size > title_size]:
-        ruled = (n for n in range(prose[-1] + 1, divided[0] + 1) if rules_between(lines[n - 1], lines[n]))
-        start = next(ruled, divided[0])
-        y0 = max(rules_between(lines[start - 1], lines[start]), default=line_y(lines[start]) - lines[start][0].size / 2)
-    after = [n for n in range(divided[-1] + 1, len(lines)) if not _is_under_a_value(lines[n], lines[: divided[-1] + 1])]
-    if prose := [n for n in after if is_prose(lines[n])]:
-        end = next((n for n in after if n <= prose[0] and rules_between(lines[n - 1], lines[n])), prose[0])
-        y1 = min(rules_between(lines[end - 1], lines[end]), default=line_y(lines[end - 1]) + lines[end - 1][0].size / 2)
+
+    def rules_above(n: int) -> list[float]:
+        upper, lower = lines[n - 1][0].y, lines[n][0].y
+        return [rule.at for rule in strokes.level if upper < rule.at < lower and 2 * (rule.end - rule.start) > x1 - x0]
+
+    start, end, first, last = 0, len(lines), divided[0], divided[-1]
+    rows = [lines[n] for n in divided[:8] + divided[-8:]]
+    title_size = limit.TITLE_SIZE * max(chunk.size for line in rows[:3] for chunk in line)
+    if titles := [n for n in range(first) if _is_prose(lines[n], rows, box) or lines[n][0].size > title_size]:
+        start = next(filter(rules_above, range(titles[-1] + 1, first + 1)), first)
+        y0 = max(rules_above(start), default=line_y(lines[start]) - lines[start][0].size / 2)
+    if notes := [n for n in range(last + 1, end) if _is_prose(lines[n], rows, box)]:
+        cells = [n for n in range(last + 1, notes[0]) if _is_in_a_value_column(lines[n], rows)]
+        end = next(filter(rules_above, range(max([last, *cells]) + 1, notes[0])), notes[0])
+        y1 = min(rules_above(end), default=line_y(lines[end - 1]) + lines[end - 1][0].size / 2)
     return Box(x0, y0, x1, y1), lines[start:end]
 
 
-def _is_under_a_value(line: Line, rows: list[Line]) -> bool:
-    """Whether it starts where a cell right of the stub does, as the end of a wordy cell."""
-    opening = line[0]
-    return not wording.NOTE.match(opening.text) and any(
-        abs(chunk.x0 - opening.x0) < opening.size / 4 and row[0].x1 - row[0].x0 > opening.size
-        for row in rows[-limit.MOST_ROW_LINES :]
-        for chunk in row[1:]
-    )
+def _is_labelled(line: Line) -> bool:
+    return bool(wording.CAPTION.match(line[0].text) or wording.NOTE.match(line[0].text))
+
+
+def _is_divided(line: Line, walls: list[Stroke]) -> bool:
+    """Whether it holds cells, and not one text or a label and its text."""
+    if len(line) > 2 or any(wall.start < line[0].y < wall.end for wall in walls):
+        return True
+    return len(line) == 2 and not ((_is_labelled(line) or len(line[0].text) < 3) and len(line[1].words) > 3)
+
+
+def _is_prose(line: Line, rows: list[Line], box: Box) -> bool:
+    wide = line[-1].x1 - line[0].x0 > limit.PROSE_WIDTH * (box.x1 - box.x0)
+    long = wide and len(line[-1].words) >= limit.PROSE_WORDS
+    return _is_labelled(line) or (long and not _is_in_a_value_column(line, rows))
+
+
+def _is_in_a_value_column(line: Line, rows: list[Line]) -> bool:
+    """Whether it starts where a cell right of the stub does, as part of a wordy cell."""
+    return any(abs(chunk.x0 - line[0].x0) < chunk.size / 4 for row in rows for chunk in row[1:])
 
 
 def split(sheet: Sheet) -> list[Box]:

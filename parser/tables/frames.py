@@ -104,6 +104,8 @@ def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
     if not tabular or any(fragment.x0 < x0 - em or fragment.x1 > x1 + em for fragment in between):
         return False
     ys = [top, *(row[0].y1 for row in rows)]
+    if rows[0][0].y0 - top > limit.NEAR * em:
+        return False
     if bottom - ys[-1] > limit.ROW_GAP * em or any(b - a > 2 * limit.ROW_GAP * em for a, b in pairwise(ys)):
         return False
     if wording.NOTE.match(rows[0][0].text) or any(_is_caption(row) for row in rows):
@@ -163,10 +165,12 @@ def in_order_of_trial(frames: list[Frame]) -> list[Frame]:
     """Lattices first and then the smaller frames, except that rules across some columns yield to those across all."""
 
     def is_part(frame: Frame) -> bool:
-        box = frame.box
-        return not frame.lattice and any(
-            area(box) < area(other.box) < limit.WHOLE_TO_PART * area(box) and overlap(box, other.box) > 0.9 * area(box)
-            for other in frames
-        )
+        return not frame.lattice and any(_is_part_of(frame.box, other.box) for other in frames)
 
     return sorted(frames, key=lambda frame: (not frame.lattice, is_part(frame), area(frame.box)))
+
+
+def _is_part_of(box: Box, whole: Box) -> bool:
+    if not area(box) < area(whole) or overlap(box, whole) < 0.9 * area(box):
+        return False
+    return area(whole) < limit.WHOLE_TO_PART * area(box) or 0.55 < (box.x1 - box.x0) / (whole.x1 - whole.x0) < 0.9

@@ -100,7 +100,11 @@ def _lines_beyond(sheet: Sheet, side: int) -> Iterator[Line]:
 
 def _is_foreign(sheet: Sheet, line: Line, others: list[Box]) -> bool:
     opening, box, em = line[0], sheet.box, sheet.em
-    if wording.CAPTION.match(opening.text) or wording.NOTE.match(opening.text) or opening.size > 1.25 * em:
+    if (
+        wording.CAPTION.match(opening.text)
+        or wording.NOTE.match(opening.text)
+        or opening.size > limit.HEADING_SIZE * em
+    ):
         return True
     overhang = max(box.x0 - opening.x0, line[-1].x1 - box.x1)
     return overhang > limit.OVERHANG * em or any(holds(other, opening.x, opening.y) for other in others)
@@ -113,6 +117,8 @@ def _spread(sheet: Sheet, x0: float, x1: float) -> int:
 
 def _fits(sheet: Sheet, line: Line, side: int) -> bool:
     columns = sheet.columns
+    if side > 0 and len(line) > max(len(columns), 3) and all(chunk.number for chunk in line[1:]):
+        return True  # a header alone does not show every column
     wide = [chunk for chunk in line if _spread(sheet, chunk.x0, chunk.x1) > 1]
     if any(len(chunk.words) >= limit.PROSE_WORDS and (side > 0 or chunk.x0 < columns.rights[0]) for chunk in wide):
         return False

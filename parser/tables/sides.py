@@ -25,6 +25,8 @@ def widen(box: Box, text: PageText, others: list[Box], em: float, ruled: bool) -
     if len(core) == len(beside):
         return box
     ys = [fragment.y1 for fragment in core]
+    drawn = [fragment.words[0] for fragment in core]
+    first, last = min(drawn, default=0), max(drawn, default=0)
     least = max(2, (0.7 if ruled else 0.3) * _count_lines(ys, em))
     for side in (-1, 1):
         outside = [fragment for fragment in beside if (fragment.x1 <= box.x0 if side < 0 else fragment.x0 >= box.x1)]
@@ -32,7 +34,8 @@ def widen(box: Box, text: PageText, others: list[Box], em: float, ruled: bool) -
             level = sum(_is_level(fragment, ys, em) for fragment in column)
             if level < max(least, len(column) / 2) or _runs_on(column, core, box, text, em):
                 break
-            if ruled and (2 * sum(map(is_long, column)) > len(column) or (side > 0 and level < len(column))):
+            apart = side > 0 or not any(first < fragment.words[0] < last for fragment in column)
+            if ruled and (2 * sum(map(is_long, column)) > len(column) or (apart and level < len(column))):
                 break
             if any(wording.CAPTION.match(f.text) or any(holds(other, f.x0, f.y1) for other in others) for f in column):
                 break

@@ -2,9 +2,10 @@
 
 from .cells import fill_slots, merge_down, tile
 from .grid import Grid
-from .header import count_header_lines, span_enclosed, span_headings, span_sections
+from .header import count_header_lines
 from .rows import body_starts, header_starts
 from .sheet import Sheet
+from .spans import span_enclosed, span_headings, span_sections
 
 
 def build_grid(sheet: Sheet) -> Grid:

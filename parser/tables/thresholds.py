@@ -42,6 +42,7 @@ PARAGRAPH_WIDTH = 0.85  # two lines running that fill this share are no part of 
 ROW_GAP = 3.2  # the most between two lines of a table without rules
 NEAR = 2.1  # between a table and a line that it may take in
 PAST_RULE = 1.7  # between a table's outermost rule and the middle of a line that it may take in
+HEADING_SIZE = 1.25  # larger type is a heading of the page
 TITLE_SIZE = 1.15  # ratio of a title's type to that of the header below it
 CAPTION_REACH = 6.0
 LEAST_FILLED = 0.25  # share of the cells that have text

@@ -12,7 +12,7 @@ _OPENINGS = frozenset("-_=─━═—+.")
 
 
 def separate_typed_rules(fragments: list[Fragment]) -> tuple[list[Fragment], list[Box]]:
-    """The fragments that are text, with widely spaced dots joined into leaders, and the boxes of those that are rules."""
+    """The fragments that are text, with spaced dots joined into leaders, and the boxes of those that are rules."""
     suspects = [fragment for fragment in fragments if fragment.text[0] in _OPENINGS]
     if not suspects:
         return fragments, []

@@ -31,6 +31,7 @@ OPEN_END = re.compile(r"(?:\w[-/]|[,&(]| [-–]|\b(?:of|and|or|the|for|in|to|by|
 #: A range or a list of numbers that goes on in the next line.
 OPEN_NUMBER = re.compile(r"\d ?[-–,/±]$")
 PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]{1,7}|[A-Z\d]{1,2}-\d{1,3}")
+PAGES = re.compile(r"\d{1,4}(?:(?:[-–]|, )\d{1,4})*,?")
 PAGE_HEADING = re.compile(r"(?i:p\.|pages?\b|pg\b|p[aá]gina|seite|стр|页|頁)")
 SECTION = re.compile(r"[A-Z\d]\d?(?:\.\d{1,2})*\.?")
 INDEX_ENTRY = re.compile(

@@ -98,6 +98,7 @@ def find_links(sheet: Sheet, start: int) -> list[list[Link]]:
                 score -= (above.last != chunk.last) + (regular and len(lines[n]) == len(habits))
                 if chunk.first == 0:
                     score += _indentation(sheet, above, chunk, n)
+                    score -= 1.5 * (chunk.text[0].isupper() and _has_a_value(lines[line]) and _has_a_value(lines[n]))
                 in_turn = above.words[-1] + 1 == chunk.words[0]
                 at_line_end = above is lines[line][-1] and chunk is lines[n][0] and line == n - 1
                 links[n].append(Link(line, chunk.y - above.y, score, in_turn, at_line_end))
@@ -120,6 +121,10 @@ def _weigh_drawing_order(links: list[list[Link]], lines: list[Line]) -> None:
         return
     for link in every:
         link.score += -3 if not link.in_turn else 0 if link.at_line_end else 4
+
+
+def _has_a_value(line: Line) -> bool:
+    return len(line) > 1 and line[-1].text[0] != "(" and wording.QUANTITY.match(line[-1].text) is not None
 
 
 def _indentation(sheet: Sheet, above: Chunk, chunk: Chunk, n: int) -> float:
