@@ -55,7 +55,7 @@ def shading_edges(fills: Floats, colours: Indices | None, em: float) -> tuple[Fl
     """Where the colour changes. A shaded cell is often painted in many pieces, whose seams do not show."""
     xs, columns = _snap(fills[:, 0::2], limit.SEAM * em)
     ys, rows = _snap(fills[:, 1::2], limit.SEAM * em)
-    canvas = np.full((len(ys) + 1, len(xs) + 1), -1, np.int32)
+    canvas = np.full((len(ys) + 1, len(xs) + 1), -1, np.intp)
     paints = [0] * len(fills) if colours is None else colours.tolist()
     for (left, right), (top, bottom), paint in zip((columns + 1).tolist(), (rows + 1).tolist(), paints, strict=True):
         canvas[top:bottom, left:right] = paint
