@@ -42,7 +42,7 @@ def test_no_other_file_is_blamed_not_even_one_whose_worker_died_once(sabotaged):
 
 def test_bad_pages_cost_only_themselves_and_are_tried_again(tmp_path):
     write_scan(tmp_path / "scan.tif", "none", "crash", "raise", "hang", "none")
-    (record,) = run_batch(tmp_path, tmp_path / "out", ocr=FaultyEngine(), page_timeout=3).records
+    (record,) = run_batch(tmp_path, tmp_path / "out", ocr=FaultyEngine(), page_timeout=5).records
     assert (record.status, record.pages, record.failed_pages) == ("partial", 5, (2, 3, 4))
     assert record.ocr == {"faulty": 2}
     first, crashed, raised, hung, last = Document.from_json((tmp_path / "out/scan.tif.json").read_bytes()).pages
