@@ -112,13 +112,13 @@ def main() -> None:
     parser.add_argument("--precision", choices=["auto", *DTYPES], default="auto")
     parser.add_argument("--size", choices=SIZES, default="base")
     parser.add_argument("--batch-size", type=int, help="default: 1 on a CPU, 16 on a GPU")
-    parser.add_argument("--repeats", type=int, help="default: 5 on a CPU, 20 on a GPU")
+    parser.add_argument("--repeats", type=int, default=15)
     parser.add_argument("--only", choices=["inference", "training"])
     args = parser.parse_args()
     args.device = choose_device(args.device)
     cpu, cuda = args.device.type == "cpu", args.device.type == "cuda"
     args.precision = choose_precision(args.precision, args.device)
-    args.batch_size, args.repeats = args.batch_size or (1 if cpu else 16), args.repeats or (5 if cpu else 20)
+    args.batch_size = args.batch_size or (1 if cpu else 16)
 
     where = torch.cuda.get_device_name(args.device) if cuda else f"{args.device}, {torch.get_num_threads()} threads"
     print(f"{where}, {args.precision}, {args.size} size, batch {args.batch_size}, torch {torch.__version__}")

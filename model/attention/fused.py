@@ -8,9 +8,10 @@ from torch import Tensor
 
 from .geometry import Geometry
 
-#: Tile sizes. The picks need a pointer for each pair, so registers allow smaller tiles than in plain attention.
-FORWARD_TILES = {"QUERIES": 64, "KEYS": 32, "num_warps": 4, "num_stages": 1}
-BACKWARD_TILES = {"QUERIES": 32, "KEYS": 32, "num_warps": 4, "num_stages": 1}
+#: Queries and keys in a tile, by kernel and by the bytes in a number. They are chosen to fit the registers: each pair
+#: needs pointers into the tables' scores, and fp32 products get no help from the tensor cores.
+TILES = {("forward", 2): (64, 32), ("backward", 2): (32, 32), ("forward", 4): (32, 16), ("backward", 4): (16, 16)}
+LAUNCH_OPTIONS = {"num_warps": 4, "num_stages": 1}
 
 
 def fused_attention(
@@ -31,9 +32,12 @@ def fused_attention(
     return _Fused.apply(query, key, value, table_keys, table_queries, geometry, (scale, dropout, seed)).transpose(1, 2)
 
 
-def kernel_constants(heads: int, size: int, limits: tuple[int, int, int], dropout: float) -> dict[str, Any]:
+def kernel_constants(name: str, query: Tensor, limits: tuple[int, int, int], dropout: float) -> dict[str, Any]:
+    heads, size = query.shape[2:]
     wide = max(1 << (size - 1).bit_length(), 16)  # tiles are powers of two, and a product needs 16
-    return {"HEADS": heads, "SIZE": size, "WIDE": wide, "K1": limits[0], "K2": limits[1], "DROPOUT": dropout > 0}
+    queries, keys = TILES[name, query.element_size()]
+    shape = {"HEADS": heads, "SIZE": size, "WIDE": wide, "QUERIES": queries, "KEYS": keys}
+    return shape | {"K1": limits[0], "K2": limits[1], "DROPOUT": dropout > 0}
 
 
 def _by_head(content: Tensor) -> Tensor:
@@ -41,11 +45,14 @@ def _by_head(content: Tensor) -> Tensor:
     return content.flatten(0, 1).transpose(0, 1)
 
 
-def _launch(kernel: Any, tiles: dict[str, int], split: str, tensors: list[Tensor], ctx: Any) -> None:
-    batch, length, heads, size = tensors[0].shape
-    constants = kernel_constants(heads, size, ctx.geometry.limits, ctx.numbers[1])
+def _launch(name: str, split: str, tensors: list[Tensor], ctx: Any) -> None:
+    from . import kernels  # needs Triton
+
+    batch, length, heads, _ = tensors[0].shape
+    constants = kernel_constants(name, tensors[0], ctx.geometry.limits, ctx.numbers[1])
+    kernel = getattr(kernels, name)[-(-length // constants[split]), heads, batch]
     with torch.cuda.device_of(tensors[0]):
-        kernel[-(-length // tiles[split]), heads, batch](*tensors, length, *ctx.numbers, **constants, **tiles)
+        kernel(*tensors, length, *ctx.numbers, **constants, **LAUNCH_OPTIONS)
 
 
 def _inputs(query: Tensor, key: Tensor, value: Tensor, keys: Tensor, queries: Tensor, ctx: Any) -> list[Tensor]:
@@ -66,30 +73,24 @@ class _Fused(torch.autograd.Function):
         geometry: Geometry,
         numbers: tuple[float, float, int],
     ) -> Tensor:
-        from . import kernels
-
         ctx.geometry, ctx.numbers = geometry, numbers
         batch, length, heads, _ = query.shape
         out, log_sums = torch.empty_like(query), query.new_empty(heads, batch, length, dtype=torch.float32)
         inputs = _inputs(query, key, value, table_keys, table_queries, ctx)
-        _launch(kernels.forward, FORWARD_TILES, "QUERIES", [*inputs, out, log_sums], ctx)
+        _launch("forward", "QUERIES", [*inputs, out, log_sums], ctx)
         ctx.save_for_backward(query, key, value, table_keys, table_queries, out, log_sums)
         return out
 
     @staticmethod
     @torch.autograd.function.once_differentiable
     def backward(ctx: Any, d_out: Tensor) -> tuple[Tensor | None, ...]:
-        from . import kernels
-
         query, key, value, table_keys, table_queries, out, log_sums = ctx.saved_tensors
         inputs = _inputs(query, key, value, table_keys, table_queries, ctx)
         deltas = (out.float() * d_out).sum(-1).permute(2, 0, 1).contiguous()
         d_query, d_key, d_by_query, d_by_key = (torch.zeros_like(inputs[n], dtype=torch.float32) for n in (0, 1, 3, 4))
         d_value = torch.empty_like(value)
         outputs = [d_query, d_key, d_value, d_by_query, d_by_key]
-        _launch(
-            kernels.backward, BACKWARD_TILES, "KEYS", [*inputs, d_out.contiguous(), log_sums, deltas, *outputs], ctx
-        )
+        _launch("backward", "KEYS", [*inputs, d_out.contiguous(), log_sums, deltas, *outputs], ctx)
 
         d_tables = []
         sides = (query, d_query, d_by_query, table_keys), (key, d_key, d_by_key, table_queries)

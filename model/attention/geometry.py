@@ -31,6 +31,12 @@ class Geometry:
         """The coordinates and `visible` as the fused kernel reads them."""
         return self.coordinates.int().contiguous(), self.visible.int().contiguous()
 
+    @property
+    def may_be_padded(self) -> bool:
+        """Only a CPU looks: a GPU would have to wait for the answer, and a traced graph would keep it."""
+        tracing = torch.compiler.is_compiling() or torch.jit.is_tracing()
+        return tracing or self.visible.device.type != "cpu" or not self.visible.all()
+
     def padding_bias(self, dtype: torch.dtype) -> Tensor:
         """(batch, 1, 1, length), to add to the scores."""
         bias = torch.zeros_like(self.visible, dtype=dtype)

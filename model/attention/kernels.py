@@ -9,6 +9,8 @@ import triton
 import triton.language as tl
 
 HIDDEN = tl.constexpr(-1e30)  # finite, so that a tile of nothing but padding gives no NaN
+#: Triton would compile again for multiples of 16, and run a program that the self-check has not seen.
+VARYING = ["length", "seed"]
 
 
 @triton.jit
@@ -52,7 +54,7 @@ def _spread(TARGET, token, present, distance, grad, live, k, ALONG: tl.constexpr
     )
 
 
-@triton.jit(do_not_specialize=["seed"])
+@triton.jit(do_not_specialize=VARYING)
 def forward(
     Q, K, V, BY_QUERY, BY_KEY, COORDINATES, VISIBLE, OUT, LOG_SUMS, length, scale, dropout, seed,
     HEADS: tl.constexpr, SIZE: tl.constexpr, WIDE: tl.constexpr, K1: tl.constexpr, K2: tl.constexpr,
@@ -85,7 +87,7 @@ def forward(
     tl.store(LOG_SUMS + flat * length + i, highest + tl.log(total), i < length)
 
 
-@triton.jit(do_not_specialize=["seed"])
+@triton.jit(do_not_specialize=VARYING)
 def backward(
     Q, K, V, BY_QUERY, BY_KEY, COORDINATES, VISIBLE, D_OUT, LOG_SUMS, DELTAS, D_Q, D_K, D_V, D_BY_QUERY, D_BY_KEY,
     length, scale, dropout, seed,

@@ -59,8 +59,7 @@ class _HeadByHead(torch.autograd.Function):
                         torch.gather(against[axis], 1, rows[sample, axis], out=picked if axis else total)
                         if axis:
                             total += picked
-                # A transposing copy is blocked for the cache; adding a transposed view is not.
-                scores[sample, head] += picked.copy_(by_key.mT)
+                scores[sample, head] += by_key.mT  # a transposing copy first would run on one thread
         return scores
 
     @staticmethod

@@ -35,4 +35,6 @@ def disentangled_attention(
     """`tables` holds the three axes' projected keys and then their queries."""
     # Scaling the contents is cheaper than scaling the scores.
     bias = relative_scores(query * scale, key * scale, tables[:3], tables[3:], geometry.rows)
-    return attend(query, key, value, bias.add_(geometry.padding_bias(bias.dtype)), scale, dropout, keep_weights)
+    if geometry.may_be_padded:
+        bias += geometry.padding_bias(bias.dtype)
+    return attend(query, key, value, bias, scale, dropout, keep_weights)

@@ -10,8 +10,8 @@ from ernie_layout.model.attention import fused, kernels, selection
 
 def interpret():
     cpu, case = torch.device("cpu"), (1, 24, (4, 9, 9))
-    selection.check(cpu, torch.float32, *case, dropout=0.2, gradients=True, length=40)
-    selection.check(cpu, torch.float16, *case, dropout=0.0, gradients=False, length=70)
+    selection.check(cpu, torch.float32, *case, dropout=0.2, gradients=True, length=21)
+    selection.check(cpu, torch.float16, *case, dropout=0.0, gradients=True, length=40)
 
     # A whole model through the kernel, with several heads and visual tokens.
     from model_tools import random_inputs, small_model
@@ -28,7 +28,7 @@ def interpret():
 
     selection.fused_attention = lambda *args, **options: 1.01 * fused.fused_attention(*args, **options)
     with pytest.raises(ArithmeticError, match="output is off"):
-        selection.check(cpu, torch.float32, *case, dropout=0.0, gradients=False, length=20)
+        selection.check(cpu, torch.float32, *case, dropout=0.0, gradients=False, length=9)
 
 
 def compile_for_h100():
@@ -38,12 +38,14 @@ def compile_for_h100():
     types = {"COORDINATES": "*i32", "VISIBLE": "*i32", "length": "i32", "seed": "i32"}
     types |= {"scale": "fp32", "dropout": "fp32"}
     types |= dict.fromkeys(["LOG_SUMS", "DELTAS", "D_Q", "D_K", "D_BY_QUERY", "D_BY_KEY"], "*fp32")
-    for kernel, tiles in (kernels.forward, fused.FORWARD_TILES), (kernels.backward, fused.BACKWARD_TILES):
-        constants = fused.kernel_constants(12, 64, (128, 256, 256), 0.1) | tiles
-        options = {name: constants.pop(name) for name in ("num_warps", "num_stages")}
-        signature = {name: "constexpr" if name in constants else types.get(name, "*bf16") for name in kernel.arg_names}
-        source = triton.compiler.ASTSource(kernel, signature, constants)
-        compiled = triton.compile(source, target=GPUTarget("cuda", 90, 32), options=options)
+    query = torch.empty(1, 561, 12, 64, dtype=torch.bfloat16)
+    for name in "forward", "backward":
+        kernel, constants = getattr(kernels, name), fused.kernel_constants(name, query, (128, 256, 256), 0.1)
+        signature = {arg: "constexpr" if arg in constants else types.get(arg, "*bf16") for arg in kernel.arg_names}
+        # As at a real launch, where aligned pointers lead to other, vectorised instructions.
+        aligned = {(n,): [["tt.divisibility", 16]] for n, kind in enumerate(signature.values()) if kind[0] == "*"}
+        source = triton.compiler.ASTSource(kernel, signature, constants, aligned)
+        compiled = triton.compile(source, target=GPUTarget("cuda", 90, 32), options=fused.LAUNCH_OPTIONS)
         assert compiled.asm["cubin"] and compiled.metadata.shared < 48 * 1024  # what every CUDA GPU has
 
 

@@ -54,6 +54,16 @@ def test_a_failed_check_warns_once_and_falls_back(monkeypatch):
         selection.use_fused(small_config(attention_kernel="fused"), CUDA, torch.bfloat16, False)
 
 
+def test_a_kernel_that_cannot_start_leaves_the_unfused_result(monkeypatch):
+    """The real check, on a CPU that is offered the kernel."""
+    model, inputs, passes = small_model(), random_inputs(), selection._passes
+    expected = model(**inputs).last_hidden_state
+    model.config.attention_kernel = "fused"
+    with monkeypatch.context() as patch, pytest.warns(UserWarning, match="failed its check"):
+        patch.setattr(selection, "_passes", lambda required, *case: passes(False, *case))
+        assert torch.equal(model(**inputs).last_hidden_state, expected)
+
+
 @needs_gpu
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.bfloat16])
 @pytest.mark.parametrize(("length", "size", "dropout"), [(561, 64, 0.0), (561, 64, 0.1), (64, 24, 0.0), (3, 8, 0.0)])
