@@ -7,8 +7,6 @@ from .checkpoints.released import stored_config
 from .configuration import ErnieLayoutConfig, is_paddlenlp
 from .pretrained import DEFAULT_VISUAL, ErnieLayoutPreTrainedModel
 
-DEFAULT_MODEL = "microsoft/layoutlm-base-uncased"
-
 Model = TypeVar("Model", bound=ErnieLayoutPreTrainedModel)
 
 

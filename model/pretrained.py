@@ -82,7 +82,9 @@ class ErnieLayoutPreTrainedModel(PreTrainedModel):
         with _quietly():
             config, weights = text_encoders.convert(name, settings, with_word_head=cls._predicts_words)
             if visual is not None:
-                weights |= {f"visual.{key}": value for key, value in backbones.convert(visual).items()}
+                # A revision and a subfolder belong to the text encoder's repository.
+                hub = hub_options(settings | {"revision": None, "subfolder": None})
+                weights |= {f"visual.{key}": value for key, value in backbones.convert(visual, **hub).items()}
             return super().from_pretrained(None, config=config, state_dict=weights, dtype=torch.float32)
 
 

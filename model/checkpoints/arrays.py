@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-# Asking an array how it pickles finds these functions in both NumPy 1 and 2.
-_RECONSTRUCT, _FROM_BUFFER = np.empty(1).__reduce__()[0], np.empty(1).__reduce_ex__(5)[0]
+# Asking an array how it pickles finds this function in both NumPy 1 and 2.
+_FROM_BUFFER = np.empty(1).__reduce_ex__(5)[0]
 
 
 def _latin1(text: str, encoding: str) -> bytes:
@@ -19,11 +19,23 @@ def _latin1(text: str, encoding: str) -> bytes:
     return codecs.latin_1_encode(text)[0]
 
 
+def _numeric_dtype(*args: Any) -> np.dtype:
+    dtype = np.dtype(*args)
+    if dtype.kind not in "biuf":
+        raise pickle.UnpicklingError(f"it holds an array of {dtype}, and only numbers are allowed")
+    return dtype
+
+
+def _empty_array(*_: Any) -> np.ndarray:
+    """The pickle fills it afterwards. NumPy's own constructor would also take a buffer of object pointers."""
+    return np.empty(0)
+
+
 _ALLOWED = {
-    ("numpy", "ndarray"): np.ndarray,
-    ("numpy", "dtype"): np.dtype,
-    ("numpy.core.multiarray", "_reconstruct"): _RECONSTRUCT,
-    ("numpy._core.multiarray", "_reconstruct"): _RECONSTRUCT,
+    ("numpy", "ndarray"): None,  # only ever an argument of _reconstruct
+    ("numpy", "dtype"): _numeric_dtype,
+    ("numpy.core.multiarray", "_reconstruct"): _empty_array,
+    ("numpy._core.multiarray", "_reconstruct"): _empty_array,
     ("numpy.core.numeric", "_frombuffer"): _FROM_BUFFER,
     ("numpy._core.numeric", "_frombuffer"): _FROM_BUFFER,
     ("collections", "OrderedDict"): OrderedDict,

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ..hub import find_file
 from .arrays import load_arrays
-from .backbones import convolutions, renamed
+from .backbones import renamed
 
 WEIGHTS_FILE = "model_state.pdparams"
 _RENAMED = {
@@ -47,12 +47,14 @@ def convert(name: str | os.PathLike[str], **hub: Any) -> dict[str, Tensor]:
         for theirs, ours in _RENAMED.items():
             key = re.sub(theirs, ours, key)
         weights[key] = tensor
-    for ours, block, place in convolutions():
-        within = "short" if place is None else f"conv{place}"
-        prefix = "visual.backbone." + ("conv" if block is None else f"res2{'abc'[block]}.{within}")
-        norm = [f"{prefix}._batch_norm.{part}" for part in ("weight", "bias", "_mean", "_variance")]
-        weights |= renamed(arrays, f"visual.{ours}", [f"{prefix}._conv.weight", *norm], path)
-    return weights
+    return weights | {f"visual.{key}": value for key, value in renamed(arrays, _backbone_names, path).items()}
+
+
+def _backbone_names(block: int | None, place: int | None) -> list[str]:
+    within = "short" if place is None else f"conv{place}"
+    prefix = "visual.backbone." + ("conv" if block is None else f"res2{'abc'[block]}.{within}")
+    norm = [f"{prefix}._batch_norm.{part}" for part in ("weight", "bias", "_mean", "_variance")]
+    return [f"{prefix}._conv.weight", *norm]
 
 
 def _arrays(content: dict[str, Any]) -> dict[str, np.ndarray]:

@@ -84,6 +84,9 @@ def test_only_arrays_are_unpickled(tmp_path):
     with pytest.raises(ValueError, match=r"model_state\.pdparams.*mkdir, and only arrays are allowed"):
         load_arrays(path)
     assert not (tmp_path / "ran").exists()
+    path.write_bytes(pickle.dumps({"weight": np.array([{}, None])}))
+    with pytest.raises(ValueError, match="only numbers are allowed"):
+        load_arrays(path)
     path.write_bytes(pickle.dumps({"weight": np.zeros(100)})[:300])
     with pytest.raises(ValueError, match="cannot be loaded"):
         load_arrays(path)

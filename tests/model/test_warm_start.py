@@ -119,3 +119,15 @@ def test_a_file_without_a_backbone_is_named(tmp_path):
     torch.save(small_model().state_dict(), tmp_path / "other.pth")
     with pytest.raises(ValueError, match=r"other\.pth has no ResNet-50 stem"):
         backbones.convert(tmp_path / "other.pth")
+    torch.save(detectron2_weights("") | {"res2.0.conv2.weight": torch.ones(8, 1, 3, 3)}, tmp_path / "resnext.pth")
+    with pytest.raises(ValueError, match=r"resnext\.pth has no ResNet-50 stem.*\(8, 1, 3, 3\)"):
+        backbones.convert(tmp_path / "resnext.pth")
+    (tmp_path / "cut.pth").write_bytes((tmp_path / "other.pth").read_bytes()[:5000])
+    with pytest.raises(ValueError, match=r"cut\.pth cannot be loaded"):
+        backbones.convert(tmp_path / "cut.pth")
+
+
+def test_the_resnet_is_fetched_as_the_text_encoder_is(tmp_path):
+    saved_encoder("bert", tmp_path)
+    with pytest.raises(OSError, match="cached files"):
+        ErnieLayoutModel.from_encoder(tmp_path, cache_dir=tmp_path / "empty", local_files_only=True)
