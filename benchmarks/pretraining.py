@@ -1,6 +1,6 @@
 """Pre-train the tiny model and plot each task's loss on held-out documents beside its trivial baseline.
 
-python benchmarks/pretraining.py $ERNIE_LAYOUT_DATA OUT [--steps N] [--plot docs/pretraining.png]
+python benchmarks/pretraining.py $ERNIE_LAYOUT_DATA OUT [--steps N] [--plot docs/images/pretraining.png]
 """
 
 import argparse
@@ -93,7 +93,7 @@ def main() -> None:
     if not (args.out / "config.json").exists():
         files = [file for name in ("articles", "layouts", "tables") for file in (args.data / name).glob("*.pdf")]
         files += sorted((args.data / "kleister-nda" / "documents").glob("*.pdf"))[:CONTRACTS]
-        running = Running(log_every=100, eval_every=max(args.steps // 10, 1), progress=True)
+        running = Running(log_every=100, eval_every=max(args.steps // 8, 1), progress=True)
         pretrain(files, args.out, recipe, running, ocr="off", workers=1)
     log = [json.loads(line) for line in (args.out / "log.jsonl").read_text().splitlines()]
     trivial, scored = baselines(args.out, recipe), [row for row in log if row["split"] == "held-out"]

@@ -59,17 +59,24 @@ _TINY = {
     "hidden_size": 64,
     "intermediate_size": 256,
     "num_attention_heads": 4,
+    "initializer_range": 0.1,
     "max_rel_pos": 16,
     "max_rel_2d_pos": 96,
     "image_feature_pool_shape": [7, 7, 32],
     "hidden_dropout_prob": 0.0,
     "attention_probs_dropout_prob": 0.0,
 }
-_SMALL = {"num_hidden_layers": 4, "hidden_size": 256, "intermediate_size": 1024, "num_attention_heads": 4}
+_SMALL = {
+    "num_hidden_layers": 4,
+    "hidden_size": 256,
+    "intermediate_size": 1024,
+    "num_attention_heads": 4,
+    "initializer_range": 0.05,
+}
 
 PRESETS = {
     "tiny": replace(
-        _FROM_SCRATCH, sizes=_TINY, visual=None, max_length=64, image_size=112, batch_size=8, learning_rate=3e-3
+        _FROM_SCRATCH, sizes=_TINY, visual=None, max_length=64, image_size=112, batch_size=8, learning_rate=2e-3
     ),
     "small": replace(_FROM_SCRATCH, sizes=_SMALL, max_length=256, batch_size=32, learning_rate=5e-4),
     "base": Recipe(model="FacebookAI/roberta-base", batch_size=64),

@@ -7,6 +7,7 @@ import torch
 from ernie_layout.model import ErnieLayoutConfig, ErnieLayoutForPreTraining, ErnieLayoutProcessor
 from ernie_layout.model.checkpoints import backbones
 from ernie_layout.model.loading import is_checkpoint, load_model
+from ernie_layout.model.pretraining.from_scratch import random_model
 
 from .recipe import Recipe
 
@@ -25,9 +26,7 @@ def initial_model(recipe: Recipe) -> tuple[ErnieLayoutForPreTraining, ErnieLayou
         config = ErnieLayoutConfig(
             vocab_size=len(tokenizer), pad_token_id=tokenizer.pad_token_id, **recipe.sizes, **settings
         )
-        model = ErnieLayoutForPreTraining(config)
-        if recipe.visual:
-            model.ernie_layout.visual.load_state_dict(backbones.convert(recipe.visual), strict=False)
+        model = random_model(config, backbones.convert(recipe.visual) if recipe.visual else None)
     else:
         if recipe.attention and is_checkpoint(recipe.model):
             own = ErnieLayoutConfig.from_pretrained(recipe.model).attention

@@ -10,6 +10,7 @@ from PIL import Image
 from ernie_layout.model import ErnieLayoutForPreTraining, ErnieLayoutProcessor
 from ernie_layout.model.configuration import TASKS
 from ernie_layout.model.pretraining.examples import ExampleMaker, TrainingPage
+from ernie_layout.model.pretraining.from_scratch import random_model
 from ernie_layout.model.pretraining.reading_order import next_tokens
 
 TOKENIZER = letter_tokenizer()
@@ -114,3 +115,11 @@ def test_the_loss_is_the_sum_of_the_chosen_tasks_whatever_the_padding(tasks):
     assert all(weight.grad is not None for name, weight in model.named_parameters() if "pooler" not in name)
     padded = model(**{name: value[:1] for name, value in batch.items()})
     torch.testing.assert_close(dict(padded), dict(model(**maker(tasks).collate([short]))))
+
+
+def test_a_random_start_sees_ink_and_not_paper():
+    visual = random_model(small_config(), backbone=None).ernie_layout.visual
+    page = torch.full((1, 3, 224, 224), 255.0)
+    page[..., 106:118, 106:118] = 0
+    assert visual(page)[0].abs().sum(-1).argmax() == 24
+    assert not visual(page)[0, :7].any()
