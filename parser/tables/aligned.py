@@ -1,7 +1,9 @@
 """Where the text alone suggests a table: short pieces side by side, with a gutter running down between them."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 
 from ..document import Box
 from ..layout.fragments import Fragment
@@ -11,6 +13,7 @@ from .boxes import overlap, union
 from .grouping import group_rows, is_long
 
 Pair = tuple[Fragment, Fragment]
+_left = attrgetter("x0")
 
 
 @dataclass(slots=True)
@@ -69,8 +72,11 @@ def _rivers(rows: list[list[Fragment]], pairs: list[list[Pair]], em: float) -> l
             continue
         y = row[0].y0
         flowing = [river for river in flowing if y - river.y < limit.RIVER_REACH * em and _flows_past(river, row, em)]
+        flowing.sort(key=_left)
+        banks = list(map(_left, flowing))
         for left, right in cells:
-            met = [river for river in flowing if left.x1 <= river.x0 and river.x1 <= right.x0]
+            near = flowing[bisect_left(banks, left.x1) : bisect_left(banks, right.x0)]
+            met = [river for river in near if river.x1 <= right.x0]
             if not met:
                 met = [River(left.x1, right.x0, y, [])]
                 flowing += met
@@ -83,7 +89,8 @@ def _rivers(rows: list[list[Fragment]], pairs: list[list[Pair]], em: float) -> l
 
 def _flows_past(river: River, row: list[Fragment], em: float) -> bool:
     """Narrow the river to the widest opening that the row leaves it."""
-    inside = [fragment for fragment in row if fragment.x0 < river.x1 and fragment.x1 > river.x0]
+    near = row[max(bisect_left(row, river.x0, key=_left) - 2, 0) : bisect_left(row, river.x1, key=_left)]
+    inside = [fragment for fragment in near if fragment.x1 > river.x0]
     if inside:
         starts = [river.x0, *(fragment.x1 for fragment in inside)]
         ends = [*(fragment.x0 for fragment in inside), river.x1]

@@ -1,7 +1,7 @@
 """Where strokes suggest a table: networks of strokes that meet, and stacks of rules of one width."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from ..document import Box
@@ -79,7 +79,7 @@ def stack_frames(frames: list[Frame], text: PageText, em: float) -> list[Frame]:
             stack.lattice |= frame.lattice
             stack.walls = frame.walls or stack.walls
         else:
-            stacks.append(replace(frame))
+            stacks.append(Frame(frame.box, frame.lattice, frame.walls))
             open_stacks[key] = [*(old for old in open_stacks.get(key, ()) if old is not stack), stacks[-1]]
     return [stack for stack in stacks if stack.box.y1 - stack.box.y0 > 1.5 * em]
 

@@ -25,8 +25,9 @@ def find_gutters(lines: list[Line], walls: list[float], ruled: list[bool], em: f
         return []
     places, widths, crossings = _valleys(lines)
     served: list[set[int]] = [set() for _ in places]
-    for n, (left, right, _) in enumerate(gaps):
-        for place in range(bisect_left(places, left.x1), bisect_left(places, right.x0)):
+    reaches = [range(bisect_left(places, left.x1), bisect_left(places, right.x0)) for left, right, _ in gaps]
+    for n, reach in enumerate(reaches):
+        for place in reach:
             served[place].add(n)
     gutters = []
     candidates = [place for place in range(len(places)) if served[place]]
@@ -39,8 +40,9 @@ def find_gutters(lines: list[Line], walls: list[float], ruled: list[bool], em: f
             wanted = _parts_columns(own, crossings[best], places[best], lines, em)
         if wanted:
             gutters.append(places[best])
-            taken = served[best]
-            served = [gaps_here - taken for gaps_here in served]
+            for n in list(served[best]):
+                for place in reaches[n]:
+                    served[place].discard(n)
         candidates = [place for place in candidates if place != best and served[place]]
     return gutters
 

@@ -1,7 +1,9 @@
 """Rulings and the edges of shading, joined into long strokes."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -77,16 +79,29 @@ def _changes(canvas: Indices, positions: Floats, along: Floats) -> Floats:
 
 def _join(pieces: Floats, em: float) -> list[Stroke]:
     """Pieces on one line that nearly touch become one stroke, and so does a double rule."""
-    if not len(pieces):
-        return []
-    at, start, end = pieces[pieces[:, 0].argsort()].T
-    lines = np.append(0, (at[1:] - at[:-1] > limit.SAME_LINE * em).cumsum())
-    offsets = lines * (end.max() - start.min() + 2 * em)  # lays the lines end to end, for one running maximum
-    order = (start + offsets).argsort()
-    at, start, end = at[order], start[order], end[order]
-    reached = np.maximum.accumulate(end + offsets)
-    firsts = np.append(True, (start + offsets)[1:] - reached[:-1] > limit.DASH_GAP * em).nonzero()[0]
-    weights = end - start + 1e-9 * em
-    middles = np.add.reduceat(at * weights, firsts) / np.add.reduceat(weights, firsts)
-    joined = zip(middles.tolist(), start[firsts].tolist(), np.maximum.reduceat(end, firsts).tolist(), strict=True)
-    return sorted([Stroke(*stroke) for stroke in joined if stroke[2] - stroke[1] > limit.SHORTEST_STROKE * em])
+    lines: list[list[list[float]]] = []
+    last, apart = float("-inf"), limit.SAME_LINE * em
+    for piece in sorted(pieces.tolist()):
+        if piece[0] - last > apart:
+            lines.append([])
+        lines[-1].append(piece)
+        last = piece[0]
+    strokes = [stroke for line in lines for stroke in _join_along(line, em)]
+    return sorted([stroke for stroke in strokes if stroke.end - stroke.start > limit.SHORTEST_STROKE * em])
+
+
+def _join_along(pieces: list[list[float]], em: float) -> Iterator[Stroke]:
+    """A stroke lies where its pieces do, weighted by their lengths."""
+    pieces.sort(key=itemgetter(1))
+    gap, least = limit.DASH_GAP * em, 1e-9 * em
+    _, first, reached = pieces[0]
+    moment = weight = 0.0
+    for at, start, end in pieces:
+        if start - reached > gap:
+            yield Stroke(moment / weight, first, reached)
+            first, moment, weight = start, 0.0, 0.0
+        if end > reached:
+            reached = end
+        moment += at * (end - start + least)
+        weight += end - start + least
+    yield Stroke(moment / weight, first, reached)
