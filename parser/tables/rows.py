@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from . import thresholds as limit
 from . import wording
 from .chunks import Line
 from .sheet import Sheet
@@ -46,8 +47,17 @@ def body_starts(sheet: Sheet, header_lines: int) -> list[int]:
             divided = numeric > 1 or (not listed and (whole > 2 or (whole > 1 and large and len(bands) == 1)))
         else:
             divided = numeric > 1 or whole > 1 or len(bands) == 1
-        starts += found if divided else [start]
+        starts += found if divided else [start] if row_ruled else _set_apart(sheet, start, end)
     return starts
+
+
+def _set_apart(sheet: Sheet, start: int, end: int) -> list[int]:
+    """Between two rules, rows that each follow a blank line and open all their cells on one line."""
+    lines = sheet.lines
+    blank = limit.LOOSEST_LEADING * sheet.em
+    after_blank = [n for n in range(start + 1, end) if lines[n][0].y - lines[n - 1][0].y > blank]
+    are_full = len(sheet.columns) > 2 and all(len(lines[n]) == len(sheet.columns) for n in after_blank)
+    return [start, *after_blank] if are_full else [start]
 
 
 def _count_whole_rows(sheet: Sheet, starts: list[int], end: int) -> tuple[int, int]:

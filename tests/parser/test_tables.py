@@ -1,7 +1,9 @@
 """Each kind of table, from a generated PDF through `parse`."""
 
 import pytest
+from page_tools import Pdf
 from reportlab.lib.enums import TA_JUSTIFY
+from reportlab.lib.utils import simpleSplit
 from reportlab.platypus import Spacer, Table
 from table_tools import HEADER_RULE, PROSE, STYLES, document, drawing, place, rows_of, spans_of, tables_in, text
 
@@ -220,3 +222,18 @@ def test_figure_3_of_the_paper(data):
     (table,) = tables_in(data / "cases" / "wrapped-cells.pdf")
     chairs = [f"Session Chair: {name}" for name in ("Anna Lindqvist", "Marco Ferretti", "Joy Okafor")]
     assert rows_of(table) == [["Track 1", "Track 2", "Track 3"], ["Room 401", "Room 501", "Room 601"], chairs]
+
+
+def test_blank_lines_part_the_rows_between_two_rules():
+    groups = [DUTIES[1:3], DUTIES[3:]]
+    pdf = Pdf().text(105, 113, "Officer").text(215, 113, "Duty").text(385, 113, "Reports to")
+    for top, group in zip((120, 230), groups, strict=True):
+        for y, row in zip((top + 14, top + 68), group, strict=True):
+            for x, width, cell in zip((105, 215, 385), (90, 150, 100), row, strict=True):
+                pdf.lines(x, y, simpleSplit(cell, "Times-Roman", 10, width))
+    for y in 100, 120, 230, 340:
+        pdf.rule(100, y, 500, y)
+    for x in 100, 210, 380, 500:
+        pdf.rule(x, 100, x, 340)
+    (table,) = pdf.parse().pages[0].tables
+    assert rows_of(table) == DUTIES
