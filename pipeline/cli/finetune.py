@@ -41,6 +41,7 @@ def _setting(flag: str, text: str, **attributes: Any) -> Any:
 @_setting("--learning-rate", "Its peak.", type=POSITIVE)
 @_setting("--weight-decay", "AdamW's.", type=click.FloatRange(min=0))
 @_setting("--freeze", "Keep the embeddings and this many layers fixed; -1 trains all.", type=click.IntRange(min=-1))
+@_setting("--augment/--no-augment", "Move and stretch each page a little, and hide some tokens.")
 @click.option(
     "--validation", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Labels to validate on."
 )

@@ -131,7 +131,7 @@ def test_raster_order_loses_the_entities_that_it_splits(encoder, funsd, tmp_path
 
 
 def test_a_resumed_run_ends_with_the_same_weights(encoder, funsd, tmp_path, monkeypatch):
-    options = "--max-steps", 6, "--validate-every", 2, "--attention", "disentangled", "--freeze", 1
+    options = "--max-steps", 6, "--validate-every", 2, "--attention", "disentangled", "--freeze", 1, "--augment"
     monkeypatch.setattr(training_run, "evaluate", lambda *arguments, **shares: {"f1": 0.0})
     finetune("tag", funsd, encoder, tmp_path / "whole", *options)
 

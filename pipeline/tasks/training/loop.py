@@ -16,6 +16,7 @@ from ernie_layout.model.loading import is_checkpoint
 from ..metrics import Scores
 from ..network import Network
 from ..spec import Spec
+from .augmentation import augment
 from .folder import Record, RunFolder, Validation
 from .lessons import Lessons
 from .recipe import Recipe
@@ -62,13 +63,15 @@ def train(
     saved = time.monotonic()
     bar = tqdm(loader, initial=done, total=record.steps, unit="step", leave=False, disable=not main or None)
     for step, passes in enumerate(bar, done + 1):
-        # Dropout depends on the step alone, so there is no random state to save.
+        # Dropout and augmentation depend on the step alone, so there is no random state to save.
         torch.manual_seed(hash((recipe.seed, step, accelerator.process_index)))
         model.train()
         frozen.eval()
         total = sum(lessons.lessons[number].target.weight for number in batches[step - 1])
         losses.append(0.0)
         for number, (inputs, weight) in enumerate(passes, 1):
+            if recipe.augment:
+                inputs = augment(inputs, network.processor.tokenizer.mask_token_id)
             with accelerator.no_sync(parallel) if number < len(passes) else nullcontext():
                 with network.precision():
                     loss = parallel(**{name: tensor.to(network.device) for name, tensor in inputs.items()}).loss

@@ -28,6 +28,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     freeze: int | None = 0
     #: None keeps the model's own.
     attention_dropout: float | None = 0.0
+    augment: bool = False
     validation_share: float = 0.1
     #: In steps. None is once an epoch.
     validate_every: int | None = None
