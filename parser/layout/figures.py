@@ -27,7 +27,7 @@ def find_figures(sheet: Sheet, tables: list[Draft]) -> list[Draft]:
         if any(_share_inside(figure, table) > 0.3 or _share_inside(table, figure) > 0.8 for table in tables):
             continue
         inside = [fragment for fragment in sheet.fragments if _share_inside(fragment, figure) > 0.6]
-        if _is_panel(figure, inside, sheet.size):
+        if _is_panel(figure, inside, sheet):
             continue
         labels = _with_labels_around(figure, [f for f in inside if not cues.CAPTION.match(f.text)], sheet)
         figure.lines = [line for row in rows_of([f for f in sheet.fragments if f in labels]) for line in row]
@@ -102,10 +102,13 @@ def _share_inside(inner: Fragment | Draft, outer: Draft) -> float:
     return max(x_overlap(inner, outer), 0) * max(y_overlap(inner, outer), 0) / max(area, 1e-9)
 
 
-def _is_panel(figure: Draft, inside: list[Fragment], size: float) -> bool:
+def _is_panel(figure: Draft, inside: list[Fragment], sheet: Sheet) -> bool:
+    size, area = sheet.size, (figure.x1 - figure.x0) * (figure.y1 - figure.y0)
+    if 0 < len(inside) < 6 and area > BACKDROP * sheet.content.width * sheet.content.height:
+        return True  # a cover or a title slide
     words = sum(len(fragment.words) for fragment in inside)
     prose = sum(len(f.words) for f in inside if len(f.words) >= SENTENCE or (f.size > 1.25 * size and len(f.words) > 2))
-    covered = sum((f.x1 - f.x0) * (f.y1 - f.y0) for f in inside) / ((figure.x1 - figure.x0) * (figure.y1 - figure.y0))
+    covered = sum((f.x1 - f.x0) * (f.y1 - f.y0) for f in inside) / area
     return covered > TEXT_COVER or (prose > 12 and 2 * prose > words)
 
 

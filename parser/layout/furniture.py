@@ -140,7 +140,7 @@ def _page_offsets(fragment: Fragment, page: int) -> list[int]:
 
 
 def _is_repeated(row: _Row, seen: _Sightings, sheet: Sheet, page_count: int) -> bool:
-    is_table_head = len(row.fragments) > 3 and row.depth > 0.6 * MARGIN * row.height
+    is_table_head = len(row.fragments) > 3 and row.clearance < 2 * row.size and row.depth > 0.6 * MARGIN * row.height
     is_alone = row.clearance > 0.8 * row.size and row.size < 1.05 * sheet.size
     if row.depth > (WIDE_ZONE if is_alone else ZONE) * row.height or is_table_head or _has_caption(row):
         return False

@@ -109,7 +109,8 @@ def _is_heading(sheet: Sheet, draft: Draft, before: Draft | None, after: Draft |
         return False
     is_alike = _look(after, body) == _look(draft, body)
     if scale >= LARGER:
-        return not (is_alike and after.is_prose)
+        is_marked = draft.style & BOLD or cues.SECTION_NUMBER.match(text)
+        return not (is_alike and (after.is_prose or not is_marked))
     emphasis = draft.style & ~body.style
     is_numbered = cues.SECTION_NUMBER.match(text) is not None
     leads_text = after.is_prose or len(after.text) > 50 or after.role in _BODY_ROLES

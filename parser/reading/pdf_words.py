@@ -1,6 +1,7 @@
 """Words and their boxes from a PDF's text layer, with a few pdfium calls for each word and none for each character."""
 
 import ctypes
+import re
 from dataclasses import dataclass
 from itertools import repeat
 
@@ -8,7 +9,7 @@ import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from ..content import ASCENT, BOLD, DESCENT, HIDDEN, ITALIC, Floats, Indices
+from ..content import ASCENT, BOLD, DESCENT, HIDDEN, ITALIC, MATH, Floats, Indices
 from . import pdf_calls as pdfium
 from .pdf_characters import Codes, as_text, read_codes, repair, split_at_spaces, split_by_position
 from .pdf_fonts import read_settings
@@ -17,6 +18,9 @@ from .pdf_fonts import read_settings
 WIDEST_LETTER = 1.05
 TOUCHING = 0.04  # two pieces this close are one word, whatever lies between them in the text layer
 REPRINT = 0.15  # two impressions of one word
+WIDEST_TRACKING = 0.6
+
+_RUN_OF_LINKS = re.compile(b"\x01{4,}")
 
 
 @dataclass(slots=True)
@@ -145,14 +149,34 @@ def _drop_reprints(words: Words) -> Words:
     return words.keep(wanted)
 
 
+def _letter_spaced(words: Words, gaps: Floats, in_line: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which gaps lie between the letters of a heading that is set wide, as in "C O N T E N T S"."""
+    narrow = (words.lengths < 1.7 * words.sizes) & ((words.styles & MATH) == 0)
+    links = in_line & narrow[1:] & narrow[:-1] & (gaps < WIDEST_TRACKING)
+    inside = np.zeros(len(gaps), bool)
+    for run in _RUN_OF_LINKS.finditer(links.tobytes()):
+        start, end = run.span()
+        pieces = words.texts[start : end + 1]
+        text = "".join(pieces)
+        if len(text) < 1.3 * len(pieces) and text.isupper() and _is_a_word(text):
+            inside[start:end] = gaps[start:end] < np.median(gaps[start:end]) + 0.15
+    return inside
+
+
+def _is_a_word(letters: str) -> bool:
+    """As opposed to the letters of an index or a row of options."""
+    return letters.isalpha() and list(letters) != sorted(letters) and len(set(letters)) > 3
+
+
 def _join_touching(words: Words) -> Words:
     """pdfium sees a space wherever a ligature or a kerned pair is drawn apart from the rest of its word."""
     steps, (dx, dy) = np.diff(words.origins, axis=0), words.directions[:-1].T
     advance = steps[:, 0] * dx + steps[:, 1] * dy
     sizes = words.sizes[:-1]
     gaps = (advance - words.lengths[:-1]) / sizes
-    touching = (gaps < TOUCHING) & (gaps > -0.2) & (np.abs(steps[:, 1] * dx - steps[:, 0] * dy) < 0.05 * sizes)
-    touching &= (np.abs(words.sizes[1:] - sizes) < 0.3 * sizes) & ((words.styles[:-1] & HIDDEN) == 0)
+    in_line = (gaps > -0.2) & (np.abs(steps[:, 1] * dx - steps[:, 0] * dy) < 0.05 * sizes)
+    in_line &= (np.abs(words.sizes[1:] - sizes) < 0.3 * sizes) & ((words.styles[:-1] & HIDDEN) == 0)
+    touching = in_line & ((gaps < TOUCHING) | _letter_spaced(words, gaps, in_line))
     if not touching.any():
         return words
     wanted = np.ones(len(words.texts), bool)

@@ -135,3 +135,12 @@ def test_threads_give_the_same_documents(examples):
     files = [examples / "article.pdf", examples / "table.pdf"]
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(parse, files * 12)) == [parse(file) for file in files] * 12
+
+
+def test_a_heading_that_is_set_wide_keeps_its_words():
+    pdf = Pdf().text(100, 200, "A B C D E F")
+    x = 100
+    for letter in "BRIEF CONTENTS":
+        pdf.text(x, 100, letter, size=16)
+        x += pdfmetrics.stringWidth(letter, "Times-Roman", 16) + 6
+    assert passages(pdf.parse()) == ["BRIEF CONTENTS", "A B C D E F"]
