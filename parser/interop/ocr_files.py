@@ -21,7 +21,7 @@ SIGNATURES = {
     ".hocr": rb"",
     ".html": _HOCR,
     ".xhtml": _HOCR,
-    ".tsv": rb"\s*[^\n]*\bpage_num\tblock_num\t",
+    ".tsv": rb"(?i)\s*(?=[^\n]*\bpage_num\b)[^\n]*\bblock_num\b",
     ".json": rb'(?s)(\xef\xbb\xbf)?((\s*\[){4,5}\s*[-\d]|.*?"rec_texts"|(?=.*?"boxes"\s*:).*?"words"\s*:\s*\[\s*["\]])',
 }
 

@@ -31,7 +31,7 @@ def _page(result: Any) -> OcrPage:
     if not isinstance(result, Mapping):
         return _paddle_2_page(result or [])  # a blank page is None
     if "words" in result:
-        size = (result["width"], result["height"]) if "width" in result else None
+        size = (float(result["width"]), float(result["height"])) if "width" in result else None
         return plain_page(result["words"], result["boxes"], size)
     result = result.get("res", result)
     return _paddle_3_page(result.get("overall_ocr_res", result))  # PP-StructureV3 nests it

@@ -15,8 +15,12 @@ QUOTED = re.compile(r'"([^"]*(?:""[^"]*)+)"')
 def read_tsv(text: str) -> list[OcrPage]:
     pages: dict[int, OcrPage] = {}
     lines = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    header = lines[0][1]
+    columns = [name.strip('" ').lower() for name in header]
     for number, cells in lines[1:]:
-        row = dict(zip_longest(lines[0][1], cells, fillvalue=""))
+        if header[0].startswith('"'):  # then every cell is quoted
+            cells = [cell if QUOTED.fullmatch(cell) else cell.strip('"') for cell in cells]
+        row = dict(zip_longest(columns, cells, fillvalue=""))
         try:
             _add_row(pages.setdefault(int(row["page_num"]), OcrPage("tesseract")), row)
         except ValueError as error:

@@ -79,8 +79,9 @@ def test_paddleocr_2_lists_equal_paddleocr_3_lines(tmp_path):
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: "\n" + text + "\t" * 11 + "\n\n",
         lambda text: "\n".join(f"{n or ''}\t{line}" for n, line in enumerate(text.splitlines())),
+        lambda text: "\n".join("\t".join(f'"{c}"' for c in line.split("\t")[::-1]) for line in text.splitlines()),
     ],
-    ids=["windows", "empty rows", "pandas index"],
+    ids=["windows", "empty rows", "pandas index", "quoted and in another order"],
 )
 def test_a_resaved_tsv_reads_the_same(tmp_path, resaved):
     assert parse(written(tmp_path, "a.tsv", resaved(TSV))) == parse(RESULTS / "scan.tsv")
