@@ -26,11 +26,11 @@ def measure_ink(page: NDArray[np.uint8], boxes: Floats) -> Ink:
     whole = np.hstack([np.floor(boxes[:, :2]) - 1, np.ceil(boxes[:, 2:]) + 1]).clip(0).astype(int)
     rows = []
     for (x0, y0, x1, y1), box in zip(whole.tolist(), boxes.tolist(), strict=True):
-        darkness = 255 - page[y0:y1, x0:x1]
-        if min(darkness.shape) < 3 or darkness.max() - darkness.min() < 16:
+        area = page[y0:y1, x0:x1]
+        if min(area.shape) < 3 or area.max() - area.min() < 16:
             rows.append((box[1], box[3], np.nan, 0.0))
             continue
-        darkness = darkness - np.float32(darkness.min())
+        darkness = (area.max() - area).astype(np.float32)
         top, bottom = _extent(darkness)
         rows.append((y0 + top, y0 + bottom, *_strokes(darkness[max(int(top) - 1, 0) : int(bottom) + 2])))
     return Ink(*np.array(rows).reshape(-1, 4).T)

@@ -14,6 +14,7 @@ from PIL import Image
 from ..content import Floats
 from . import paddle_models
 from .languages import paddle_recogniser
+from .paddle_stacks import find_stacks
 from .paddle_words import Reading, split_words
 from .protocol import OcrWord, Unavailable
 from .survey import letter_height
@@ -25,6 +26,8 @@ DETECTION = {"limit_type": "resize_long", "thresh": 0.3, "box_thresh": 0.5, "unc
 STRIP_HEIGHT = 48  # the recogniser's own
 SHORTEST_STRIP = 320  # it pads narrower ones
 NARROWING = 0.75  # its time goes with the width, and it reads narrowed type as well
+WIDENING, HEADROOM = 1.25, 0.1  # for a second try at a line that it is not sure of
+SURE, NOISE = 0.95, 0.7  # confidences; most readings below the second are of smudges, or wrong
 MARGIN = 0.2  # heights added at each end of a line, where the detector cuts off a last comma or full stop
 LEVEL = 0.2  # a line whose ends differ by less than this share of its height is cut out without resampling
 
@@ -42,8 +45,15 @@ class PaddleOcr:
     def read(self, image: Image.Image) -> list[list[OcrWord]]:
         pixels, letter = np.asarray(image), letter_height(image)
         with self._lock:
-            lines = [self._read_line(pixels, corners, letter) for corners in self._detect(image, letter)]
-        return [line for line in lines if line]
+            lines = self._detect(image, letter)
+            readings = {n: self._read_line(pixels, corners, letter) for n, corners in enumerate(lines)}
+            for stack, corners in find_stacks(lines, pixels):
+                if any(readings[n].angle or readings[n].confidence < SURE for n in stack):
+                    whole = self._read_line(pixels, corners, letter)
+                    if whole.angle and whole.confidence > SURE and len(whole.text) >= len(stack):
+                        readings = {n: reading for n, reading in readings.items() if n not in stack} | {stack[0]: whole}
+        legible = (readings[n] for n in sorted(readings) if readings[n].confidence > NOISE)
+        return [words for words in map(split_words, legible) if words]
 
     def _detect(self, image: Image.Image, letter: float) -> list[Floats]:
         """The corners of each line, clockwise from its top left, from the top of the page."""
@@ -55,22 +65,30 @@ class PaddleOcr:
         lines = [corners * np.divide(image.size, size) for corners in found["dt_polys"]]
         return sorted(lines, key=lambda corners: (corners[0, 1], corners[0, 0]))
 
-    def _read_line(self, pixels: NDArray[np.uint8], corners: Floats, letter: float) -> list[OcrWord]:
+    def _read_line(self, pixels: NDArray[np.uint8], corners: Floats, letter: float) -> Reading:
         width, height = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)
         angles = (0, 90, 270) if height > 1.5 * width and height > 2.5 * letter else (0,)
-        readings = [self._recognise(pixels, np.roll(corners, -angle // 90, axis=0), angle) for angle in angles]
-        return split_words(max(readings, key=lambda reading: len(reading.text) * reading.confidence**4))
+        readings = [self._recognise(pixels, corners, angle, NARROWING) for angle in angles]
+        best = max(readings, key=_merit)
+        if best.confidence >= SURE or len(best.text) < 3:
+            return best
+        taller = corners + np.outer((-1, -1, 1, 1), corners[3] - corners[0]) * HEADROOM
+        return max(best, self._recognise(pixels, taller, best.angle, WIDENING), key=_merit)
 
-    def _recognise(self, pixels: NDArray[np.uint8], corners: Floats, angle: int) -> Reading:
-        strip, to_page = _cut(pixels, corners)
+    def _recognise(self, pixels: NDArray[np.uint8], corners: Floats, angle: int, stretch: float) -> Reading:
+        strip, to_page = _cut(pixels, np.roll(corners, -angle // 90, axis=0))
         natural = strip.shape[1] * STRIP_HEIGHT / strip.shape[0]
-        width = round(max(NARROWING * natural, min(natural, SHORTEST_STRIP)))
+        width = round(max(stretch * natural, min(natural, SHORTEST_STRIP)))
         narrowed = Image.fromarray(strip).resize((max(width, 1), STRIP_HEIGHT), Image.Resampling.BICUBIC)
         (result,) = self._recogniser.predict(np.asarray(narrowed.convert("RGB")), return_word_box=True)
         _, (frames, groups, columns, _) = result["rec_text"]
         text = "".join(character for group in groups for character in group)
         places = (np.array([column for group in columns for column in group]) + 0.5) * strip.shape[1] / frames
         return Reading(text, places, float(result["rec_score"]), strip, to_page, angle)
+
+
+def _merit(reading: Reading) -> float:
+    return len(reading.text) * reading.confidence**4
 
 
 def _cut(pixels: NDArray[np.uint8], corners: Floats) -> tuple[NDArray[np.uint8], Floats]:

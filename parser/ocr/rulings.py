@@ -51,7 +51,7 @@ def _horizontal(grey: Pixels, letter: float, shortest: float) -> Floats:
     lasting = closed(cv2.erode(grey, rectangle(1, 3)), shortest * letter, 1)
     thickest = max(THICKEST * letter, 4) + 2
     ridges = cv2.morphologyEx(lasting, cv2.MORPH_BLACKHAT, rectangle(1, thickest))
-    outlines, _ = cv2.findContours(cv2.compare(ridges, FAINTEST, cv2.CMP_GT), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    outlines, _ = cv2.findContours((ridges > FAINTEST).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     lines = []
     for x, y, width, height in sorted(map(cv2.boundingRect, outlines), key=lambda box: (box[1], box[0])):
         if width < shortest * letter or height > thickest + width / 50:

@@ -100,10 +100,12 @@ def _skew(ink: Mask) -> float:
         return float(np.square(counts[reach:] - counts[:-reach]).sum())
 
     stride = 3 if len(xs) > MOST_POINTS / 3 else 1
-    best = max(np.arange(-LARGEST_SKEW, LARGEST_SKEW + 0.1, 0.5), key=lambda angle: sharpness(angle, 0.4, stride))
+    angles: list[float] = np.arange(-LARGEST_SKEW, LARGEST_SKEW + 0.1, 0.5).tolist()
+    best = max(angles, key=lambda angle: sharpness(angle, 0.4, stride))
     for reach, spacing in ((0.6, 0.1), (0.08, 0.02)):
-        best = max(np.arange(best - reach, best + reach + 0.01, spacing), key=lambda angle: sharpness(angle, 2))
-    return round(float(best), 2) if sharpness(best, 2) > SKEW_GAIN * sharpness(0, 2) else 0.0
+        angles = np.arange(best - reach, best + reach + 0.01, spacing).tolist()
+        best = max(angles, key=lambda angle: sharpness(angle, 2))
+    return round(best, 2) if sharpness(best, 2) > SKEW_GAIN * sharpness(0, 2) else 0.0
 
 
 def _letter_height(ink: Mask, skew: float) -> float:

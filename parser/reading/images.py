@@ -8,12 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from ..errors import ParseError
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "JPEG2000", "GIF")
-PAGE_INCHES = 11  # the long side of an image is taken to be this long when a resolution is asked for
 
 _pillow_guard = threading.Lock()
 
@@ -50,7 +49,7 @@ class ImageFile:
         self._file.close()
 
     def image(self, number: int, max_pixels: int, grey: bool = False) -> tuple[Image.Image, tuple[int, int]]:
-        """The page as displayed, on white, in at most `max_pixels`; and its size before any reduction."""
+        """The page as displayed, in at most `max_pixels`; and its size before any reduction."""
         with _decoding():
             self._file.seek(number - 1)
             width, height = self._file.size
@@ -91,9 +90,16 @@ def _flatten(image: Image.Image, mode: str) -> Image.Image:
         image = Image.fromarray((values * (255 / (values.max() or 1))).round().astype(np.uint8))
     if image.has_transparency_data:
         image = image.convert("RGBA")
-        paper = Image.new("RGB", image.size, "white")
+        paper = Image.new("RGB", image.size, "black" if _is_white_ink(image) else "white")
         paper.paste(image, mask=image)
         image = paper
     if image.mode == "LAB":
         image = image.getchannel("L")
     return image if image.mode == mode else image.convert(mode)
+
+
+def _is_white_ink(image: Image.Image) -> bool:
+    """Type that was exported for a dark theme would vanish on white."""
+    opaque = image.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
+    tones = ImageStat.Stat(image.convert("L"), opaque)
+    return 0 < tones.count[0] < image.width * image.height / 3 and tones.mean[0] > 220

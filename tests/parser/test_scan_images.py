@@ -5,11 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
-from scan_tools import Blot, pdf, render, saved, scan, skewed, text
+from scan_tools import LINES, Blot, pdf, render, saved, scan, skewed, text
 
 from ernie_layout.parser import Limits, ParseError, parse
 from ernie_layout.parser.ocr.straighten import straighten
 from ernie_layout.parser.ocr.survey import survey
+from ernie_layout.parser.reading.source import read_pages
+from ernie_layout.parser.settings import Settings
 
 PAGE = scan()
 
@@ -41,6 +43,7 @@ SAVED_AS = {
     "transparent": lambda: saved(black_on_nothing().convert("RGBA")),
     "grey and alpha": lambda: saved(black_on_nothing()),
     "transparent palette": lambda: saved(black_on_nothing().convert("RGBA").quantize(16)),
+    "white on nothing": lambda: saved(Image.merge("LA", [Image.new("L", PAGE.size, 255), ImageOps.invert(PAGE)])),
     "1-bit": lambda: saved(PAGE.convert("1", dither=Image.Dither.NONE), "TIFF", compression="group4"),
     "16-bit": lambda: saved(deep(65535)),
     "12 of 16 bits": lambda: saved(deep(4095), "TIFF"),
@@ -112,3 +115,19 @@ def test_straightening_cuts_nothing_off_and_keeps_the_way_back(turns, skew, scal
     middle = [np.average(axis + 0.5, weights=ink) for axis in np.indices(ink.shape)[::-1]]
     assert sheet.to_source @ [*middle, 1] == pytest.approx([x + 3, y + 3], abs=0.6)
     assert ink.sum() / 255 == pytest.approx(36 * scale**2, rel=0.25)
+
+
+def test_a_table_s_rulings_are_not_taken_for_tall_letters():
+    def rulings(canvas):
+        canvas.grid(list(range(20, 281, 13)), list(range(10, 71, 60)))
+
+    assert survey(render(pdf(text(LINES[:2], y=110), rulings))).letter_height == pytest.approx(22, abs=5)
+
+
+def test_rulings_are_found_and_hidden_from_the_engine():
+    grid = render(pdf(text(), lambda canvas: canvas.grid([15, 285], [30, 74.5, 115])))
+    engine = Blot()
+    (page,) = read_pages(saved(grid), Settings(ocr=engine))
+    drawn = [(15, y, 285, y) for y in (15, 55.5, 100)] + [(x, 15, x, 100) for x in (15, 285)]
+    assert page.rulings * 72 / 200 == pytest.approx(np.array(drawn), abs=1.5)
+    assert (np.abs(np.asarray(engine.images[0], float) - PAGE) > 128).mean() < 0.001

@@ -1,5 +1,7 @@
 """Generated scans through both real engines: the words, their boxes, and the same Document as the original's."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter
@@ -86,3 +88,20 @@ def test_a_photograph_becomes_a_figure(read):
     figure, paragraph = read(image).blocks
     assert (figure.role, paragraph.text.split()) == ("figure", WORDS)
     assert figure.box == pytest.approx((100, 70, 600, 370), abs=8)
+
+
+def test_leader_dots_are_not_read_as_letters(read):
+    lines = [
+        f"{name} {'.' * (26 - len(name))} {page}" for name, page in (("Ferries", 12), ("Tides", 27), ("Fares", 31))
+    ]
+    page = read(render(pdf(text(lines, font="Courier")))).pages[0]
+    assert re.findall(r"\w+", " ".join(texts(page))) == ["Ferries", "12", "Tides", "27", "Fares", "31"]
+
+
+def test_a_number_stamped_down_the_margin_is_one_word(ocr_models):
+    def stamp(canvas):
+        canvas.rotate(-90)
+        canvas.setFont("Courier", 15)
+        canvas.drawString(-120, 275, "82573104", charSpace=3)
+
+    assert "82573104" in texts(parse(saved(render(pdf(text(), stamp))), ocr_models=ocr_models).pages[0])
