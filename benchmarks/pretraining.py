@@ -1,6 +1,8 @@
 """Pre-train the tiny model and plot each task's loss on held-out documents beside its trivial baseline.
 
-python benchmarks/pretraining.py $ERNIE_LAYOUT_DATA OUT [--steps N] [--plot docs/images/pretraining.png]
+python benchmarks/pretraining.py $ERNIE_LAYOUT_DATA OUT [--plot docs/images/pretraining.png]
+
+The two image tasks come first, alone: beside MVLM's far larger gradients, a run this short never finds the image.
 """
 
 import argparse
@@ -34,8 +36,7 @@ def entropy(outcomes: np.ndarray) -> float:
     return float(-(shares * np.log(shares)).sum())
 
 
-def baselines(out: Path, recipe: Recipe) -> dict[str, float]:
-    pages = out / "pages"
+def baselines(pages: Path, out: Path, recipe: Recipe) -> dict[str, float]:
     names = [file.relative_to(pages).as_posix().removesuffix(SUFFIX) for file in pages.rglob(f"*{SUFFIX}")]
     training, held_out = split(pages, names, recipe.holdout)
     print(f"{len(training)} pages to train on; {len(held_out)} pages of {len(held_out.files)} documents held out")
@@ -69,10 +70,10 @@ def plot(log: list[dict], trivial: dict[str, float], path: Path) -> None:
     figure = Figure(figsize=(11, 3.2), layout="constrained")
     for axes, (task, baseline) in zip(figure.subplots(1, 4), trivial.items(), strict=True):
         for name, colour in ("train", "silver"), ("held-out", "tab:blue"):
-            steps, losses = zip(*((row["step"], row[task]) for row in log if row["split"] == name), strict=True)
-            axes.plot(steps, losses, color=colour, label=name)
+            rows = [row for row in log if row["split"] == name and task in row]
+            axes.plot([row["step"] for row in rows], [row[task] for row in rows], color=colour, label=name)
         axes.axhline(baseline, color="tab:red", linestyle="--", label="baseline")
-        lowest = min(baseline, *(row[task] for row in log))
+        lowest = min(baseline, *(row[task] for row in log if task in row))
         reach = max(baseline - lowest, 0.05 * baseline)
         axes.set(xlabel="step", ylim=(max(lowest - 0.15 * reach, 0), baseline + reach))
         axes.set_title(f"{task.upper()}\nbaseline: {BASELINES[task]}", fontsize=8)
@@ -85,21 +86,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--image-steps", type=int, default=600, help="of RRP and TIA alone, first")
+    parser.add_argument("--steps", type=int, default=900, help="of all four tasks")
     parser.add_argument("--plot", type=Path)
     args = parser.parse_args()
 
-    recipe = replace(PRESETS["tiny"], max_steps=args.steps, holdout=0.15)
-    if not (args.out / "config.json").exists():
-        files = [file for name in ("articles", "layouts", "tables") for file in (args.data / name).glob("*.pdf")]
-        files += sorted((args.data / "kleister-nda" / "documents").glob("*.pdf"))[:CONTRACTS]
-        running = Running(log_every=100, eval_every=max(args.steps // 8, 1), progress=True)
-        pretrain(files, args.out, recipe, running, ocr="off", workers=1)
-    log = [json.loads(line) for line in (args.out / "log.jsonl").read_text().splitlines()]
-    trivial, scored = baselines(args.out, recipe), [row for row in log if row["split"] == "held-out"]
+    files = [file for name in ("articles", "layouts", "tables") for file in (args.data / name).glob("*.pdf")]
+    files += sorted((args.data / "kleister-nda" / "documents").glob("*.pdf"))[:CONTRACTS]
+    recipe, pages, log, start = replace(PRESETS["tiny"], holdout=0.15), args.out / "pages", [], 0
+    for folder, stage in [("image", {"tasks": ("rrp", "tia"), "max_steps": args.image_steps}), ("all", {})]:
+        out, stage_recipe = args.out / folder, replace(recipe, **{"max_steps": args.steps} | stage)
+        if not stage_recipe.max_steps:
+            continue
+        if not (out / "config.json").exists():
+            running = Running(log_every=100, eval_every=300, progress=True)
+            pretrain(files, out, stage_recipe, running, cache=pages, ocr="off", workers=1)
+        rows = map(json.loads, (out / "log.jsonl").read_text().splitlines())
+        log += [row | {"step": start + row["step"]} for row in rows]
+        recipe, start = replace(recipe, model=str(out)), start + stage_recipe.max_steps
+    trivial, scored = baselines(pages, out, recipe), [row for row in log if row["split"] == "held-out"]
     print("| Task | Untrained | Baseline | Trained |\n|---|---|---|---|")
     for task, baseline in trivial.items():
-        print(f"| {task.upper()} | {scored[0][task]:.3f} | {baseline:.3f} | {scored[-1][task]:.3f} |")
+        first, *_, last = (row[task] for row in scored if task in row)
+        print(f"| {task.upper()} | {first:.4f} | {baseline:.4f} | {last:.4f} |")
     plot(log, trivial, args.plot or args.out / "losses.png")
 
 

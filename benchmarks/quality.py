@@ -14,7 +14,7 @@ SETS = ("articles", "layouts", "tables")
 
 
 def held_out(names: Iterable[str]) -> list[str]:
-    """Every third, by name. No rule is tuned on these."""
+    """Every third, by name. docs/benchmarks.md says which of them have been opened."""
     return sorted(names)[2::3]
 
 
