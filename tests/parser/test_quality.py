@@ -10,7 +10,7 @@ from ernie_layout.parser import parse, reading_order
 FLOORS = {
     "articles": {"unbroken": 0.995, "order": 0.998, "paragraphs": 0.99, "headings": 0.955, "words": 0.996},
     "layouts": {"unbroken": 0.979, "order": 0.99, "paragraphs": 0.89, "headings": 0.79},
-    "tables": {"f1": 0.965},
+    "tables": {"f1": 0.995},
 }
 
 
