@@ -41,7 +41,7 @@ class FaultyEngine:
 
     def read(self, image):
         misbehave(PAGE_FAULTS[round(max(image.size) / min(image.size)) - 1])
-        return [[OcrWord("legible", (10, 10, 90, 30), 1.0)]]
+        return [[OcrWord("legible", (10, 10, 90, 60), 1.0)]]  # all the ink, or the rest is read a second time
 
 
 def write_scan(path, *faults):
