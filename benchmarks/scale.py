@@ -8,6 +8,7 @@ The folders and the long file are made by repeating the PDFs in FOLDER.
 import argparse
 import itertools
 import shutil
+import statistics
 import sys
 import tempfile
 import time
@@ -56,6 +57,15 @@ def run(source, output, workers):
     return Run(seconds, cpu, total / MEGABYTE, largest / MEGABYTE)
 
 
+def median_runs(scratch, repeats):
+    """The folder with two workers and with one, in turns so that a busy moment of the machine hits both."""
+    runs = {2: [], 1: []}
+    for _, workers in itertools.product(range(repeats), runs):
+        shutil.rmtree(scratch / f"by-{workers}", ignore_errors=True)
+        runs[workers].append(run(scratch / "small", scratch / f"by-{workers}", workers))
+    return [statistics.median_low(own) for own in runs.values()]
+
+
 def page_count(path):
     with pypdfium2.PdfDocument(path) as pdf:
         return len(pdf)
@@ -94,18 +104,20 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("parts", nargs="*", default=PARTS, help=f"any of {', '.join(PARTS)}")
     parser.add_argument("--pages", type=int, default=2000, help="of the small folder and the long file")
+    parser.add_argument("--repeats", type=int, default=5, help="of the small folder's runs, whose median is shown")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         pages = fill(scratch / "small", sorted(arguments.folder.rglob("*.pdf")), arguments.pages)
         print("| Run | Pages | Seconds | Pages a second | CPU seconds | Largest process, MB | All processes, MB |")
         print("|---|--:|--:|--:|--:|--:|--:|")
-        two = show("Folder, two workers", pages, run(scratch / "small", scratch / "two", 2))
-        size = sum(path.stat().st_size for path in (scratch / "two").glob("*.pdf.*"))
+        two, one = median_runs(scratch, arguments.repeats)
+        show("Folder, one worker", pages, one)
+        show("Folder, two workers", pages, two)
+        size = sum(path.stat().st_size for path in (scratch / "by-2").glob("*.pdf.*"))
         ratios = [f"Output: {size / pages / 1024:.0f} KB a page"]
         if "workers" in arguments.parts:
-            again = show("The same again, all finished", pages, run(scratch / "small", scratch / "two", 2))
-            one = show("Folder, one worker", pages, run(scratch / "small", scratch / "one", 1))
+            again = show("The same again, all finished", pages, run(scratch / "small", scratch / "by-2", 2))
             ratios.append(f"Two workers against one: {one.seconds / two.seconds:.2f} times as fast (at least 1.8)")
             ratios.append(f"Rerun: {again.seconds / two.seconds:.1%} of the first run (under 10%)")
         if "growth" in arguments.parts:

@@ -26,7 +26,8 @@ class _Header(msgspec.Struct):
 
 
 def dump(document: Document) -> bytes:
-    return msgspec.json.encode(DocumentFile("ernie-layout-document", 1, document.pages, document.edges)) + b"\n"
+    stored = DocumentFile("ernie-layout-document", 1, document.pages, document.edges)
+    return msgspec.json.Encoder().encode_lines([stored])  # ends the line without copying a long file's bytes
 
 
 def load(text: str | bytes) -> Document:

@@ -1,6 +1,8 @@
 """Pages' words and graphics into a Document: the layout stages, in order."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ..content import PageContent
 from ..document import Document, Page
@@ -16,8 +18,19 @@ from .sheets import split_into_sheets
 from .watermarks import mark_watermarks
 
 
+class _LaidOut(NamedTuple):
+    content: PageContent
+    placed: list[Placed]
+    warnings: tuple[str, ...]
+
+
 def assemble(contents: Iterable[PageContent]) -> Document:
-    pages = list(contents)
+    pages = deque(_lay_out_all(list(contents)))
+    edges = edges_between([[draft for _, draft in page.placed] for page in pages])
+    return Document(tuple(_drain_into_records(pages)), edges)
+
+
+def _lay_out_all(pages: list[PageContent]) -> list[_LaidOut]:
     sheets = [split_into_sheets(page) for page in pages]
     mains = [own[0] for own in sheets]
     mark_watermarks(mains)
@@ -27,18 +40,19 @@ def assemble(contents: Iterable[PageContent]) -> Document:
         lay_out(own, body)
     mark_headings(mains, body)
     link_continuations(mains)
-    placed = [in_page_order(own) for own in sheets]
-    records = _records(pages, placed, [main.content.warnings for main in mains])
-    return Document(records, edges_between([[draft for _, draft in page] for page in placed]))
+    return [
+        _LaidOut(page, in_page_order(own), own[0].content.warnings) for page, own in zip(pages, sheets, strict=True)
+    ]
 
 
-def _records(pages: list[PageContent], placed: list[list[Placed]], warnings: list[tuple[str, ...]]) -> tuple[Page, ...]:
-    joiner = Joiner(page.texts for page in pages)
-    sequels = {draft.continues: draft for page in placed for _, draft in page if draft.continues}
-    records, blocks, lines = [], 0, 0
-    for content, own, notes in zip(pages, placed, warnings, strict=True):
-        page = build_page(content, own, (blocks, lines), joiner, sequels, notes)
+def _drain_into_records(pages: deque[_LaidOut]) -> Iterator[Page]:
+    """Each page's drafts are let go as its record is built, so that a long file is not in memory twice."""
+    joiner = Joiner(page.content.texts for page in pages)
+    sequels = {draft.continues: draft for page in pages for _, draft in page.placed if draft.continues}
+    blocks = lines = 0
+    while pages:
+        content, placed, warnings = pages.popleft()
+        page = build_page(content, placed, (blocks, lines), joiner, sequels, warnings)
         blocks += len(page.blocks)
         lines += sum([len(block.lines) for block in page.blocks])
-        records.append(page)
-    return tuple(records)
+        yield page
