@@ -68,8 +68,11 @@ def command(
     data_set = open_data(data, task)
     data_set.require("train")  # a malformed line is reported before torch is loaded
 
+    from transformers.utils.logging import disable_progress_bar
+
     from ..tasks.training.run import finetune
 
+    disable_progress_bar()  # one for each saved checkpoint would bury the scores
     record, failures = finetune(
         task,
         data_set,
