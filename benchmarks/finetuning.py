@@ -16,7 +16,7 @@ from ernie_layout.pipeline.tasks.examples import Example
 
 #: Each run's options for finetune, and for evaluate.
 RUNS = {
-    "funsd-file": ("--task tag --order file --attention bias --epochs 6", ""),
+    "funsd-file": ("--task tag --order file --attention bias --augment --epochs 10", ""),
     "funsd-raster": ("--task tag --order raster --attention bias --epochs 6", ""),
     "funsd-parser": ("--task tag --order parser --attention bias --epochs 6", ""),
     "sroie": ("--task extract --order file --attention bias --freeze 6 --epochs 1 --validation-share 0.05", ""),
