@@ -76,9 +76,12 @@ def command(
     data_set = open_data(data, spec.task)
     examples = data_set.require(split if data.is_dir() else "test")[:limit]
 
+    from transformers.utils.logging import disable_progress_bar
+
     from ..tasks.evaluation import evaluate, open_checkpoint
     from ..tasks.parsing import with_words
 
+    disable_progress_bar()
     with TemporaryDirectory() as temporary:
         examples, failures = with_words(examples, (output or Path(temporary)) / "parsed", **options)
         for failure in failures:

@@ -17,6 +17,7 @@ from ernie_layout.model.windows import Window
 from ernie_layout.parser.reading.source import page_images
 
 from ..batch import InputError
+from .locate import Locator
 from .text import Text
 
 #: Gives the picture of a page, by its number.
@@ -47,8 +48,21 @@ def cut(
         if only_page in (None, number):
             page, words = text.pages[number], text.words[span.start : span.stop]
             texts, boxes = [word.text for word in words], [page.model_box(word.box) for word in words]
+            printed = Locator(texts).find(question) if question else []
             for window in processor.windows(texts, boxes, pictures(number) if pictures else None, question=question):
+                if printed:
+                    _place_question(window, processor.boxes(boxes[printed[0].start : printed[0].stop]))
                 yield Piece(window, number, span)
+
+
+def _place_question(window: Window, printed: Tensor) -> None:
+    """A question that is printed on the page, like a form's label, gets that place as its box.
+
+    A warm start knows what lies near what, but not to look for the question's words.
+    """
+    asked = window.token_type_ids == 1
+    asked[-1] = False  # [SEP]
+    window.bbox[asked] = torch.cat([printed[:, :2].amin(0), printed[:, 2:].amax(0)])
 
 
 @dataclass

@@ -9,7 +9,7 @@ HIDDEN_SHARE = 0.08
 
 
 def augment(inputs: dict[str, Tensor], mask_id: int) -> dict[str, Tensor]:
-    """Moves and stretches each window's page, and hides some tokens. Special and question tokens have no area."""
+    """Moves and stretches each window's page, and hides some tokens. Tokens without an area stay as they are."""
     boxes, tokens = inputs["bbox"], inputs["input_ids"]
     on_page = (boxes[..., 2:] > boxes[..., :2]).all(-1)
     stretch, shift = (2 * torch.rand(2, len(boxes), 1, 2) - 1).repeat(1, 1, 1, 2)
