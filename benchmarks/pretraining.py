@@ -21,7 +21,7 @@ from ernie_layout.pipeline.pretraining.recipe import PRESETS, Recipe, Running
 from ernie_layout.pipeline.pretraining.run import pretrain, split
 from ernie_layout.pipeline.pretraining.trainer import eval_size
 
-CONTRACTS = 60
+SETS = ("articles", "layouts", "tables", "kleister-nda/documents")
 BASELINES = {
     "rop": "the next token, or itself, at fixed odds",
     "rrp": "the same odds for every cell",
@@ -74,8 +74,9 @@ def plot(log: list[dict], trivial: dict[str, float], path: Path) -> None:
             axes.plot([row["step"] for row in rows], [row[task] for row in rows], color=colour, label=name)
         axes.axhline(baseline, color="tab:red", linestyle="--", label="baseline")
         lowest = min(baseline, *(row[task] for row in log if task in row))
-        reach = max(baseline - lowest, 0.05 * baseline)
-        axes.set(xlabel="step", ylim=(max(lowest - 0.15 * reach, 0), baseline + reach))
+        top = max(baseline, rows[-1][task])  # the last held-out loss stays in view
+        reach = max(top - lowest, 0.05 * top)
+        axes.set(xlabel="step", ylim=(max(lowest - 0.15 * reach, 0), top + reach))
         axes.set_title(f"{task.upper()}\nbaseline: {BASELINES[task]}", fontsize=8)
     figure.axes[0].set_ylabel("loss (nats)")
     figure.axes[0].legend(fontsize=8)
@@ -86,20 +87,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--image-steps", type=int, default=600, help="of RRP and TIA alone, first")
-    parser.add_argument("--steps", type=int, default=900, help="of all four tasks")
+    parser.add_argument("--image-steps", type=int, default=4000, help="of RRP and TIA alone, first")
+    parser.add_argument("--steps", type=int, default=6000, help="of all four tasks")
     parser.add_argument("--plot", type=Path)
     args = parser.parse_args()
 
-    files = [file for name in ("articles", "layouts", "tables") for file in (args.data / name).glob("*.pdf")]
-    files += sorted((args.data / "kleister-nda" / "documents").glob("*.pdf"))[:CONTRACTS]
+    files = sorted(file for name in SETS for file in (args.data / name).glob("*.pdf"))
     recipe, pages, log, start = replace(PRESETS["tiny"], holdout=0.15), args.out / "pages", [], 0
     for folder, stage in [("image", {"tasks": ("rrp", "tia"), "max_steps": args.image_steps}), ("all", {})]:
         out, stage_recipe = args.out / folder, replace(recipe, **{"max_steps": args.steps} | stage)
         if not stage_recipe.max_steps:
             continue
         if not (out / "config.json").exists():
-            running = Running(log_every=100, eval_every=300, progress=True)
+            running = Running(log_every=250, eval_every=500, progress=True)
             pretrain(files, out, stage_recipe, running, cache=pages, ocr="off", workers=1)
         rows = map(json.loads, (out / "log.jsonl").read_text().splitlines())
         log += [row | {"step": start + row["step"]} for row in rows]
