@@ -21,7 +21,7 @@ RUNS = {
     "funsd-parser": ("--task tag --order parser --attention bias --epochs 6", ""),
     "sroie": ("--task extract --order file --attention bias --freeze 6 --epochs 1 --validation-share 0.05", ""),
     "kleister-nda": ("--task extract --attention bias --freeze 6 --max-steps 150 --validation-share 0.02", ""),
-    "funsd-questions": ("--task qa --attention bias --freeze 6 --max-steps 250 --validation-share 0.02", ""),
+    "funsd-questions": ("--task qa --attention bias --max-steps 350 --validation-share 0.02", ""),
     "kinds": ("--task classify --attention bias --freeze 9 --epochs 2 --pages 1", "--pages 1"),
 }
 DOCUMENTS_OF_A_KIND = 24
