@@ -2,7 +2,7 @@
 
 python benchmarks/pretraining.py $ERNIE_LAYOUT_DATA OUT [--plot docs/images/pretraining.png]
 
-The two image tasks come first, alone: beside MVLM's far larger gradients, a run this short never finds the image.
+The tasks join one after another: beside the far larger gradients of the others, a run this short never learns RRP.
 """
 
 import argparse
@@ -22,6 +22,12 @@ from ernie_layout.pipeline.pretraining.run import pretrain, split
 from ernie_layout.pipeline.pretraining.trainer import eval_size
 
 SETS = ("articles", "layouts", "tables", "kleister-nda/documents")
+#: Each stage goes on from the one before, with these changes to the tiny preset.
+STAGES = {
+    "regions": {"tasks": ("rrp",), "max_steps": 1200, "max_length": 3, "batch_size": 32, "learning_rate": 1e-3},
+    "image": {"tasks": ("rrp", "tia"), "max_steps": 600},
+    "all": {"max_steps": 4200},
+}
 BASELINES = {
     "rop": "the next token, or itself, at fixed odds",
     "rrp": "the same odds for every cell",
@@ -87,19 +93,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--image-steps", type=int, default=4000, help="of RRP and TIA alone, first")
-    parser.add_argument("--steps", type=int, default=6000, help="of all four tasks")
     parser.add_argument("--plot", type=Path)
     args = parser.parse_args()
 
     files = sorted(file for name in SETS for file in (args.data / name).glob("*.pdf"))
     recipe, pages, log, start = replace(PRESETS["tiny"], holdout=0.15), args.out / "pages", [], 0
-    for folder, stage in [("image", {"tasks": ("rrp", "tia"), "max_steps": args.image_steps}), ("all", {})]:
-        out, stage_recipe = args.out / folder, replace(recipe, **{"max_steps": args.steps} | stage)
-        if not stage_recipe.max_steps:
-            continue
+    for folder, changes in STAGES.items():
+        out, stage_recipe = args.out / folder, replace(recipe, **changes)
         if not (out / "config.json").exists():
-            running = Running(log_every=250, eval_every=500, progress=True)
+            running = Running(micro_batch=32, log_every=150, eval_every=300, progress=True)
             pretrain(files, out, stage_recipe, running, cache=pages, ocr="off", workers=1)
         rows = map(json.loads, (out / "log.jsonl").read_text().splitlines())
         log += [row | {"step": start + row["step"]} for row in rows]
