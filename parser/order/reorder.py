@@ -1,11 +1,12 @@
 """A parsed document's words in another order."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import count, pairwise
 
 from msgspec.structs import replace
 
 from ..document import FURNITURE, Block, Box, Document, Edge, Line, Page, Role, Word
+from ..tables.boxes import union
 
 #: Takes a page's words and boxes, and returns their indices in the order in which to read them.
 Ordering = Callable[[Sequence[str], Sequence[Box]], Sequence[int]]
@@ -20,10 +21,10 @@ def reorder(document: Document, ordering: Ordering) -> Document:
         for role, rows in _runs(page, ordering):
             block = next(block_ids)
             lines = tuple(
-                Line(line, _union(w.box for w in row), tuple(replace(w, block=block, line=line) for w in row))
+                Line(line, union(*(w.box for w in row)), tuple(replace(w, block=block, line=line) for w in row))
                 for row, line in zip(rows, line_ids, strict=False)
             )
-            blocks.append(Block(block, role, _union(line.box for line in lines), lines))
+            blocks.append(Block(block, role, union(*(line.box for line in lines)), lines))
         pages.append(replace(page, blocks=tuple(blocks)))
     prose = [block.id for page in pages for block in page.blocks if block.role not in FURNITURE]
     return Document(tuple(pages), tuple(Edge(source, "before", target) for source, target in pairwise(prose)))
@@ -46,8 +47,3 @@ def _runs(page: Page, ordering: Ordering) -> list[tuple[Role, list[list[Word]]]]
             runs[-1][1].append([])
         runs[-1][1][-1].append(word)
     return runs
-
-
-def _union(boxes: Iterable[Box]) -> Box:
-    x0, y0, x1, y1 = zip(*boxes, strict=True)
-    return Box(min(x0), min(y0), max(x1), max(y1))

@@ -14,7 +14,9 @@ from torch import Tensor
 from ernie_layout.model import ErnieLayoutProcessor
 from ernie_layout.model.inference import choose_device, choose_precision
 from ernie_layout.model.windows import Window
+from ernie_layout.parser.document import Box
 from ernie_layout.parser.reading.source import page_images
+from ernie_layout.parser.tables.boxes import union
 
 from ..batch import InputError
 from .locate import Locator
@@ -48,21 +50,21 @@ def cut(
         if only_page in (None, number):
             page, words = text.pages[number], text.words[span.start : span.stop]
             texts, boxes = [word.text for word in words], [page.model_box(word.box) for word in words]
-            printed = Locator(texts).find(question) if question else []
-            for window in processor.windows(texts, boxes, pictures(number) if pictures else None, question=question):
-                if printed:
-                    _place_question(window, processor.boxes(boxes[printed[0].start : printed[0].stop]))
-                yield Piece(window, number, span)
+            windows = processor.windows(texts, boxes, pictures(number) if pictures else None, question=question)
+            if question and (printed := Locator(texts).find(question)):
+                _place_question(windows, processor.boxes([union(*(Box(*boxes[n]) for n in printed[0]))]))
+            yield from (Piece(window, number, span) for window in windows)
 
 
-def _place_question(window: Window, printed: Tensor) -> None:
+def _place_question(windows: Iterable[Window], box: Tensor) -> None:
     """A question that is printed on the page, like a form's label, gets that place as its box.
 
     A warm start knows what lies near what, but not to look for the question's words.
     """
-    asked = window.token_type_ids == 1
-    asked[-1] = False  # [SEP]
-    window.bbox[asked] = torch.cat([printed[:, :2].amin(0), printed[:, 2:].amax(0)])
+    for window in windows:
+        asked = window.token_type_ids == 1
+        asked[-1] = False  # [SEP]
+        window.bbox[asked] = box
 
 
 @dataclass
