@@ -57,13 +57,13 @@ def run(source, output, workers):
     return Run(seconds, cpu, total / MEGABYTE, largest / MEGABYTE)
 
 
-def median_runs(scratch, repeats):
-    """The folder with two workers and with one, in turns so that a busy moment of the machine hits both."""
-    runs = {2: [], 1: []}
+def median_runs(scratch, counts, repeats):
+    """The folder's run for each count of workers, in turns so that a busy moment of the machine hits all."""
+    runs = {workers: [] for workers in counts}
     for _, workers in itertools.product(range(repeats), runs):
         shutil.rmtree(scratch / f"by-{workers}", ignore_errors=True)
         runs[workers].append(run(scratch / "small", scratch / f"by-{workers}", workers))
-    return [statistics.median_low(own) for own in runs.values()]
+    return {workers: statistics.median_low(own) for workers, own in runs.items()}
 
 
 def page_count(path):
@@ -111,12 +111,12 @@ def main():
         pages = fill(scratch / "small", sorted(arguments.folder.rglob("*.pdf")), arguments.pages)
         print("| Run | Pages | Seconds | Pages a second | CPU seconds | Largest process, MB | All processes, MB |")
         print("|---|--:|--:|--:|--:|--:|--:|")
-        two, one = median_runs(scratch, arguments.repeats)
-        show("Folder, one worker", pages, one)
-        show("Folder, two workers", pages, two)
+        medians = median_runs(scratch, (2, 1) if "workers" in arguments.parts else (2,), arguments.repeats)
+        two = show("Folder, two workers", pages, medians[2])
         size = sum(path.stat().st_size for path in (scratch / "by-2").glob("*.pdf.*"))
         ratios = [f"Output: {size / pages / 1024:.0f} KB a page"]
         if "workers" in arguments.parts:
+            one = show("Folder, one worker", pages, medians[1])
             again = show("The same again, all finished", pages, run(scratch / "small", scratch / "by-2", 2))
             ratios.append(f"Two workers against one: {one.seconds / two.seconds:.2f} times as fast (at least 1.8)")
             ratios.append(f"Rerun: {again.seconds / two.seconds:.1%} of the first run (under 10%)")

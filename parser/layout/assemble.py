@@ -46,7 +46,7 @@ def _lay_out_all(pages: list[PageContent]) -> list[_LaidOut]:
 
 
 def _drain_into_records(pages: deque[_LaidOut]) -> Iterator[Page]:
-    """Each page's drafts are let go as its record is built, so that a long file is not in memory twice."""
+    """Each page's drafts are let go as its record is built, which lowers a long file's peak memory."""
     joiner = Joiner(page.content.texts for page in pages)
     sequels = {draft.continues: draft for page in pages for _, draft in page.placed if draft.continues}
     blocks = lines = 0
