@@ -1,5 +1,6 @@
 """The parser's scores on each data set, with the third that is held out shown apart."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean
@@ -18,6 +19,13 @@ def held_out(names: Iterable[str]) -> list[str]:
     return sorted(names)[2::3]
 
 
+def held_out_of_wide(data: Path) -> list[str]:
+    """The files of every third producing program. Nothing is tuned on them, and no benchmark shows their text."""
+    sources = [source for source in json.loads((data / "sources.json").read_bytes()) if source["set"] == "wide"]
+    producers = held_out({source["producer"] for source in sources})
+    return [source["name"] for source in sources if source["producer"] in producers]
+
+
 def write_markdown(pdfs: Path, output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
     for pdf in sorted(pdfs.glob("*.pdf")):
@@ -29,12 +37,12 @@ def scores_by_part(truth: Path, markdown: Path) -> dict[str, Scores]:
     whole, held = files.pop("mean"), held_out(files)
     return {
         "all": whole,
-        "development": _means([scores for name, scores in files.items() if name not in held]),
-        "held out": _means([files[name] for name in held]),
+        "development": mean_scores([scores for name, scores in files.items() if name not in held]),
+        "held out": mean_scores([files[name] for name in held]),
     }
 
 
-def _means(files: list[Scores]) -> Scores:
+def mean_scores(files: list[Scores]) -> Scores:
     metrics = dict.fromkeys(metric for scores in files for metric in scores)
     means = {metric: mean(scores[metric] for scores in files if metric in scores) for metric in metrics}
     return means | {"f1": f1(means["precision"], means["recall"])} if "recall" in means else means
