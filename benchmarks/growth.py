@@ -29,6 +29,13 @@ def numbers(canvas: Canvas, chance: random.Random, columns: int, rows: int) -> N
             canvas.drawRightString(x, y, f"{chance.uniform(0, 999):.1f}" if row and column else chance.choice(WORDS))
 
 
+def scattered(canvas: Canvas, chance: random.Random, columns: int, rows: int) -> None:
+    """Names at random places, as on a map."""
+    for _ in range(round(4.5 * columns * rows)):
+        x, y = chance.uniform(0, columns * COLUMN_WIDTH), chance.uniform(0, rows * PITCH)
+        canvas.drawString(MARGIN + x, MARGIN + y, chance.choice(WORDS).capitalize())
+
+
 def document(draw: Callable[[Canvas, random.Random, int, int], None], pages: int, columns: int, rows: int) -> bytes:
     file, chance = io.BytesIO(), random.Random(0)
     canvas = Canvas(file, (2 * MARGIN + columns * COLUMN_WIDTH, 2 * MARGIN + rows * PITCH), initialFontSize=9)
@@ -43,6 +50,7 @@ def growth_rows(repeats: int) -> Iterator[list[str]]:
     for name, draw, large in (
         ("Words on a page of prose", prose, (10, 5, 224)),
         ("Words on a page that is one table", numbers, (10, 5, 224)),
+        ("Words scattered over a page", scattered, (10, 5, 224)),
         ("Pages in a file", prose, (100, 2, 56)),
     ):
         sizes, counts, times = [], [], []
