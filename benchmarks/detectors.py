@@ -8,7 +8,7 @@ from scans import scan_of, score_files, short_table_files
 from scans_speed import timed
 
 from ernie_layout.parser.api import build
-from ernie_layout.parser.reading.source import read_pages
+from ernie_layout.parser.read.source import read_pages
 from ernie_layout.parser.settings import Settings
 
 SETS = ("tables", "table-scans", "articles")

@@ -12,8 +12,8 @@ from score import score_folder, words
 
 from ernie_layout.parser.api import build
 from ernie_layout.parser.content import PageContent
-from ernie_layout.parser.reading.pdf import PdfFile
-from ernie_layout.parser.reading.source import read_pages
+from ernie_layout.parser.read.pdf.file import PdfFile
+from ernie_layout.parser.read.source import read_pages
 from ernie_layout.parser.settings import Settings
 
 SETS = ("scans", "tables", "cases", "funsd")

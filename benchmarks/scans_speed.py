@@ -19,10 +19,10 @@ from scans import word_counts, word_f1
 from score import words
 
 from ernie_layout.parser.api import build
-from ernie_layout.parser.ocr.engines import engine_for
 from ernie_layout.parser.ocr.paddle import choose_models
-from ernie_layout.parser.reading.pdf import PdfFile
-from ernie_layout.parser.reading.source import read_pages
+from ernie_layout.parser.read.engines import engine_for
+from ernie_layout.parser.read.pdf.file import PdfFile
+from ernie_layout.parser.read.source import read_pages
 from ernie_layout.parser.settings import Settings
 
 Reader = Callable[[Image.Image], list[str]]

@@ -35,7 +35,7 @@ def parse(
     `pages` count from 1. `order` is "parser", "raster", or a function like `reading_order`. A file that cannot be
     read raises ParseError; a page that cannot be read has its `error` set.
     """
-    from .reading.source import read_pages
+    from .read.source import read_pages
 
     settings = Settings(
         pages=pages,
@@ -52,7 +52,7 @@ def parse(
 
 def build(contents: Iterable["PageContent"], order: str | Ordering = "parser") -> Document:
     """Lay out pages that are already read."""
-    from .layout.assemble import assemble
+    from .assemble import assemble
 
     if isinstance(order, str) and order not in ORDERS:
         raise ValueError(f"unknown order {order!r}: choose from {', '.join(ORDERS)}, or pass a function")

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ernie_layout.parser import parse
 from ernie_layout.parser.drawing.marks import path_marks, pen_width
 from ernie_layout.parser.drawing.png import paint
-from ernie_layout.parser.reading.source import page_images
+from ernie_layout.parser.read.source import page_images
 
 HERE = Path(__file__).parent
 SOURCE = HERE.parents[1] / "examples" / "article.pdf"

@@ -4,7 +4,7 @@ import html
 import re
 
 from ..document import Document, Table
-from ..layout import cues
+from ..text import markers as cues
 from .passages import Passage, passage_table, passage_text, passages, table_rows
 
 _INLINE_SYNTAX = re.compile(r"[\\`*_\[<|~$&]")

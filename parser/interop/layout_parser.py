@@ -55,7 +55,7 @@ def _elements(page: Page, level: str) -> Iterator[tuple[Box, dict[str, Any]]]:
 
 def _content(layout: Any, number: int) -> Any:
     from ..content import Region
-    from .ocr_page import OcrPage, box_around
+    from ..read.ocr_results.page import OcrPage, box_around
 
     data = layout.page_data
     page = OcrPage("layoutparser", (data["width"], data["height"]) if {"width", "height"} <= set(data) else None)

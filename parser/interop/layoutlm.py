@@ -29,7 +29,7 @@ def model_inputs(
     At the "segment" level a word gets the box of its line, as LayoutLMv3 expects.
     """
     from ..api import parse
-    from ..reading.source import page_images
+    from ..read.source import page_images
 
     if level not in ("word", "segment"):
         raise ValueError(f"unknown level {level!r}: choose word or segment")

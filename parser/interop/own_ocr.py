@@ -12,7 +12,7 @@ def from_words(words: Sequence[str], boxes: Sequence[Any], *, size: tuple[float,
     `size` is the page's width and height in the same unit. Without it, the page is fitted around the words.
     """
     from ..api import build
-    from .results import plain_page
+    from ..read.ocr_results.json_results import plain_page
 
     return build([plain_page(words, boxes, size).content(1)])
 
@@ -20,7 +20,7 @@ def from_words(words: Sequence[str], boxes: Sequence[Any], *, size: tuple[float,
 def from_paddleocr(results: Any, *, size: tuple[float, float] | None = None) -> Document:
     """A document from what PaddleOCR 3's `predict` or PaddleOCR 2's `ocr` returns. `size` is that of the images."""
     from ..api import build
-    from .results import read_results
+    from ..read.ocr_results.json_results import read_results
 
     pages = read_results(results)
     for page in pages:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..content import Floats, transform_boxes
-from ..scripts import RIGHT_TO_LEFT, UNSPACED
+from ..text.scripts import RIGHT_TO_LEFT, UNSPACED
 from .protocol import OcrWord
 
 # In heights of the strip.

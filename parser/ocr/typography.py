@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..content import ASCENT, BOLD, DESCENT, ITALIC, Floats, Indices
-from ..scripts import UNSPACED
+from ..text.scripts import UNSPACED
 from .ink import Ink, measure_ink
 from .protocol import Lines
 

@@ -1,6 +1,6 @@
 """Horizontal white space: the bands that it divides blocks into."""
 
-from ..layout.draft import Draft
+from ..blocks.block import Draft
 
 # In font sizes, at each end of a block: by how much blocks of neighbouring bands may overlap.
 TOUCH = 0.05

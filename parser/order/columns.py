@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ..blocks.block import FLOATS, Draft
 from ..content import BOLD, Floats
-from ..layout.draft import FLOATS, Draft
 from .bands import white_between
 from .form_columns import best_run
 from .gutters import Span, divides_columns, free_spans, narrow

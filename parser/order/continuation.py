@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..blocks.block import FLOATS, Draft, x_overlap
 from ..content import BOLD, MONOSPACE
-from ..layout import cues
-from ..layout.draft import FLOATS, Draft, x_overlap
-from ..layout.sheets import Sheet
-from ..tables.grid import Grid
+from ..lines.upright import Sheet
+from ..tables.table import Grid
+from ..text import markers as cues
 
 # In font sizes.
 INDENT = 0.55

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from ..blocks.block import FLOATS, Draft, usual_size, x_overlap, y_overlap
 from ..content import Floats
-from ..layout.draft import FLOATS, Draft, usual_size, x_overlap, y_overlap
 from .bands import bands_of, white_between
 from .columns import ColumnFinder
 from .fields import bind_fields

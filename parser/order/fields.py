@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 
-from ..layout import cues
-from ..layout.draft import Draft, x_overlap
+from ..blocks.block import Draft, x_overlap
+from ..text import markers as cues
 
 # In body sizes.
 STAGGER = 1.05  # a typed value sits up to this far above or below its label

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..layout import cues
-from ..layout.draft import Draft
+from ..blocks.block import Draft
+from ..text import markers as cues
 from .bands import white_between
 from .fields import asks
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from ..blocks.block import FLOATS, Draft
 from ..document import FURNITURE, Edge
-from ..layout.draft import FLOATS, Draft
 
 
 def edges_between(pages: Sequence[Sequence[Draft]]) -> tuple[Edge, ...]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from ..layout.draft import Draft
+from ..blocks.block import Draft
 
 Span = tuple[float, float]
 

@@ -6,7 +6,7 @@ from itertools import count, pairwise
 from msgspec.structs import replace
 
 from ..document import FURNITURE, Block, Box, Document, Edge, Line, Page, Role, Word
-from ..tables.boxes import union
+from ..geometry.boxes import union
 
 #: Takes a page's words and boxes, and returns their indices in the order in which to read them.
 Ordering = Callable[[Sequence[str], Sequence[Box]], Sequence[int]]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..assemble import assemble
 from ..content import PageContent
-from ..layout.assemble import assemble
 
 # Boxes are scaled to this median height and rounded, so that a shifted or scaled page gives the very same numbers.
 # It is no round figure, lest whole-number boxes fall exactly between two roundings.

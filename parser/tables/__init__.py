@@ -1,1 +1,1 @@
-"""Finding tables and their cells."""
+"""Tables: `find` proposes areas, `grid` gives them columns and rows, `cells` fills those, `verify` judges."""

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from ..document import Box
 from . import thresholds as limit
-from .chunks import Chunk, group_lines, line_y
-from .grid import Grid, GridCell
-from .sheet import Sheet
-from .wrapping import continuation
+from .grid.grid import Sheet
+from .grid.wrapped_lines import continuation
+from .phrases import Chunk, group_lines, line_y
+from .table import Grid, GridCell
 
 
 @dataclass(slots=True, eq=False)

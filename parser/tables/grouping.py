@@ -1,6 +1,6 @@
 """A page's fragments into rows and columns, before any table is known."""
 
-from ..layout.fragments import Fragment
+from ..lines.spans import Fragment
 from . import thresholds as limit
 
 

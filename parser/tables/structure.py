@@ -1,11 +1,11 @@
 """From a sheet to its grid."""
 
 from .cells import fill_slots, merge_down, tile
-from .grid import Grid
-from .header import count_header_lines
-from .rows import body_starts, header_starts
-from .sheet import Sheet
-from .spans import span_enclosed, span_headings, span_sections
+from .grid.grid import Sheet
+from .grid.header import count_header_lines
+from .grid.rows import body_starts, header_starts
+from .grid.spanning import span_enclosed, span_headings, span_sections
+from .table import Grid
 
 
 def build_grid(sheet: Sheet) -> Grid:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..document import Box
-from ..layout.fragments import Fragment
+from ..lines.spans import Fragment
 from . import thresholds as limit
 from . import wording
 from .grouping import group_rows

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from ernie_layout.parser.interop.ocr_files import image_beside, is_ocr_file
+from ernie_layout.parser.read.ocr_results.formats import image_beside, is_ocr_file
 
 from .errors import InputError
 from .locations import Location, is_url, open_url, plain, remote_errors, without_secrets

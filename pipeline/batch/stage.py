@@ -30,7 +30,7 @@ class Parsed:
         """RGB pictures, one at a time: by default one for each of `document.pages`, blank for a page that failed."""
         from PIL import Image
 
-        from ernie_layout.parser.reading.source import page_images
+        from ernie_layout.parser.read.source import page_images
 
         chosen = [page.number for page in self.document.pages] if numbers is None else list(numbers)
         failed = {page.number for page in self.document.pages if page.error}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ernie_layout.parser import Document, ParseError
 from ernie_layout.parser.api import build
-from ernie_layout.parser.interop.ocr_files import SIGNATURES
+from ernie_layout.parser.read.ocr_results.formats import SIGNATURES
 
 from . import child
 from .errors import FileError
@@ -35,7 +35,7 @@ class Result(NamedTuple):
 
 class Parsing:
     def __init__(self, job: Job) -> None:
-        for stage in ("reading.source", "layout.assemble"):  # now, so that no file's deadline pays for it
+        for stage in ("read.source", "assemble"):  # now, so that no file's deadline pays for it
             import_module(f"ernie_layout.parser.{stage}")
         # A document is a great many small objects and no cycles, so looking for cycles often is wasted time.
         gc.freeze()
@@ -57,8 +57,8 @@ class Parsing:
         return Result(outputs, len(document.pages), failures, dict(ocr), handover)
 
     def _parse(self, source: Path | bytes, lost_pages: Mapping[int, str]) -> Document:
-        from ernie_layout.parser.reading.opening import name_of
-        from ernie_layout.parser.reading.source import read_pages
+        from ernie_layout.parser.read.opening import name_of
+        from ernie_layout.parser.read.source import read_pages
 
         def before_page(number: int) -> None:
             child.now_at(number)

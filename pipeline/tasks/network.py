@@ -15,8 +15,8 @@ from ernie_layout.model import ErnieLayoutProcessor
 from ernie_layout.model.inference import choose_device, choose_precision
 from ernie_layout.model.windows import Window
 from ernie_layout.parser.document import Box
-from ernie_layout.parser.reading.source import page_images
-from ernie_layout.parser.tables.boxes import union
+from ernie_layout.parser.geometry.boxes import union
+from ernie_layout.parser.read.source import page_images
 
 from ..batch import InputError
 from .locate import Locator

@@ -10,7 +10,7 @@ from scan_tools import LINES, pdf, saved, scan, skewed, text
 from ernie_layout.parser import Box, ParseError, parse
 from ernie_layout.parser.content import Region, transform_boxes
 from ernie_layout.parser.detect.labels import kind_of
-from ernie_layout.parser.reading.source import read_pages
+from ernie_layout.parser.read.source import read_pages
 from ernie_layout.parser.settings import Settings
 
 

@@ -5,9 +5,9 @@ from detectron_model import page, train
 
 from ernie_layout.parser import Box, parse
 from ernie_layout.parser.detect.labels import kind_of
-from ernie_layout.parser.reading.source import read_pages
+from ernie_layout.parser.geometry.boxes import area, overlap
+from ernie_layout.parser.read.source import read_pages
 from ernie_layout.parser.settings import Settings
-from ernie_layout.parser.tables.boxes import area, overlap
 
 pytest.importorskip("detectron2")
 

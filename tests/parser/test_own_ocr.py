@@ -14,7 +14,7 @@ from PIL import Image
 
 from ernie_layout.parser import ParseError, parse
 from ernie_layout.parser.interop import from_paddleocr, from_words
-from ernie_layout.parser.interop.ocr_files import is_ocr_file
+from ernie_layout.parser.read.ocr_results.formats import is_ocr_file
 
 RESULTS = Path(__file__).parent / "ocr_results"
 TSV = (RESULTS / "scan.tsv").read_text("utf-8")

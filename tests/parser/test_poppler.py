@@ -4,7 +4,7 @@ import pytest
 from scan_tools import WORDS, assert_boxes_fit_the_ink, pdf, render, text, texts
 
 from ernie_layout.parser import ParseError, parse
-from ernie_layout.parser.reading.pdf import PdfFile
+from ernie_layout.parser.read.pdf.file import PdfFile
 
 WHOLE = pdf(text()).replace(b"/Rotate 0", b"/Rotate 90/CropBox[12 25 290 122]")
 DAMAGED = b"Warning: a server wrote this before the file\n" * 40 + WHOLE

@@ -14,8 +14,9 @@ import pytest
 from scan_tools import WORDS, Blot, pdf, picture, saved, scan, text, texts
 
 from ernie_layout.parser import ParseError, parse
-from ernie_layout.parser.ocr import engines, paddle_models
+from ernie_layout.parser.ocr import paddle_models
 from ernie_layout.parser.ocr.languages import paddle_recogniser, tesseract_languages
+from ernie_layout.parser.read import engines
 from ernie_layout.parser.settings import Settings
 
 SCAN = saved(scan())
@@ -156,7 +157,7 @@ import sys
 sys.modules.update(cv2=None, paddleocr=None)
 from ernie_layout.parser import parse
 parse({str(examples / "article.pdf")!r})
-assert not {{"onnxruntime", "huggingface_hub", "ernie_layout.parser.ocr.scan"}} & set(sys.modules)
+assert not {{"onnxruntime", "huggingface_hub", "ernie_layout.parser.read.scan"}} & set(sys.modules)
 document = parse({str(examples / "scan.png")!r})
 print(document.pages[0].warnings, document.to_markdown())
 """

@@ -10,7 +10,7 @@ from scan_tools import LINES, Blot, pdf, render, saved, scan, skewed, text
 from ernie_layout.parser import Limits, ParseError, parse
 from ernie_layout.parser.ocr.straighten import straighten
 from ernie_layout.parser.ocr.survey import survey
-from ernie_layout.parser.reading.source import read_pages
+from ernie_layout.parser.read.source import read_pages
 from ernie_layout.parser.settings import Settings
 
 PAGE = scan()

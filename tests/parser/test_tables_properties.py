@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from ernie_layout.parser.content import PageContent, Region
 from ernie_layout.parser.document import Box
-from ernie_layout.parser.layout.fragments import find_fragments
-from ernie_layout.parser.tables.finder import find_tables, try_areas
+from ernie_layout.parser.lines.spans import find_fragments
+from ernie_layout.parser.tables.extract import find_tables, try_areas
 
 SIZE = 10.0
 PHRASES = ["Berth", "North Quay", "open to the sea", "Table 1.", "Note:", "•", "$", "%", "12", "3.5 (0.2)", "...", "-"]

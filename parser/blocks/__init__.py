@@ -1,0 +1,1 @@
+"""Lines into paragraphs, figures and page furniture, each with its role."""

@@ -1,0 +1,1 @@
+"""What a page prints beside its content: running heads, page and line numbers, watermarks."""

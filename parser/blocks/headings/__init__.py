@@ -1,0 +1,1 @@
+"""Headings and their levels, judged over the whole document."""

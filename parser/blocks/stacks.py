@@ -1,0 +1,53 @@
+"""Lines into stacks: runs of lines that lie one below another, with no other line claiming either."""
+
+from statistics import median
+
+from ..lines.spans import Fragment
+
+# In font sizes.
+WIDEST_LEADING = 0.85  # white between two lines of a stack, unless the page's text is set more openly
+DOUBLE_SPACED = 2.0
+
+SIZE_STEP = 1.25
+
+
+def find_stacks(lines: list[Fragment]) -> tuple[list[list[Fragment]], float | None]:
+    """The stacks, and the page's usual distance between baselines in font sizes, if it has running text."""
+    below = [_lines_below(lines, index) for index in range(len(lines))]
+    pitches = [
+        (lines[under[0]].y1 - line.y1) / line.size
+        for line, under in zip(lines, below, strict=True)
+        if under and len(line.words) > 3 and lines[under[0]].text[0].islower()
+    ]
+    pitch = median(pitches) if len(pitches) > 1 else None
+    leading = max(WIDEST_LEADING, 1.15 * (pitch or 0) - 1)
+    claims = [0] * len(lines)
+    for line, under in zip(lines, below, strict=True):
+        under[:] = [n for n in under if lines[n].y0 - line.y1 < leading * min(line.size, lines[n].size)]
+        for n in under:
+            claims[n] += 1
+    stacks: list[list[Fragment]] = []
+    stack_of: dict[int, list[Fragment]] = {}
+    for index, (line, under) in enumerate(zip(lines, below, strict=True)):
+        stack = stack_of.get(index)
+        if stack is None:
+            stacks.append(stack := [])
+        stack.append(line)
+        if len(under) == 1 and claims[under[0]] == 1 and 1 / SIZE_STEP < lines[under[0]].size / line.size < SIZE_STEP:
+            stack_of[under[0]] = stack
+    return stacks, pitch
+
+
+def _lines_below(lines: list[Fragment], index: int) -> list[int]:
+    """The lines of the nearest row that lie under this one."""
+    line = lines[index]
+    limit = line.y1 + DOUBLE_SPACED * line.size
+    found = []
+    for n in range(index + 1, len(lines)):
+        other = lines[n]
+        if other.y0 > limit:
+            break
+        if other.x0 < line.x1 and other.x1 > line.x0:
+            found.append(n)
+            limit = min(limit, (other.y0 + other.y1) / 2)
+    return found

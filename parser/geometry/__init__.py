@@ -1,0 +1,1 @@
+"""Boxes, rows, gutters and skew: the geometry that all stages share."""

@@ -1,0 +1,1 @@
+"""Words into spans and lines, in one direction of writing."""

@@ -1,0 +1,101 @@
+"""Opens a path or bytes as a PDF or an image, or says why it is neither."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from ..errors import ParseError
+from ..settings import Limits
+from .ocr_results.file import WordsFile
+from .ocr_results.formats import is_ocr_file
+from .pdf.file import PdfFile
+
+if TYPE_CHECKING:
+    from .images import ImageFile
+    from .poppler import PopplerFile
+
+Source: TypeAlias = str | PathLike[str] | bytes
+OpenFile: TypeAlias = "PdfFile | PopplerFile | ImageFile | WordsFile"
+
+HEAD = 1024  # readers accept a PDF's signature anywhere in this many bytes
+
+
+def name_of(source: Source) -> str:
+    return "<bytes>" if isinstance(source, bytes | bytearray | memoryview) else str(source)
+
+
+@contextmanager
+def open_source(source: Source, password: str | None, limits: Limits) -> Iterator[OpenFile]:
+    """The content decides what kind of file it is, not the name."""
+    name = name_of(source)
+    data = bytes(source) if isinstance(source, bytes | bytearray | memoryview) else Path(source)
+    size, head, tail = _ends(data, name)
+    if not size:
+        raise ParseError(f"{name}: the file is empty")
+    if size > limits.file_bytes:
+        raise ParseError(f"{name}: {size:,} bytes is past the limit of {limits.file_bytes:,} bytes in a file")
+    if isinstance(data, Path) and is_ocr_file(data):
+        yield WordsFile(data, limits.pixels)
+    elif b"%PDF-" in head or (b"startxref" in tail and b"%%EOF" in tail):  # Poppler does without a sound start
+        with _open_pdf(data, name, password, whole=b"%%EOF" in tail) as pdf:
+            yield pdf
+    else:
+        with closing(_open_image(data, name, head, limits)) as image:
+            yield image
+
+
+def _ends(data: Path | bytes, name: str) -> tuple[int, bytes, bytes]:
+    """A file's size, with its first and last bytes."""
+    if isinstance(data, bytes):
+        return len(data), data[:HEAD], data[-HEAD:]
+    try:
+        if data.is_dir():
+            raise ParseError(f"{name}: this is a folder, not a file")
+        size = data.stat().st_size
+        if not size:  # also a pipe, which would block on opening
+            return 0, b"", b""
+        with data.open("rb") as file:
+            head = file.read(HEAD)
+            file.seek(max(size - HEAD, 0))
+            return size, head, file.read()
+    except OSError as error:
+        raise ParseError(f"{name}: {error.strerror or error}") from error
+
+
+def _open_pdf(data: Path | bytes, name: str, password: str | None, whole: bool) -> "PdfFile | PopplerFile":
+    try:
+        return PdfFile(data, password)
+    except ParseError as error:
+        cause = str(error).removeprefix(f"{name}: ")
+        if "password" in cause:
+            raise ParseError(f"{name}: {cause}") from error
+        from .poppler import open_with_poppler
+
+        if second := open_with_poppler(data, password):
+            return second
+        raise ParseError(f"{name}: {cause if whole else 'the PDF is truncated: its end is missing'}") from error
+
+
+def _open_image(data: Path | bytes, name: str, head: bytes, limits: Limits) -> "ImageFile":
+    from PIL import UnidentifiedImageError
+
+    from .images import ImageFile
+
+    try:
+        return ImageFile(data, limits.pixels)
+    except UnidentifiedImageError as error:
+        raise ParseError(f"{name}: {_describe(head)}") from error
+    except ParseError as error:
+        raise ParseError(f"{name}: {error}") from error
+
+
+def _describe(head: bytes) -> str:
+    if b"<html" in head.lower() or b"<!doctype html" in head.lower():
+        return "this is an HTML page, not a PDF or an image; a download may have saved an error page"
+    if head.startswith((b"\x89PNG", b"\xff\xd8", b"II*\0", b"MM\0*")):
+        return "the image is damaged or truncated"
+    if head.startswith(b"PK\x03\x04"):
+        return "this is a ZIP archive or an Office document, not a PDF or an image"
+    return "this is not a PDF, nor an image in a format that can be read (PNG, JPEG, TIFF, BMP, WebP, JPEG 2000, GIF)"

@@ -1,0 +1,104 @@
+"""Reads one page, from its text layer or from its picture."""
+
+from typing import TYPE_CHECKING
+
+from ..content import PageContent
+from ..errors import ParseError
+from ..ocr.protocol import Unavailable
+from ..settings import Settings
+from .ocr_decision import doubt_text_layer, ocr_is_better
+from .ocr_results.file import WordsFile
+from .opening import OpenFile
+from .pdf.file import PdfFile
+from .poppler import PopplerFile
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from .images import ImageFile
+
+OCR_DPI = 250  # for a page that has no resolution of its own
+SCAN_DPI = (36, 400)  # a scan is drawn pixel for pixel, within these bounds
+DETECTOR_DPI = 144
+MAX_PIXELS = 36_000_000  # larger pages are drawn at a lower resolution; this is A2 at 300 dpi
+LETTER_AREA = 8.5 * 11  # square inches
+
+
+def read_page(file: OpenFile, number: int, settings: Settings) -> PageContent:
+    if isinstance(file, PdfFile):
+        content = _read_pdf_page(file, number, settings)
+    elif isinstance(file, WordsFile):
+        content = file.pages[number - 1]
+    elif isinstance(file, PopplerFile):
+        content = _read_picture(file, number, "pdfium rejects the file, so Poppler drew it", settings)
+    else:
+        content = _read_picture(file, number, "the file is an image", settings)
+    if len(content.texts) > settings.limits.words:
+        raise ParseError(f"{len(content.texts):,} words is past the limit of {settings.limits.words:,} words on a page")
+    if settings.layout is not None and content.source == "text-layer":
+        from .detectors import find_regions
+
+        image = page_image(file, number, DETECTOR_DPI)
+        content.regions = find_regions(image, lambda boxes: boxes * (content.width / image.width), settings)
+    return content
+
+
+def page_image(file: OpenFile, number: int, dpi: float) -> "Image":
+    if isinstance(file, PdfFile | PopplerFile):
+        return _render(file, number, dpi, grey=False)
+    return file.image(number, min(int(LETTER_AREA * dpi**2), MAX_PIXELS))[0]
+
+
+def _read_pdf_page(file: PdfFile, number: int, settings: Settings) -> PageContent:
+    layer = file.content(number)
+    if settings.force_ocr:
+        return _read_picture(file, number, "OCR was asked for", settings, _scan_dpi(file, layer))
+    doubt = doubt_text_layer(layer)
+    if doubt is None:
+        return layer
+    dpi = _scan_dpi(file, layer)
+    if not layer.texts:
+        return _read_picture(file, number, doubt.reason, settings, dpi)
+    if settings.ocr == "off":
+        layer.warnings += (f"{doubt.reason}, but OCR is off",)
+        return layer
+    try:
+        scan = _read_picture(file, number, doubt.reason, settings, dpi)
+    except Unavailable as error:
+        # Pictures and odd words are common in digital files, and those must parse where no engine is installed.
+        layer.warnings += (f"it seems that {doubt.reason}; {error}",)
+        return layer
+    return scan if ocr_is_better(layer, scan, doubt) else layer
+
+
+def _scan_dpi(file: PdfFile, layer: PageContent) -> float:
+    """Drawing a scan at another resolution than its own only blurs it. Text or shapes on top of it need their own."""
+    sides = layer.pictures[:, 2:] - layer.pictures[:, :2]
+    if len(sides) != 1 or len(layer.drawings) or sides.prod() < 0.5 * layer.width * layer.height:
+        return OCR_DPI
+    own = file.scan_dpi(layer.number) or OCR_DPI
+    return min(max(own, 150 if layer.texts else SCAN_DPI[0]), SCAN_DPI[1]) * (1 - 1e-5)  # pixel counts are rounded up
+
+
+def _render(file: PdfFile | PopplerFile, number: int, dpi: float, grey: bool) -> "Image":
+    width, height = file.size(number)
+    return file.render(number, min(dpi, 72 * (MAX_PIXELS / (width * height)) ** 0.5), grey=grey)
+
+
+def _read_picture(
+    file: "PdfFile | PopplerFile | ImageFile", number: int, reason: str, settings: Settings, dpi: float = OCR_DPI
+) -> PageContent:
+    size: tuple[float, float]
+    if not isinstance(file, PdfFile | PopplerFile):
+        image, size = file.image(number, MAX_PIXELS, grey=True)
+    else:
+        size = file.size(number)
+        if settings.ocr != "off":
+            image = _render(file, number, dpi, grey=True)
+    if settings.ocr == "off":
+        unread = f"{reason}, but OCR is off"
+        width, height = size
+        return PageContent(number=number, width=width, height=height, source="none", reason=unread, warnings=(unread,))
+    from .scan import read_scan
+
+    return read_scan(image, size, number, reason, settings)

@@ -1,0 +1,1 @@
+"""A PDF's text layer and graphics, through pdfium."""

@@ -1,0 +1,122 @@
+"""A page image into a PageContent: straighten, take the graphics out, read, and measure the type."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from ..content import Floats, PageContent
+from ..ocr.orientation import LEGIBLE, find_turns, well_read
+from ..ocr.phantoms import without_phantoms
+from ..ocr.protocol import Lines, OcrEngine
+from ..ocr.straighten import LEVEL, Sheet, reading_scale, straighten
+from ..ocr.survey import Survey, survey
+from ..ocr.typography import typeset
+from ..settings import Settings
+from .detectors import find_regions
+from .engines import engine_for, usable_threads
+
+if TYPE_CHECKING:
+    from ..ocr.graphics import Graphics
+
+NO_OPENCV = "without OpenCV, rulings and figures are not found in scans: pip install 'ernie-layout[ocr]'"
+READABLE = 0.6  # confidence of a word that is surely text
+
+
+class Attempt(NamedTuple):
+    """The page as read one way up."""
+
+    turns: int
+    seen: Survey
+    sheet: Sheet
+    graphics: "Graphics | None"
+    lines: Lines
+
+
+def read_scan(
+    image: Image.Image, size: tuple[float, float], number: int, reason: str, settings: Settings
+) -> PageContent:
+    """`image` is the grey page as displayed, and `size` its width and height in the page's own unit."""
+    content = PageContent(number=number, width=size[0], height=size[1], source="none", reason="the page is blank")
+    seen = survey(image)
+    if seen is None:
+        return content
+    engine = engine_for(settings)
+    turns, seen, sheet, graphics, lines = _read_upright(image, seen, engine, usable_threads(settings))
+    letter, pixels = seen.letter_height * sheet.scale, graphics.text if graphics else np.asarray(sheet.image)
+    lines = without_phantoms(lines, pixels, letter)
+    if graphics:
+        from ..ocr.missed import with_missed_words
+
+        lines = with_missed_words(lines, graphics, letter, engine)
+    content.source = engine.name
+    content.reason = "; ".join([reason, *_corrections(turns, seen.skew)])
+    lines = [words for line in lines if (words := [word for word in line if word.text.strip()])]
+    if lines:
+        words = [word for line in lines for word in line]
+        content.texts = [word.text for word in words]
+        content.boxes, content.sizes, content.styles = typeset(pixels, lines)
+        content.confidences = np.array([word.confidence for word in words]).round(2)
+        if any(word.angle for word in words):
+            content.angles = np.array([word.angle for word in words], float)
+    if graphics:
+        sure = content.boxes if content.confidences is None else content.boxes[content.confidences > READABLE]
+        content.rulings, content.pictures, content.drawings = graphics.settle(sure, letter)
+        content.fills = graphics.fills
+    else:
+        content.warnings += (NO_OPENCV,)
+    _leave_pixels(content, sheet, image.size, turns, settings)
+    return content
+
+
+def _read_upright(image: Image.Image, seen: Survey, engine: OcrEngine, threads: int) -> Attempt:
+    """Most pages are upright, so the other ways up are tried only when the ink or a poor reading speaks for them."""
+
+    def attempt(turns: int, seen: Survey) -> Attempt:
+        sheet = straighten(image, turns, seen.skew, reading_scale(image, seen.letter_height))
+        graphics = _separate(sheet, seen.letter_height * sheet.scale, threads)
+        lines = engine.read(Image.fromarray(graphics.text) if graphics else sheet.image)
+        return Attempt(turns, seen, sheet, graphics, lines)
+
+    if seen.sideways:
+        return attempt(*find_turns(image, seen, engine, (0, 1, 3, 2)))
+    first = attempt(0, seen)
+    count, share = well_read(first.lines)
+    if share >= LEGIBLE:
+        return first
+    turns, seen = find_turns(image, seen, engine, (0, 2, 1, 3))
+    second = attempt(turns, seen) if turns else first
+    return second if well_read(second.lines)[0] > count else first
+
+
+def _separate(sheet: Sheet, letter: float, threads: int) -> "Graphics | None":
+    try:
+        from ..ocr.graphics import separate
+    except ImportError:
+        return None
+    return separate(np.asarray(sheet.image), letter, threads)
+
+
+def _corrections(turns: int, skew: float) -> list[str]:
+    turned = [f"it lies turned by {90 * turns}°"] if turns else []
+    return turned + ([f"it is skewed by {skew:.1f}°"] if abs(skew) > LEVEL else [])
+
+
+def _leave_pixels(content: PageContent, sheet: Sheet, pixels: tuple[int, int], turns: int, settings: Settings) -> None:
+    """Moves all boxes to a frame with the page's unit, in which the straightened page has its corner at the origin."""
+    units = np.divide((content.width, content.height), pixels)
+    unit = units.mean() / sheet.scale
+    upright = (content.height, content.width) if turns % 2 else (content.width, content.height)
+    origin = (sheet.image.size - upright / unit) / 2
+
+    def moved(boxes: Floats) -> Floats:
+        return (boxes - np.tile(origin, 2)) * unit
+
+    for name in ("boxes", "rulings", "fills", "drawings", "pictures"):
+        setattr(content, name, moved(getattr(content, name)))
+    if content.sizes is not None:
+        content.sizes = content.sizes * unit
+    if settings.layout is not None:
+        content.regions = find_regions(sheet.image.convert("RGB"), moved, settings)
+    linear = sheet.to_source[:, :2]
+    content.to_display = units[:, None] * np.column_stack([linear / unit, linear @ origin + sheet.to_source[:, 2]])

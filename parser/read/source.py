@@ -1,0 +1,106 @@
+"""The pages of a file, one at a time, as words and graphics or as pictures."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from ..content import PageContent
+from ..errors import ParseError
+from ..settings import Limits, Settings
+from .opening import OpenFile, Source, name_of, open_source
+from .pages import page_image, read_page
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LETTER = (612.0, 792.0)  # the size given to a page that cannot even be measured
+
+
+def read_pages(
+    source: Source, settings: Settings, before_page: Callable[[int], None] | None = None
+) -> Iterator[PageContent]:
+    """A page that cannot be read comes with `error` set. If no page can be read, ParseError is raised at the end.
+
+    `before_page` is told each page's number first, and may fail that page by raising.
+    """
+    name = name_of(source)
+    with open_source(source, settings.password, settings.limits) as file:
+        numbers = _chosen_pages(file, settings.pages, settings.limits, name)
+        if settings.layout is not None:
+            _load_detector(settings, name)
+        failures = []
+        for number in numbers:
+            try:
+                if before_page:
+                    before_page(number)
+                content = read_page(file, number, settings)
+            except MemoryError:
+                raise
+            except Exception as error:  # one page's fault, in whichever library, must not cost the others
+                content = _failed_page(number, _cause(error, name))
+                failures.append(content.error)
+            yield content
+        if len(failures) == len(numbers):
+            raise ParseError(f"{name}: {failures[0]}")
+
+
+def page_images(
+    source: Source,
+    numbers: Iterable[int] | None = None,
+    *,
+    dpi: float = 96,
+    password: str | None = None,
+    limits: Limits = Limits(),  # noqa: B008 (immutable)
+) -> Iterator["Image"]:
+    """RGB pictures of the pages as displayed. An image file is reduced to a letter page's pixels at `dpi`."""
+    name = name_of(source)
+    with open_source(source, password, limits) as file:
+        for number in range(1, len(file) + 1) if numbers is None else numbers:
+            if not 1 <= number <= len(file):
+                raise ParseError(f"{name}: there is no page {number}; the last is {len(file)}")
+            try:
+                image = page_image(file, number, dpi)
+            except MemoryError:
+                raise
+            except Exception as error:
+                raise ParseError(f"{name}: page {number}: {_cause(error, name)}") from error
+            yield image
+
+
+def _chosen_pages(file: OpenFile, wanted: Collection[int] | None, limits: Limits, name: str) -> list[int]:
+    count = len(file)
+    if not count:
+        raise ParseError(f"{name}: the file has no pages")
+    if wanted is None:
+        chosen: Collection[int] = range(1, count + 1)
+    elif isinstance(wanted, range):
+        chosen = [number for number in range(1, count + 1) if number in wanted]
+    else:
+        chosen = [number for number in wanted if number <= count]
+    if not chosen:
+        raise ParseError(f"{name}: none of the pages asked for exists; the last is {count}")
+    if len(chosen) > limits.pages:
+        raise ParseError(f"{name}: {len(chosen):,} pages is past the limit of {limits.pages:,} pages in a file")
+    return list(chosen)
+
+
+def _load_detector(settings: Settings, name: str) -> None:
+    """Before the first page, so that a missing model fails the file at once."""
+    from .detectors import detector_for
+
+    try:
+        detector_for(settings)
+    except ParseError as error:
+        raise ParseError(f"{name}: {error}") from error
+
+
+def _cause(error: Exception, name: str) -> str:
+    if isinstance(error, ParseError):
+        return str(error).removeprefix(f"{name}: ")
+    return f"{type(error).__name__}: {error}"
+
+
+def _failed_page(number: int, cause: str) -> PageContent:
+    width, height = LETTER
+    return PageContent(
+        number=number, width=width, height=height, source="none", reason="it cannot be read", error=cause
+    )

@@ -1,0 +1,57 @@
+"""What a detection model says about tables, as one more kind of evidence."""
+
+from itertools import pairwise
+
+from ..content import PageContent
+from ..document import Box
+from ..geometry.boxes import area, overlap
+from . import thresholds as limit
+from .rulings import Stroke, Strokes
+
+
+def detected_tables(page: PageContent) -> list[Box]:
+    """The surest first."""
+    tables = [region for region in page.regions if region.kind == "table" and region.score >= limit.DETECTOR_SCORE]
+    return [region.box for region in sorted(tables, key=lambda region: -region.score)]
+
+
+def is_detected(page: PageContent, box: Box) -> bool:
+    return any(overlap(box, table) > 0.6 * max(area(box), area(table)) for table in detected_tables(page))
+
+
+def with_detected_structure(strokes: Strokes, page: PageContent, table: Box) -> Strokes:
+    """Detected rows and columns as strokes, which stop short of the detected merged cells."""
+    rows, columns, spans = (_parts(page, table, kind) for kind in ("table_row", "table_column", "table_span"))
+    level, plumb = strokes.level, strokes.plumb
+    if len(rows) > 1:
+        ys = [(upper.y1 + lower.y0) / 2 for upper, lower in pairwise(sorted(rows, key=lambda row: row.y0))]
+        holes = [(span.y0, span.y1, span.x0, span.x1) for span in spans]
+        level = sorted(level + [piece for y in ys for piece in _pieces(Stroke(y, table.x0, table.x1), holes)])
+    if len(columns) > 1:
+        xs = [(left.x1 + right.x0) / 2 for left, right in pairwise(sorted(columns))]
+        holes = [(span.x0, span.x1, span.y0, span.y1) for span in spans]
+        plumb = sorted(plumb + [piece for x in xs for piece in _pieces(Stroke(x, table.y0, table.y1), holes)])
+    return Strokes(level, plumb)
+
+
+def detected_header_end(page: PageContent, table: Box) -> float | None:
+    return max([header.y1 for header in _parts(page, table, "table_header")], default=None)
+
+
+def _parts(page: PageContent, table: Box, kind: str) -> list[Box]:
+    return [
+        region.box
+        for region in page.regions
+        if region.kind == kind
+        and region.score >= limit.DETECTOR_SCORE
+        and 2 * overlap(region.box, table) > area(region.box)
+    ]
+
+
+def _pieces(stroke: Stroke, holes: list[tuple[float, float, float, float]]) -> list[Stroke]:
+    """Each hole is its extent across the stroke, and then along it."""
+    cuts = sorted(
+        (start, end) for low, high, start, end in holes if abs(2 * stroke.at - low - high) < 0.8 * (high - low)
+    )
+    starts, ends = [stroke.start, *(end for _, end in cuts)], [*(start for start, _ in cuts), stroke.end]
+    return [Stroke(stroke.at, start, end) for start, end in zip(starts, ends, strict=True) if start < end]

@@ -1,0 +1,1 @@
+"""Where a table may be, and how far it reaches."""

@@ -1,0 +1,176 @@
+"""Where strokes suggest a table: networks of strokes that meet, and stacks of rules of one width."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ...document import Box
+from ...geometry.boxes import area, overlap
+from ...lines.spans import Fragment
+from .. import thresholds as limit
+from .. import wording
+from ..grouping import group_columns, group_rows, is_long
+from ..phrases import PageText
+from ..rulings import Strokes
+
+
+@dataclass(slots=True)
+class Frame:
+    box: Box
+    #: Whether strokes divide it both into rows and into columns.
+    lattice: bool = False
+    #: Where its inner plumb strokes stand.
+    walls: tuple[float, ...] = ()
+
+
+def find_networks(strokes: Strokes, em: float) -> list[Frame]:
+    """The boxes of strokes that meet, from the top. A rule that meets nothing is a frame of no height."""
+    level, plumb, touch = strokes.level, strokes.plumb, limit.TOUCH * em
+    parents = list(range(len(level)))
+
+    def root(n: int) -> int:
+        while parents[n] != n:
+            parents[n] = n = parents[parents[n]]
+        return n
+
+    anchors = []
+    for x, top, bottom in plumb:
+        near = range(bisect_left(level, (top - touch,)), bisect_left(level, (bottom + touch,)))
+        met = [n for n in near if level[n].start - touch < x < level[n].end + touch]
+        if met:
+            anchors.append((met[0], x, top, bottom))
+            first = root(met[0])
+            for n in met[1:]:
+                parents[root(n)] = first
+    groups: dict[int, tuple[list[tuple[float, float, float]], list[tuple[float, float, float]]]] = {}
+    for n, stroke in enumerate(level):
+        groups.setdefault(root(n), ([], []))[0].append(stroke)
+    for n, x, top, bottom in anchors:
+        groups[root(n)][1].append((x, top, bottom))
+    frames = []
+    for rules, walls in groups.values():
+        x0, x1 = min([rule[1] for rule in rules]), max([rule[2] for rule in rules])
+        if x1 - x0 > limit.NARROWEST_TABLE * em:
+            y0 = min([rules[0][0]] + [wall[1] for wall in walls])
+            y1 = max([rules[-1][0]] + [wall[2] for wall in walls])
+            inner = tuple(sorted({wall[0] for wall in walls if x0 + em < wall[0] < x1 - em}))
+            lattice = bool(inner) and any(y0 + em / 2 < rule[0] < y1 - em / 2 for rule in rules)
+            frames.append(Frame(Box(x0, y0, x1, y1), lattice, inner))
+    return sorted(frames, key=lambda frame: frame.box.y0)
+
+
+def stack_frames(frames: list[Frame], text: PageText, em: float) -> list[Frame]:
+    """Join frames of one width, one below the other, where what lies between them may be rows of a table."""
+    stacks: list[Frame] = []
+    open_stacks: dict[int, list[Frame]] = {}
+    edge = limit.SAME_EDGE * em
+    for frame in frames:
+        x0, y0, x1, y1 = frame.box
+        key = int(x0 // edge)
+        above = [
+            stack
+            for near in (key - 1, key, key + 1)
+            for stack in open_stacks.get(near, ())
+            if abs(stack.box.x0 - x0) < edge and abs(stack.box.x1 - x1) < edge and stack.box.y1 < y0 + em
+        ]
+        stack = max(above, key=lambda stack: stack.box.y1, default=None)
+        if stack and _joins(stack, frame, text, em):
+            stack.box = Box(min(stack.box.x0, x0), stack.box.y0, max(stack.box.x1, x1), max(stack.box.y1, y1))
+            stack.lattice |= frame.lattice
+            stack.walls = frame.walls or stack.walls
+        else:
+            stacks.append(Frame(frame.box, frame.lattice, frame.walls))
+            open_stacks[key] = [*(old for old in open_stacks.get(key, ()) if old is not stack), stacks[-1]]
+    return [stack for stack in stacks if stack.box.y1 - stack.box.y0 > 1.5 * em]
+
+
+def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
+    x0, x1, top, bottom = lower.box.x0, lower.box.x1, upper.box.y1, lower.box.y0
+    between = text.touching(Box(x0, top, x1, bottom))
+    if not between:
+        return bottom - top < (limit.EMPTY_BAND if upper.lattice or lower.lattice else limit.NEAR) * em
+    rows = group_rows(between)
+    divided = sum(len(row) > 1 for row in rows)
+    widths = [(row[0].x1 - row[0].x0) / (x1 - x0) if len(row) == 1 else 0 for row in rows]
+    wide = sum(width > limit.PROSE_WIDTH for width in widths)
+    if _stand_under_headings(between, upper.box, text, em):
+        tabular = True
+    elif any(min(pair) > limit.PARAGRAPH_WIDTH for pair in pairwise(widths)) or _is_running_text(rows):
+        return False
+    elif divided:
+        tabular = wide <= divided or len(rows) <= 3 or _hang_beside_a_stub(rows, x0, em)
+    else:  # a heading over some rows or columns
+        tabular = len(rows) <= 3 and wide < 2 and bottom - top < (1.5 * len(rows) + 1.2) * em
+    if not tabular or any(fragment.x0 < x0 - em or fragment.x1 > x1 + em for fragment in between):
+        return False
+    ys = [top, *(row[0].y1 for row in rows)]
+    if rows[0][0].y0 - top > limit.NEAR * em:
+        return False
+    if bottom - ys[-1] > limit.ROW_GAP * em or any(b - a > 2 * limit.ROW_GAP * em for a, b in pairwise(ys)):
+        return False
+    if wording.NOTE.match(rows[0][0].text) or any(_is_caption(row) for row in rows):
+        return False
+    if upper.lattice and lower.lattice and (2 * divided <= len(rows) or bottom - top > (2 * len(rows) + 1) * em):
+        return False
+    walls = upper.walls or lower.walls
+    struck = sum(any(f.x0 + em < wall < f.x1 - em for wall in walls) for f in between)
+    return 4 * struck <= len(between) or not (upper.lattice or lower.lattice or len(rows) > 3)
+
+
+def _stand_under_headings(cells: list[Fragment], frame: Box, text: PageText, em: float) -> bool:
+    """Whether text keeps to the columns of the short headings at the top of the frame, however wordy it is."""
+    reach = 2 * limit.NEAR * em
+    rows = group_rows(text.touching(Box(frame.x0, frame.y0 - reach, frame.x1, min(frame.y0 + reach, frame.y1))))
+    columns = group_columns(cells)
+    return len(columns) > 1 and any(
+        not any(map(is_long, row)) and _heads(row[0], columns[0], em) and _heads(row[-1], columns[-1], em)
+        for row in rows
+    )
+
+
+def _heads(heading: Fragment, column: list[Fragment], em: float) -> bool:
+    x0, x1 = column[0].x0, max([fragment.x1 for fragment in column])
+    return abs(heading.x0 - x0) < em / 4 or abs(heading.x0 + heading.x1 - x0 - x1) < limit.CENTRED * em
+
+
+def _is_caption(row: list[Fragment]) -> bool:
+    return len(row) < 3 and wording.CAPTION.match(row[0].text) is not None
+
+
+def _hang_beside_a_stub(rows: list[list[Fragment]], left: float, em: float) -> bool:
+    return all(len(row) > 1 or row[0].x0 > left + 4 * em or len(row[0].words) < limit.PROSE_WORDS for row in rows)
+
+
+def _is_running_text(rows: list[list[Fragment]]) -> bool:
+    """Whether sentences run on from line to line at both sides, as in the columns of a page."""
+    sides = [[row[side] for row in rows] for side in (0, -1)]
+    left = min(fragment.x0 for fragment in sides[0])
+    sides[0] = [fragment for fragment in sides[0] if fragment.x0 < left + 3 * fragment.size]
+    return len(sides[0]) > 3 and all(
+        sum(len(f.words) > 3 and f.text[0].islower() for f in side) > 0.4 * len(side) for side in sides
+    )
+
+
+def is_another_table(frame: Frame, box: Box, text: PageText) -> bool:
+    """Whether the frame lies outside the box, and is more than rules across some of the same table's columns."""
+    if overlap(frame.box, box):
+        return False
+    if frame.lattice or frame.box.y0 > box.y1 or frame.box.y1 < box.y0:
+        return frame.lattice
+    rows = group_rows(text.touching(frame.box))
+    return sum(len(row) > 1 and not wording.QUANTITY.match(row[0].text) for row in rows) > max(2, 0.6 * len(rows))
+
+
+def in_order_of_trial(frames: list[Frame]) -> list[Frame]:
+    """Lattices first and then the smaller frames, except that rules across some columns yield to those across all."""
+
+    def is_part(frame: Frame) -> bool:
+        return not frame.lattice and any(_is_part_of(frame.box, other.box) for other in frames)
+
+    return sorted(frames, key=lambda frame: (not frame.lattice, is_part(frame), area(frame.box)))
+
+
+def _is_part_of(box: Box, whole: Box) -> bool:
+    if not area(box) < area(whole) or overlap(box, whole) < 0.9 * area(box):
+        return False
+    return area(whole) < limit.WHOLE_TO_PART * area(box) or 0.55 < (box.x1 - box.x0) / (whole.x1 - whole.x0) < 0.9

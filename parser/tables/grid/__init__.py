@@ -1,0 +1,1 @@
+"""An area's columns, header, spanning headings and rows."""

@@ -1,0 +1,79 @@
+"""Whether a grid is a table: it is, unless one of these objections applies."""
+
+from itertools import pairwise
+
+from .. import thresholds as limit
+from ..grid.grid import Sheet
+from ..table import Grid
+from .candidate import Candidate, Evidence, share
+from .charts import is_chart
+from .other_layouts import is_cards, is_contents, is_form, is_formula, is_index, is_listing, is_outline, is_page_design
+from .running_text import is_justified, is_page_columns, is_paragraph, is_prose
+
+
+def objection(sheet: Sheet, grid: Grid, evidence: Evidence) -> str | None:
+    """What the grid is, if it is not a table."""
+    candidate = Candidate(sheet, grid, evidence)
+    return next((name for name, applies in _OBJECTIONS.items() if applies(candidate)), None)
+
+
+def _too_empty(c: Candidate) -> bool:
+    paired = sum(len(row) > 1 for row in c.rows)
+    labelled = len(c.columns[0]) >= 0.8 * (len(c.rows) - c.grid.header_rows)
+    if c.lattice and c.headed and len(c.rows) > 2 and labelled:
+        return False  # a matrix with few marks in it
+    least = limit.LEAST_FILLED * (1.6 if c.evidence == "alignment" else 1)
+    return paired < 2 or 3 * paired < len(c.rows) or len(c.texts) < least * len(c.grid.cells)
+
+
+def _ragged(c: Candidate) -> bool:
+    """Pieces that line up here and there, with no rows and columns that hold throughout."""
+    if c.lattice or c.announced or (c.statistical and c.headed):
+        return False
+    grid = c.grid
+    body = [cell for cell in grid.cells if cell.lines and cell.row >= grid.header_rows]
+    most_headers = 4 if sum(c.numeric) > 1 else min(4, grid.rows - grid.header_rows)
+    if grid.header_rows > most_headers or share([cell.column_span > 1 for cell in body]) > 0.25:
+        return True
+    if share([len(row) > 1 for row in c.rows]) < 0.55 and not (c.headed and any(c.numeric)):
+        return True
+    return grid.columns > 3 and share([2 * len(row) < grid.columns for row in c.rows]) > 0.6 and not c.headed
+
+
+def _mere_alignment(c: Candidate) -> bool:
+    """Without a lattice, a table needs some of these: a caption, a header, rules, numbers, many short cells."""
+    if c.lattice:
+        return False
+    rows = sum(len(row) > 1 for row in c.rows) + (c.headed and len(c.rows[0]) == 1)
+    used = [n for n, column in enumerate(c.columns) if 2 * len(column) >= rows and (n > 0 or not c.markers[0])]
+    numeric = sum(c.numeric[n] for n in used if n > 0)
+    if c.markers[0] and len(used) < 2 and not (numeric or c.announced or (c.headed and c.evidence != "alignment")):
+        return True  # a list
+    points = min(len(used) - 2, 2) + min(numeric, 2) + 2 * c.headed + 4 * c.announced + (c.evidence == "rules")
+    points += (rows > 3) + (rows > 6) - 2 * (rows < 3)
+    if not (numeric or c.headed or c.announced):
+        sorted_columns = sum(
+            share([a.lower() <= b.lower() for a, b in pairwise(column)]) > 0.85 for column in c.columns
+        )
+        points -= 2 * (sorted_columns > 1 or share([len(text) < 25 for text in c.texts]) < 0.8)
+    return points < limit.LEAST_POINTS
+
+
+_OBJECTIONS = {
+    "too empty": _too_empty,
+    "prose": is_prose,
+    "page columns": is_page_columns,
+    "page design": is_page_design,
+    "cards": is_cards,
+    "outline": is_outline,
+    "paragraph": is_paragraph,
+    "ragged": _ragged,
+    "justified text": is_justified,
+    "contents": is_contents,
+    "index": is_index,
+    "listing": is_listing,
+    "form": is_form,
+    "formula": is_formula,
+    "mere alignment": _mere_alignment,
+    "chart": is_chart,
+}

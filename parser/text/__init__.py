@@ -1,0 +1,1 @@
+"""What characters and words say by themselves, wherever they stand."""
