@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from .detect.protocol import LayoutDetector
 from .document import Document
+from .isolation import Watcher
 from .ocr.protocol import OcrEngine
 from .order.raster import raster_scan
 from .order.reorder import Ordering, reorder
@@ -29,11 +30,12 @@ def parse(
     ocr_models: str | PathLike[str] | None = None,
     layout: str | LayoutDetector | None = None,
     limits: Limits = Limits(),  # noqa: B008 (immutable)
+    explain: bool = False,
 ) -> Document:
     """Read a PDF or an image, given as a path or as its bytes.
 
     `pages` count from 1. `order` is "parser", "raster", or a function like `reading_order`. A file that cannot be
-    read raises ParseError; a page that cannot be read has its `error` set.
+    read raises ParseError; a page that cannot be read has its `error` set. `explain` fills each block's `reasons`.
     """
     from .read.source import read_pages
 
@@ -47,16 +49,21 @@ def parse(
         layout=layout,
         limits=limits,
     )
-    return build(read_pages(source, settings), order)
+    return build(read_pages(source, settings), order, explain)
 
 
-def build(contents: Iterable["PageContent"], order: str | Ordering = "parser") -> Document:
+def build(
+    contents: Iterable["PageContent"],
+    order: str | Ordering = "parser",
+    explain: bool = False,
+    watcher: Watcher | None = None,
+) -> Document:
     """Lay out pages that are already read."""
     from .assemble import assemble
 
     if isinstance(order, str) and order not in ORDERS:
         raise ValueError(f"unknown order {order!r}: choose from {', '.join(ORDERS)}, or pass a function")
-    document = assemble(contents)
+    document = assemble(contents, explain, watcher)
     if order == "parser":
         return document
     return reorder(document, raster_scan if isinstance(order, str) else order)
@@ -67,6 +74,6 @@ def reading_order(words: Sequence[str], boxes: Sequence[Sequence[float]]) -> lis
 
     Each box is (x0, y0, x1, y1) in any unit, with y growing downward. The order of the input does not matter.
     """
-    from .order.words import order_words
+    from .given_words import order_words
 
     return order_words(words, boxes)

@@ -1,58 +1,36 @@
 """Pages' words and graphics into a Document: the layout stages, in order."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import partial
 
+from .blocks.block import LayoutBlock
 from .blocks.body import body_type
-from .blocks.furniture.running_heads import mark_furniture
-from .blocks.furniture.watermarks import mark_watermarks
+from .blocks.furniture.find import find_furniture
 from .blocks.headings.find import mark_headings
-from .blocks.page import in_page_order, lay_out
+from .blocks.page import find_blocks
 from .content import PageContent
-from .document import Document, Page
-from .lines.upright import split_into_sheets
+from .document import Document
+from .isolation import ByPage, EachPage, Watcher
+from .lines.upright import split_by_direction
 from .order.continuation import link_continuations
-from .order.graph import edges_between
-from .records import Placed, build_page
-from .text.hyphens import Joiner
+from .order.cuts import arrange
+from .order.page import in_page_order
+from .records import build_document
 
 
-class _LaidOut(NamedTuple):
-    content: PageContent
-    placed: list[Placed]
-    warnings: tuple[str, ...]
+def assemble(contents: Iterable[PageContent], explain: bool = False, watcher: Watcher | None = None) -> Document:
+    pages, each = {content.number: content for content in contents}, EachPage(watcher)
+    return build_document(pages, _lay_out(pages, each, explain), each, explain)
 
 
-def assemble(contents: Iterable[PageContent]) -> Document:
-    pages = deque(_lay_out_all(list(contents)))
-    edges = edges_between([[draft for _, draft in page.placed] for page in pages])
-    return Document(tuple(_drain_into_records(pages)), edges)
-
-
-def _lay_out_all(pages: list[PageContent]) -> list[_LaidOut]:
-    sheets = [split_into_sheets(page) for page in pages]
-    mains = [own[0] for own in sheets]
-    mark_watermarks(mains)
-    mark_furniture(sheets)
-    body = body_type(mains)
-    for own in sheets:
-        lay_out(own, body)
-    mark_headings(mains, body)
-    link_continuations(mains)
-    return [
-        _LaidOut(page, in_page_order(own), own[0].content.warnings) for page, own in zip(pages, sheets, strict=True)
-    ]
-
-
-def _drain_into_records(pages: deque[_LaidOut]) -> Iterator[Page]:
-    """Each page's drafts are let go as its record is built, which lowers a long file's peak memory."""
-    joiner = Joiner(page.content.texts for page in pages)
-    sequels = {draft.continues: draft for page in pages for _, draft in page.placed if draft.continues}
-    blocks = lines = 0
-    while pages:
-        content, placed, warnings = pages.popleft()
-        page = build_page(content, placed, (blocks, lines), joiner, sequels, warnings)
-        blocks += len(page.blocks)
-        lines += sum([len(block.lines) for block in page.blocks])
-        yield page
+def _lay_out(pages: ByPage[PageContent], each: EachPage, explain: bool) -> ByPage[list[LayoutBlock]]:
+    """Headings and continued paragraphs are sought in each page's main direction of writing."""
+    directions = each(split_by_direction, pages)
+    directions, heads, feet = find_furniture(directions, each)
+    body = body_type([main for main, *_ in directions.values()])
+    blocks_of = partial(find_blocks, body=body, explain=explain)
+    main = each(lambda own: arrange(blocks_of(own[0])), directions)
+    turned = each(lambda own: [block for other in own[1:] for block in arrange(blocks_of(other))], directions)
+    main = mark_headings(main, body, each)
+    main = link_continuations(main, each)
+    return each(in_page_order, heads, main, turned, feet)

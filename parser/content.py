@@ -90,10 +90,3 @@ class PageContent:
         per_word = {name: getattr(self, name) for name in _PER_WORD}
         chosen = {name: values[words] for name, values in per_word.items() if values is not None}
         return replace(self, texts=[self.texts[i] for i in words.tolist()], **chosen)
-
-
-def transform_boxes(boxes: Floats, affine: Floats) -> Floats:
-    """The upright boxes around `boxes` after a 2×3 affine map."""
-    centres = (boxes[:, :2] + boxes[:, 2:]) / 2 @ affine[:, :2].T + affine[:, 2]
-    reach = np.abs(boxes[:, 2:] - boxes[:, :2]) / 2 @ np.abs(affine[:, :2]).T
-    return np.concatenate([centres - reach, centres + reach], axis=1)

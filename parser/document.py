@@ -14,6 +14,8 @@ Relation = Literal["before", "continues", "caption_of"]
 
 #: Roles that stay in the JSON and are left out of prose.
 FURNITURE: frozenset[Role] = frozenset({"running_head", "page_number", "line_number", "watermark", "hidden"})
+#: Roles that stand beside the running text and do not interrupt a paragraph.
+FLOATS: frozenset[Role] = frozenset({"figure", "table", "caption", "footnote"})
 
 
 class Box(NamedTuple):
@@ -83,6 +85,8 @@ class Block(Struct, frozen=True, omit_defaults=True, gc=False):
     #: Depth of a heading, from 1.
     level: int | None = None
     table: Table | None = None
+    #: With `explain`: the rule that gave it its role, and what joined or cut it.
+    reasons: tuple[str, ...] = ()
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -105,7 +109,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     reason: str
     blocks: tuple[Block, ...]
     warnings: tuple[str, ...] = ()
-    #: Why the page could not be read, if it could not.
+    #: Why the page could not be read, or could not be laid out and has its words in raster order.
     error: str | None = None
 
     @property

@@ -1,144 +1,159 @@
-"""Drafts into the immutable records of a page."""
+"""Laid-out blocks into the records of a Document, with boxes on the page as displayed."""
 
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, islice, repeat
+from collections.abc import Iterator
+from itertools import accumulate, chain, count, islice, repeat
 
 import numpy as np
+from msgspec.structs import replace
 
-from .blocks.block import Draft
-from .content import Floats, PageContent, transform_boxes
-from .document import Block, Box, Cell, Join, Line, Page, Table, Word, join_words
-from .lines.upright import Sheet
+from .blocks.block import LayoutBlock
+from .content import HIDDEN, Floats, PageContent
+from .document import Block, Box, Cell, Document, Join, Line, Page, Role, Table, Word, join_words
+from .geometry.arrays import as_array, bounds_of_runs, transform_boxes
+from .geometry.boxes import union
+from .isolation import ByPage, EachPage
+from .order.graph import edges_between
+from .order.raster import raster_scan
+from .order.reorder import reordered_blocks
+from .tables.table import LayoutTable
 from .text.direction import logical_order
-from .text.hyphens import Joiner, is_unspaced
-from .text.scripts import RIGHT_TO_LEFT, UNSPACED
+from .text.hyphens import Joiner, joins_within_line
+from .text.scripts import FIRST_SPECIAL, RIGHT_TO_LEFT
 
 DECIMALS = 2
+UNWRAPPED = ("figure", "code", "formula", "hidden", "line_number")  # roles whose lines do not go on in the next
 
-Placed = tuple[Sheet, Draft]
+
+def build_document(
+    contents: ByPage[PageContent], laid_out: ByPage[list[LayoutBlock]], each: EachPage, explain: bool
+) -> Document:
+    joiner = Joiner(content.texts for content in contents.values())
+    sequels = {block.continues: block for blocks in laid_out.values() for block in blocks if block.continues}
+    pages: list[Page] = []
+    placed: dict[int, LayoutBlock] = {}
+    block_id = line_id = 0
+    for number, content in contents.items():
+        arguments = content, laid_out.get(number), block_id, line_id, joiner, sequels, explain
+        page = each(lambda arguments: _page(*arguments), {number: arguments}).get(number)
+        if page:
+            placed |= enumerate(laid_out[number], block_id)
+        pages.append(page or _plain_page(content, block_id, line_id, each.errors[number]))
+        block_id += len(pages[-1].blocks)
+        line_id += sum([len(block.lines) for block in pages[-1].blocks])
+    ids = {block.key: n for n, block in placed.items()}
+    continues = {n: ids[block.continues] for n, block in placed.items() if block.continues in ids}
+    captions = {n: ids[block.caption_of] for n, block in placed.items() if block.caption_of}
+    return Document(tuple(pages), edges_between(pages, continues, captions))
 
 
-def build_page(
+def _page(
     content: PageContent,
-    placed: list[Placed],
-    first_ids: tuple[int, int],
+    blocks: list[LayoutBlock],
+    first_block: int,
+    first_line: int,
     joiner: Joiner,
-    sequels: dict[Draft, Draft],
-    warnings: tuple[str, ...],
+    sequels: dict[object, LayoutBlock],
+    explain: bool,
 ) -> Page:
-    """`placed` is in reading order, and `first_ids` are the ids that its first block and line get."""
-    first_block, first_line = first_ids
     text = "".join(content.texts)
-    is_plain = text.isascii() or max(text) < "\u0590"
+    is_plain = text.isascii() or max(text) < FIRST_SPECIAL
     has_backward = not is_plain and RIGHT_TO_LEFT.search(text) is not None
-    rows = [_rows(sheet, draft, content.texts, has_backward) for sheet, draft in placed]
-    lengths = [len(row) for block in rows for row in block]
+    rows = [_rows(block, content.texts, has_backward) for block in blocks]
+    lengths = [len(row) for own in rows for row in own]
     order = list(chain.from_iterable(chain.from_iterable(rows)))
     texts = [content.texts[index] for index in order]
-    joins = _joins(texts, rows, [draft for _, draft in placed], joiner, sequels)
-    if not is_plain and UNSPACED.search(text):
-        _close_up_unspaced(joins, texts, lengths)
-    if has_backward:  # pdfium puts a space wherever the direction changes, as it does before such a mark
-        for n in [n for n, text in enumerate(texts[1:]) if text in ".,:!؟،؛" and joins[n] == "space"]:
-            joins[n] = "tight" if RIGHT_TO_LEFT.match(texts[n][-1]) else "space"
-    boxes = _displayed(content.boxes[order], content)
-    line_ids = range(first_line, first_line + len(lengths))
-    block_ids = chain.from_iterable(repeat(n, sum(map(len, block))) for n, block in enumerate(rows, first_block))
-    confidences = repeat(None) if content.confidences is None else content.confidences[order].round(3).tolist()
-    word_lines = chain.from_iterable(map(repeat, line_ids, lengths))
-    words = map(Word, texts, _records(boxes), repeat(content.number), block_ids, word_lines, order, joins, confidences)
-    line_boxes = _unions(boxes, lengths)
-    lines = map(Line, line_ids, _records(line_boxes), [tuple(islice(words, length)) for length in lengths])
-    text_boxes = _records(_unions(line_boxes, [len(block) for block in rows if block]))
-    blocks = []
-    for block_id, ((sheet, draft), block) in enumerate(zip(placed, rows, strict=True), first_block):
-        own = tuple(islice(lines, len(block)))
-        box = next(text_boxes) if own else None
-        if box is None or draft.role in ("figure", "table"):
-            box = _around(_on_page([(draft.x0, draft.y0, draft.x1, draft.y1)], sheet, content)[0], box)
-        table = _table(sheet, draft, own, content) if draft.grid else None
-        blocks.append(Block(block_id, draft.role, box, own, draft.level, table))
-    width, height = round(float(content.width), DECIMALS), round(float(content.height), DECIMALS)
-    return Page(content.number, width, height, content.source, content.reason, tuple(blocks), warnings, content.error)
-
-
-def _rows(sheet: Sheet, draft: Draft, texts: list[str], has_backward: bool) -> list[list[int]]:
-    """A block's lines, as indices into the page's words."""
-    if draft.grid:
-        rows = [line for cell in draft.grid.cells for line in cell.lines]
-    else:
-        rows = [line.words for line in draft.lines]
-    if len(sheet.words) < len(texts):
-        rows = [sheet.words[row].tolist() for row in rows]
-    return [logical_order(row, texts, sheet.is_mirrored) for row in rows] if has_backward else rows
-
-
-def _joins(
-    texts: list[str], rows: list[list[list[int]]], drafts: list[Draft], joiner: Joiner, sequels: dict[Draft, Draft]
-) -> list[Join]:
     joins: list[Join] = ["space"] * len(texts)
+    if not is_plain:
+        joins = [join for own in rows for row in own for join in joins_within_line([content.texts[n] for n in row])]
+    for n, following in _line_ends(blocks, rows, texts, sequels):
+        joins[n] = joiner.across_lines(texts[n], following)
+    boxes, line_ids = _displayed(content.boxes[order], content), range(first_line, first_line + len(lengths))
+    block_ids = chain.from_iterable(repeat(n, sum(map(len, own))) for n, own in enumerate(rows, first_block))
+    word_lines = chain.from_iterable(map(repeat, line_ids, lengths))
+    confidences = _confidences(content, order)
+    words = map(Word, texts, _boxes(boxes), repeat(content.number), block_ids, word_lines, order, joins, confidences)
+    line_boxes = bounds_of_runs(boxes, [0, *accumulate(lengths)][:-1])
+    lines = map(Line, line_ids, _boxes(line_boxes), [tuple(islice(words, length)) for length in lengths])
+    text_boxes = _boxes(bounds_of_runs(line_boxes, [0, *accumulate(len(own) for own in rows if own)][:-1]))
+    records = []
+    for block_id, (block, own) in enumerate(zip(blocks, rows, strict=True), first_block):
+        own_lines, parts = tuple(islice(lines, len(own))), [next(text_boxes)] if own else []
+        if not own or block.role in ("figure", "table"):
+            parts += _on_page([block.box], block, content)
+        table = _table(block, block.table, own_lines, content) if block.table else None
+        box, reasons = union(parts) if len(parts) > 1 else parts[0], block.explained() if explain else ()
+        records.append(Block(block_id, block.role, box, own_lines, block.level, table, reasons))
+    warnings = blocks[0].upright.content.warnings if blocks else content.warnings
+    return replace(_page_of(content, tuple(records)), warnings=warnings)
+
+
+def _plain_page(content: PageContent, first_block: int, first_line: int, cause: str) -> Page:
+    """For a page that could not be laid out: all its words, in raster order."""
+    order = list(range(len(content.texts)))
+    boxes = _boxes(_displayed(np.nan_to_num(content.boxes), content))
+    hidden = [0] * len(order) if content.styles is None else (content.styles & HIDDEN).tolist()
+    fields = zip(content.texts, boxes, order, _confidences(content, order), strict=False)
+    words = [Word(text, box, content.number, 0, 0, n, confidence=sure) for text, box, n, sure in fields]
+    roles: list[Role] = ["hidden" if flag else "text" for flag in hidden]
+    blocks = reordered_blocks(
+        words, roles, raster_scan(content.texts, [w.box for w in words]), count(first_block), count(first_line)
+    )
+    return replace(_page_of(content, blocks), error=f"layout failed, so the words are in raster order: {cause}")
+
+
+def _page_of(content: PageContent, blocks: tuple[Block, ...]) -> Page:
+    width, height = round(float(content.width), DECIMALS), round(float(content.height), DECIMALS)
+    return Page(content.number, width, height, content.source, content.reason, blocks, content.warnings, content.error)
+
+
+def _confidences(content: PageContent, order: list[int]) -> Iterator[float | None]:
+    return repeat(None) if content.confidences is None else iter(content.confidences[order].round(3).tolist())
+
+
+def _rows(block: LayoutBlock, texts: list[str], has_backward: bool) -> list[list[int]]:
+    """A block's lines, as indices into the page's words."""
+    upright, table = block.upright, block.table
+    rows = [line for cell in table.cells for line in cell.lines] if table else [line.words for line in block.lines]
+    if len(upright.words) < len(texts):
+        rows = [upright.words[row].tolist() for row in rows]
+    if has_backward:
+        rows = [[row[n] for n in logical_order([texts[word] for word in row], upright.is_mirrored)] for row in rows]
+    return rows
+
+
+def _line_ends(
+    blocks: list[LayoutBlock], rows: list[list[list[int]]], texts: list[str], sequels: dict[object, LayoutBlock]
+) -> Iterator[tuple[int, str]]:
+    """The place of each word after which a line wraps, and the word that follows."""
     end = 0
-    for draft, block in zip(drafts, rows, strict=True):
-        stops = set(accumulate(len(cell.lines) for cell in draft.grid.cells)) if draft.grid else {len(block)}
-        wraps = draft.role not in ("figure", "code", "formula", "hidden", "line_number")
-        for count, row in enumerate(block, 1):
+    for block, own in zip(blocks, rows, strict=True):
+        stops = set(accumulate(len(cell.lines) for cell in block.table.cells)) if block.table else {len(own)}
+        for number, row in enumerate(own, 1):
             end += len(row)
-            if wraps and count not in stops:
-                joins[end - 1] = joiner.across_lines(texts[end - 1], texts[end])
-        if draft in sequels and not draft.grid:
-            joins[end - 1] = joiner.across_lines(texts[end - 1], sequels[draft].text.partition(" ")[0] or " ")
-    return joins
-
-
-def _close_up_unspaced(joins: list[Join], texts: list[str], lengths: list[int]) -> None:
-    line_ends = set(accumulate(lengths))
-    for n in range(1, len(texts)):
-        if n not in line_ends and is_unspaced(texts[n - 1], texts[n]):
-            joins[n - 1] = "tight"
+            if number not in stops and block.role not in UNWRAPPED:
+                yield end - 1, texts[end]
+        if block.key in sequels and not block.table:
+            yield end - 1, sequels[block.key].text.partition(" ")[0] or " "
 
 
 def _displayed(boxes: Floats, content: PageContent) -> Floats:
     if content.to_display is not None:
         boxes = transform_boxes(boxes, content.to_display)
-    width, height = content.width, content.height
-    return boxes.clip(0, (width, height, width, height)).round(DECIMALS) + 0.0  # adding zero turns -0.0 into 0.0
+    return boxes.clip(0, (content.width, content.height) * 2).round(DECIMALS) + 0.0  # zero turns -0.0 into 0.0
 
 
-def _on_page(boxes: Iterable[tuple[float, float, float, float]], sheet: Sheet, content: PageContent) -> list[Box]:
-    array = np.array(list(boxes), np.float64)
-    return list(
-        _records(_displayed(array if sheet.to_page is None else transform_boxes(array, sheet.to_page), content))
-    )
+def _on_page(boxes: list[Box], block: LayoutBlock, content: PageContent) -> Iterator[Box]:
+    return _boxes(_displayed(block.upright.on_page(as_array(boxes)), content))
 
 
-def _records(boxes: Floats) -> Iterator[Box]:
+def _boxes(boxes: Floats) -> Iterator[Box]:
     return map(tuple.__new__, repeat(Box), boxes.tolist())  # type: ignore[arg-type]
 
 
-def _unions(boxes: Floats, lengths: list[int]) -> Floats:
-    starts = [0, *accumulate(lengths)][:-1]
-    if not starts:
-        return boxes
-    return np.concatenate(
-        [np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)], axis=1
-    )
-
-
-def _around(box: Box, other: Box | None) -> Box:
-    if other is None:
-        return box
-    return Box(min(box.x0, other.x0), min(box.y0, other.y0), max(box.x1, other.x1), max(box.y1, other.y1))
-
-
-def _table(sheet: Sheet, draft: Draft, lines: tuple[Line, ...], content: PageContent) -> Table:
-    grid = draft.grid
-    assert grid is not None
-    remaining = iter(lines)
-    cells = []
-    for cell, box in zip(grid.cells, _on_page((cell.box for cell in grid.cells), sheet, content), strict=True):
+def _table(block: LayoutBlock, table: LayoutTable, lines: tuple[Line, ...], content: PageContent) -> Table:
+    remaining, cells = iter(lines), []
+    for cell, box in zip(table.cells, _on_page([cell.box for cell in table.cells], block, content), strict=True):
         own = list(islice(remaining, len(cell.lines)))
-        text = join_words(word for line in own for word in line.words)
-        cells.append(
-            Cell(cell.row, cell.column, box, text, tuple(line.id for line in own), cell.row_span, cell.column_span)
-        )
-    return Table(grid.rows, grid.columns, grid.header_rows, tuple(cells))
+        text, ids = join_words([word for line in own for word in line.words]), tuple([line.id for line in own])
+        cells.append(Cell(cell.row, cell.column, box, text, ids, cell.row_span, cell.column_span))
+    return Table(table.rows, table.columns, table.header_rows, tuple(cells))

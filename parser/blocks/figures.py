@@ -3,10 +3,16 @@
 import numpy as np
 
 from ..content import Floats
-from ..lines.spans import Fragment
-from ..lines.upright import Sheet
-from ..text import markers as cues
-from .block import Draft, rows_of, x_overlap, y_overlap
+from ..document import Box
+from ..geometry.arrays import as_array, bounds, extents, meeting
+from ..geometry.boxes import area, is_near, share_inside, union, x_overlap, y_overlap
+from ..geometry.gutters import clusters
+from ..geometry.rows import old_rows
+from ..lines.prose import PROSE_WORDS
+from ..lines.spans import Span
+from ..lines.upright import Upright
+from ..text.labels import CAPTION
+from .block import LayoutBlock, area_block, without_blocks
 
 # In body sizes.
 APART = 0.9  # shapes further apart are different figures
@@ -14,134 +20,101 @@ SMALLEST = 3.0  # anything narrower or lower is an icon, a bullet or an ornament
 LABEL_REACH = 1.3
 
 BACKDROP = 0.8  # share of the page; a larger picture lies behind the text
-SENTENCE = 7  # words in a fragment that is prose rather than a label
-SHORT_LINE = 3  # the same, in the type of the body
+SHORT_LINE = 3  # words that are prose if they are in the type of the body
 TEXT_COVER = 0.25  # an area that text covers so densely is a panel
+FEWEST_FILLS = 4  # that may be the bars of a chart
+MOST_BACKGROUNDS = 2000
+PICTURE, DRAWING, FILL = range(3)
 
 
-def find_figures(sheet: Sheet, tables: list[Draft]) -> list[Draft]:
-    """Takes the figures' text out of the sheet's fragments."""
+def find_figures(upright: Upright, tables: list[LayoutBlock]) -> list[LayoutBlock]:
     figures = []
-    for x0, y0, x1, y1 in _areas(sheet):
-        figure = Draft(x0, y0, x1, y1, [], "figure", sheet.size, left=x0, right=x1)
-        if any(_share_inside(figure, table) > 0.3 or _share_inside(table, figure) > 0.8 for table in tables):
+    for box in _areas(upright):
+        if any(share_inside(box, table) > 0.3 or share_inside(table, box) > 0.8 for table in tables):
             continue
-        inside = [fragment for fragment in sheet.fragments if _share_inside(fragment, figure) > 0.6]
-        if _is_panel(figure, inside, sheet):
-            continue
-        labels = _with_labels_around(figure, [f for f in inside if not cues.CAPTION.match(f.text)], sheet)
-        figure.lines = [line for row in rows_of([f for f in sheet.fragments if f in labels]) for line in row]
-        sheet.fragments = [fragment for fragment in sheet.fragments if fragment not in labels]
-        figures.append(figure)
+        inside = [span for span in upright.spans if share_inside(span, box) > 0.6]
+        if not _is_panel(box, inside, upright):
+            grown, labels = _with_labels_around(box, [s for s in inside if not CAPTION.match(s.text)], upright)
+            lines = [line for row in old_rows([span for span in upright.spans if span in labels]) for line in row]
+            reason = "pictures or drawings, with no more text in them than labels"
+            figures.append(area_block(upright, grown, lines).as_role("figure", reason, left=box.x0, right=box.x1))
+            upright = without_blocks(upright, figures[-1:])
     return figures
 
 
-def _areas(sheet: Sheet) -> list[list[float]]:
-    page, size = sheet.content, sheet.size
+def _areas(upright: Upright) -> list[Box]:
+    page, size = upright.content, upright.size
     detected = [region.box for region in page.regions if region.kind == "figure"]
-    if not (len(page.pictures) or len(page.drawings) or len(page.fills) > 3 or detected):
+    if not (len(page.pictures) or len(page.drawings) or len(page.fills) >= FEWEST_FILLS or detected):
         return []
-    pictures = np.concatenate([page.pictures, np.reshape(detected, (-1, 4))])
-    shapes = np.concatenate([pictures, page.drawings, page.fills if len(page.fills) > 3 else page.fills[:0]])
-    kinds = np.repeat([0, 1, 2], [len(pictures), len(page.drawings), len(shapes) - len(pictures) - len(page.drawings)])
-    wanted = ~_holds_text(shapes, kinds == 2, sheet)
-    if sheet.fragments:
-        wanted &= (shapes[:, 2:] - shapes[:, :2]).prod(axis=1) < BACKDROP * page.width * page.height
-    shapes, kinds = shapes[wanted], kinds[wanted]
-    areas = []
-    for members in _clusters(shapes, np.arange(len(shapes)), APART * size):
-        box = np.concatenate([shapes[members, :2].min(axis=0), shapes[members, 2:].max(axis=0)])
-        has_substance = (kinds[members] == 0).any() or (kinds[members] == 1).sum() >= 2 or len(members) >= 4
+    fills = page.fills if len(page.fills) >= FEWEST_FILLS else page.fills[:0]
+    shapes = np.concatenate([page.pictures, as_array(detected), page.drawings, fills])
+    kinds = np.repeat([PICTURE, DRAWING, FILL], [len(page.pictures) + len(detected), len(page.drawings), len(fills)])
+    wanted = ~_holds_text(shapes, kinds == FILL, upright)
+    if upright.spans:
+        wanted &= extents(shapes).prod(axis=1) < BACKDROP * page.width * page.height
+    shapes, kinds, areas = shapes[wanted], kinds[wanted], []
+    for members in clusters(shapes, APART * size):
+        box, own = bounds(shapes[members]), kinds[members]
+        has_substance = (own == PICTURE).any() or (own == DRAWING).sum() >= 2 or len(own) >= FEWEST_FILLS
         if has_substance and (box[2:] - box[:2]).min() >= SMALLEST * size:
-            areas.append(box if (kinds[members] == 0).all() else _with_axes(box, page.rulings, size))
+            areas.append(box if (own == PICTURE).all() else _with_axes(box, page.rulings, size))
     merged = np.reshape(areas, (-1, 4))
-    groups = _clusters(merged, np.arange(len(merged)), 0)
-    return [[*merged[group, :2].min(axis=0).tolist(), *merged[group, 2:].max(axis=0).tolist()] for group in groups]
+    return [Box(*bounds(merged[group]).tolist()) for group in clusters(merged, 0)]
 
 
-def _holds_text(shapes: Floats, is_fill: np.ndarray, sheet: Sheet) -> np.ndarray:
+def _holds_text(shapes: Floats, is_fill: np.ndarray, upright: Upright) -> np.ndarray:
     """Which shapes are backgrounds: those behind sentences, and rectangles behind any text."""
     holds = np.zeros(len(shapes), bool)
-    large = ((shapes[:, 2:] - shapes[:, :2]).min(axis=1) > 0.8 * sheet.size).nonzero()[0][:2000]
-    if len(large) and sheet.fragments:
-        x, y, words = np.array([((f.x0 + f.x1) / 2, (f.y0 + f.y1) / 2, len(f.words)) for f in sheet.fragments]).T
+    large = (extents(shapes).min(axis=1) > 0.8 * upright.size).nonzero()[0][:MOST_BACKGROUNDS]
+    if len(large) and upright.spans:
+        x, y, words = np.array([((s.x0 + s.x1) / 2, (s.y0 + s.y1) / 2, len(s.words)) for s in upright.spans]).T
         x0, y0, x1, y1 = shapes[large].T[:, :, None]
         within = (x > x0) & (x < x1) & (y > y0) & (y < y1)
-        sentences = within @ (words * (words >= SENTENCE))
-        holds[large] = np.where(is_fill[large], within.any(axis=1), (sentences > 15) & (2 * sentences > within @ words))
+        prose = within @ (words * (words >= PROSE_WORDS))
+        holds[large] = np.where(is_fill[large], within.any(axis=1), (prose > 15) & (2 * prose > within @ words))
     return holds
-
-
-def _clusters(boxes: Floats, members: np.ndarray, gap: float) -> list[np.ndarray]:
-    """Split along white bands until none is left."""
-    done, pending = [], [members] if len(members) else []
-    while pending:
-        members = pending.pop()
-        for axis in (1, 0) if len(members) > 1 else ():
-            members = members[np.argsort(boxes[members, axis], kind="stable")]
-            reach = np.maximum.accumulate(boxes[members, axis + 2])
-            cuts = (boxes[members[1:], axis] - reach[:-1] > gap).nonzero()[0]
-            if len(cuts):
-                pending += np.split(members, cuts + 1)
-                break
-        else:
-            done.append(members)
-    return done
 
 
 def _with_axes(box: Floats, rulings: Floats, size: float) -> Floats:
     """A plot's axes and grid are rulings that touch its curves and are not much longer than they."""
-    touching = ((rulings[:, :2] < box[2:] + size / 2) & (rulings[:, 2:] > box[:2] - size / 2)).all(axis=1)
-    modest = (rulings[:, 2:] - rulings[:, :2] < 1.6 * (box[2:] - box[:2]) + size).all(axis=1)
-    parts = np.vstack([box, rulings[touching & modest]])
-    return np.concatenate([parts[:, :2].min(axis=0), parts[:, 2:].max(axis=0)])
+    modest = (extents(rulings) < 1.6 * (box[2:] - box[:2]) + size).all(axis=1)
+    return bounds(np.vstack([box, rulings[meeting(rulings, box, size / 2) & modest]]))
 
 
-def _share_inside(inner: Fragment | Draft, outer: Draft) -> float:
-    area = (inner.x1 - inner.x0) * (inner.y1 - inner.y0)
-    return max(x_overlap(inner, outer), 0) * max(y_overlap(inner, outer), 0) / max(area, 1e-9)
-
-
-def _is_panel(figure: Draft, inside: list[Fragment], sheet: Sheet) -> bool:
-    size, area = sheet.size, (figure.x1 - figure.x0) * (figure.y1 - figure.y0)
-    if 0 < len(inside) < 6 and area > BACKDROP * sheet.content.width * sheet.content.height:
+def _is_panel(box: Box, inside: list[Span], upright: Upright) -> bool:
+    if 0 < len(inside) < 6 and area(box) > BACKDROP * upright.content.width * upright.content.height:
         return True  # a cover or a title slide
-    words = sum(len(fragment.words) for fragment in inside)
-    prose = sum(len(f.words) for f in inside if len(f.words) >= SENTENCE or (f.size > 1.25 * size and len(f.words) > 2))
-    covered = sum((f.x1 - f.x0) * (f.y1 - f.y0) for f in inside) / area
-    return covered > TEXT_COVER or (prose > 12 and 2 * prose > words)
+    prose = sum(
+        len(s.words) for s in inside if len(s.words) >= (SHORT_LINE if s.size > 1.25 * upright.size else PROSE_WORDS)
+    )
+    is_wordy = prose > 12 and 2 * prose > sum(len(span.words) for span in inside)
+    return is_wordy or sum(map(area, inside)) / area(box) > TEXT_COVER
 
 
-def _with_labels_around(figure: Draft, inside: list[Fragment], sheet: Sheet) -> set[Fragment]:
-    """Tick labels, axis titles and legends lie just outside the drawing. The figure's box grows to hold them."""
-    labels, reach = set(inside), LABEL_REACH * sheet.size
+def _with_labels_around(box: Box, inside: list[Span], upright: Upright) -> tuple[Box, set[Span]]:
+    """Tick labels, axis titles and legends lie just outside the drawing. The box grows to hold them."""
+    labels, size, spans = set(inside), upright.size, upright.spans
     prose = [
-        f
-        for f in sheet.fragments
-        if len(f.words) >= (SENTENCE if f.size < 0.97 * sheet.size else SHORT_LINE) or cues.CAPTION.match(f.text)
+        s
+        for s in spans
+        if len(s.words) >= (PROSE_WORDS if s.size < 0.97 * size else SHORT_LINE) or CAPTION.match(s.text)
     ]
     for _ in range(3):
         near = [
-            fragment
-            for fragment in sheet.fragments
-            if y_overlap(fragment, figure) > -reach
-            and x_overlap(fragment, figure) > -reach
-            and fragment not in labels
-            and _is_label(fragment, prose, sheet.size)
+            s for s in spans if is_near(s, box, LABEL_REACH * size) and s not in labels and _is_label(s, prose, size)
         ]
         if not near:
             break
-        labels.update(near)
-        figure.x0, figure.x1 = min(figure.x0, *(f.x0 for f in near)), max(figure.x1, *(f.x1 for f in near))
-        figure.y0, figure.y1 = min(figure.y0, *(f.y0 for f in near)), max(figure.y1, *(f.y1 for f in near))
-    return labels
+        box, labels = union([box, *near]), labels.union(near)
+    return box, labels
 
 
-def _is_label(fragment: Fragment, prose: list[Fragment], size: float) -> bool:
-    is_slight = fragment.size < 0.93 * size or (fragment.size < 1.1 * size and sum(map(str.isalpha, fragment.text)) < 3)
+def _is_label(span: Span, prose: list[Span], size: float) -> bool:
+    is_slight = span.size < 0.93 * size or (span.size < 1.1 * size and sum(map(str.isalpha, span.text)) <= 2)
     return is_slight and not any(
-        y_overlap(fragment, line) > -0.6 * line.size
-        and x_overlap(fragment, line) > -2 * line.size
-        and abs(line.size - fragment.size) < 0.1 * line.size
+        y_overlap(span, line) > -0.6 * line.size
+        and x_overlap(span, line) > -2 * line.size
+        and abs(line.size - span.size) < 0.1 * line.size
         for line in prose
     )

@@ -1,35 +1,37 @@
 """The roles that one page shows by itself. Headings and furniture need the whole document."""
 
 from ..content import MONOSPACE
-from ..lines.upright import Sheet
-from ..text import markers as cues
-from .block import Draft
+from ..text.markers import BULLET, ENUMERATOR
+from .block import LayoutBlock
 from .body import Body
 from .captions import mark_captions
 from .displays import gather_displays, is_code, is_formula
 from .footnotes import mark_footnotes
 
-
-def assign_roles(sheet: Sheet, drafts: list[Draft], body: Body) -> list[Draft]:
-    """Sets the roles, and returns the blocks with the pieces of each formula and listing made one."""
-    mark_captions(sheet, drafts, body.size)
-    texts = sorted((draft for draft in drafts if draft.role in ("text", "list_item")), key=lambda draft: draft.y0)
-    for draft in texts:
-        if not body.style & MONOSPACE and is_code(sheet, draft):
-            draft.role = "code"
-        elif is_formula(draft):
-            draft.role = "formula"
-        elif cues.BULLET.match(draft.text[:2]) or cues.ENUMERATOR.match(draft.text):
-            draft.role = "list_item"
-    _mark_detected(sheet, texts)
-    mark_footnotes(sheet, texts, body.size)
-    return gather_displays(drafts)
+PLAIN = ("text", "list_item")
 
 
-def _mark_detected(sheet: Sheet, texts: list[Draft]) -> None:
-    for kind, (x0, y0, x1, y1), _ in sheet.content.regions:
-        if kind == "heading" or kind == "caption" or kind == "footnote" or kind == "formula":
-            for draft in texts:
-                beyond = max(x0 - draft.x0, y0 - draft.y0, draft.x1 - x1, draft.y1 - y1)
-                if beyond < draft.size and draft.role in ("text", "list_item"):
-                    draft.role = kind
+def assign_roles(blocks: list[LayoutBlock], body: Body) -> list[LayoutBlock]:
+    """The blocks with their roles, and with the pieces of each formula and listing made one."""
+    blocks = mark_captions(blocks, body.size)
+    texts = {b: _as_detected(_by_its_text(b, body)) for b in sorted(blocks, key=lambda b: b.y0) if b.role in PLAIN}
+    texts = dict(zip(texts, mark_footnotes(list(texts.values()), body.size), strict=True))
+    return gather_displays([texts.get(block, block) for block in blocks])
+
+
+def _by_its_text(block: LayoutBlock, body: Body) -> LayoutBlock:
+    if not body.style & MONOSPACE and is_code(block):
+        return block.as_role("code", "it is in typewriter type, and the body text is not")
+    if is_formula(block):
+        return block.as_role("formula", "it has a relation or mathematical type, and few words")
+    if BULLET.match(block.text) or ENUMERATOR.match(block.text):
+        return block.as_role("list_item", "it opens with a bullet or a number")
+    return block
+
+
+def _as_detected(block: LayoutBlock) -> LayoutBlock:
+    for kind, (x0, y0, x1, y1), _ in block.upright.content.regions if block.role in PLAIN else ():
+        is_inside = max(x0 - block.x0, y0 - block.y0, block.x1 - x1, block.y1 - y1) < block.size
+        if is_inside and (kind == "heading" or kind == "caption" or kind == "footnote" or kind == "formula"):
+            return block.as_role(kind, "the detector says so")
+    return block

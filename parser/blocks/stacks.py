@@ -2,7 +2,9 @@
 
 from statistics import median
 
-from ..lines.spans import Fragment
+from ..geometry.neighbours import Neighbours
+from ..lines.prose import PHRASE_WORDS
+from ..lines.spans import Span
 
 # In font sizes.
 WIDEST_LEADING = 0.85  # white between two lines of a stack, unless the page's text is set more openly
@@ -11,13 +13,14 @@ DOUBLE_SPACED = 2.0
 SIZE_STEP = 1.25
 
 
-def find_stacks(lines: list[Fragment]) -> tuple[list[list[Fragment]], float | None]:
+def find_stacks(lines: list[Span]) -> tuple[list[list[Span]], float | None]:
     """The stacks, and the page's usual distance between baselines in font sizes, if it has running text."""
-    below = [_lines_below(lines, index) for index in range(len(lines))]
+    near = Neighbours(lines)
+    below = [_lines_below(near, index) for index in range(len(lines))]
     pitches = [
         (lines[under[0]].y1 - line.y1) / line.size
         for line, under in zip(lines, below, strict=True)
-        if under and len(line.words) > 3 and lines[under[0]].text[0].islower()
+        if under and len(line.words) >= PHRASE_WORDS and lines[under[0]].text[0].islower()
     ]
     pitch = median(pitches) if len(pitches) > 1 else None
     leading = max(WIDEST_LEADING, 1.15 * (pitch or 0) - 1)
@@ -26,8 +29,8 @@ def find_stacks(lines: list[Fragment]) -> tuple[list[list[Fragment]], float | No
         under[:] = [n for n in under if lines[n].y0 - line.y1 < leading * min(line.size, lines[n].size)]
         for n in under:
             claims[n] += 1
-    stacks: list[list[Fragment]] = []
-    stack_of: dict[int, list[Fragment]] = {}
+    stacks: list[list[Span]] = []
+    stack_of: dict[int, list[Span]] = {}
     for index, (line, under) in enumerate(zip(lines, below, strict=True)):
         stack = stack_of.get(index)
         if stack is None:
@@ -38,12 +41,11 @@ def find_stacks(lines: list[Fragment]) -> tuple[list[list[Fragment]], float | No
     return stacks, pitch
 
 
-def _lines_below(lines: list[Fragment], index: int) -> list[int]:
+def _lines_below(near: Neighbours[Span], index: int) -> list[int]:
     """The lines of the nearest row that lie under this one."""
-    line = lines[index]
-    limit = line.y1 + DOUBLE_SPACED * line.size
-    found = []
-    for n in range(index + 1, len(lines)):
+    lines, line = near.shapes, near.shapes[index]
+    limit, found = line.y1 + DOUBLE_SPACED * line.size, []
+    for n in near.onward(index, 1, line.x0, line.x1):
         other = lines[n]
         if other.y0 > limit:
             break

@@ -10,6 +10,7 @@ from PIL import Image
 
 from ..content import Region
 from ..document import Box
+from ..geometry.boxes import area, overlap
 from ..ocr.protocol import Unavailable
 from .labels import to_regions
 
@@ -85,8 +86,7 @@ def _without_doubles(regions: list[Region]) -> list[Region]:
 
 
 def _mostly_overlap(one: Box, other: Box) -> bool:
-    common = (np.minimum(one[2:], other[2:]) - np.maximum(one[:2], other[:2])).clip(0).prod()
-    return bool(common > 0.5 * min((box.x1 - box.x0) * (box.y1 - box.y0) for box in (one, other)))
+    return 2 * overlap(one, other) > min(area(one), area(other))
 
 
 def _load(name: str, folder: Path | None) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..document import FURNITURE, Block, Box, Edge, Page, Relation, Role
+from ..geometry.rows import sweeps
 
 Point = tuple[float, float]
 
@@ -81,11 +82,11 @@ def layout_marks(page: Page, edges: Iterable[Edge] = ()) -> list[Mark]:
 
 def path_marks(boxes: Sequence[Box], pen: float, layer: str = "path") -> list[Mark]:
     """The path of the eye through `boxes`, shaded from blue at the start to red at the end."""
-    sweeps = rows_of(boxes)
+    rows = sweeps(boxes)
     marks: list[Mark] = []
     last: Point | None = None
-    for number, sweep in enumerate(sweeps):
-        red, green, blue = colorsys.hsv_to_rgb(0.66 * (1 - number / max(len(sweeps) - 1, 1)), 0.95, 0.85)
+    for number, sweep in enumerate(rows):
+        red, green, blue = colorsys.hsv_to_rgb(0.66 * (1 - number / max(len(rows) - 1, 1)), 0.95, 0.85)
         colour = f"#{int(red * 255):02x}{int(green * 255):02x}{int(blue * 255):02x}"
         first, final = boxes[sweep[0]], boxes[sweep[-1]]
         start, end = (first.x0, (first.y0 + first.y1) / 2), (final.x1, (final.y0 + final.y1) / 2)
@@ -94,16 +95,6 @@ def path_marks(boxes: Sequence[Box], pen: float, layer: str = "path") -> list[Ma
         marks.append(Stroke(layer, colour, (start, end), pen * 5, 0.42))
         last = end
     return marks
-
-
-def rows_of(boxes: Sequence[Box]) -> list[range]:
-    """Stretches of `boxes` that go from left to right on one level."""
-    starts = [
-        i
-        for i, box in enumerate(boxes)
-        if i == 0 or box.x0 < boxes[i - 1].x0 or not boxes[i - 1].y0 <= (box.y0 + box.y1) / 2 <= boxes[i - 1].y1
-    ]
-    return [range(start, stop) for start, stop in zip(starts, [*starts[1:], len(boxes)], strict=False)]
 
 
 def _edge_marks(page: Page, edges: Iterable[Edge]) -> Iterator[Mark]:

@@ -4,13 +4,12 @@ import html
 import re
 
 from ..document import Document, Table
-from ..text import markers as cues
+from ..text.markers import BULLET, LEADER
 from .passages import Passage, passage_table, passage_text, passages, table_rows
 
 _INLINE_SYNTAX = re.compile(r"[\\`*_\[<|~$&]")
 _BLOCK_SYNTAX = re.compile(r"[#>+=-]|\d{1,9}(?=[.)](?: |$))")
 _NUMBER = re.compile(r"\d{1,3}[.)] ")
-_LEADER = re.compile(r" ?(?:[.·…] ?){4,}")
 
 
 def to_markdown(document: Document) -> str:
@@ -31,11 +30,11 @@ def _render(parts: Passage) -> str:
     if block.role == "heading":
         return "#" * (block.level or 1) + " " + _inline(text).replace("#", r"\#")
     if block.role == "contents":
-        return "- " + _paragraph(_LEADER.sub(" ", text).strip())
+        return "- " + _paragraph(LEADER.sub(" ", text).strip())
     if block.role == "list_item":
         if number := _NUMBER.match(text):
             return number[0] + _paragraph(text[number.end() :])
-        is_bullet = cues.BULLET.match(text[:2]) and text[0] not in "☐☒✓✔"
+        is_bullet = BULLET.match(text[:2]) and text[0] not in "☐☒✓✔"
         return "- " + _paragraph(text[1:].lstrip() if is_bullet else text)
     return _paragraph(text)
 

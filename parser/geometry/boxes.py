@@ -1,21 +1,55 @@
-"""Small sums on boxes."""
+"""Sums on single boxes. `arrays` has those on many at once."""
+
+from collections.abc import Iterable
+from typing import Protocol
 
 from ..document import Box
 
 
-def union(*boxes: Box) -> Box:
-    x0, y0, x1, y1 = zip(*boxes, strict=True)
+class Shape(Protocol):
+    """Anything with a box: a Box, a span, a block."""
+
+    @property
+    def x0(self) -> float: ...
+    @property
+    def y0(self) -> float: ...
+    @property
+    def x1(self) -> float: ...
+    @property
+    def y1(self) -> float: ...
+
+
+def union(shapes: Iterable[Shape]) -> Box:
+    x0, y0, x1, y1 = zip(*[(shape.x0, shape.y0, shape.x1, shape.y1) for shape in shapes], strict=True)
     return Box(min(x0), min(y0), max(x1), max(y1))
 
 
-def overlap(one: Box, other: Box) -> float:
-    width, height = min(one.x1, other.x1) - max(one.x0, other.x0), min(one.y1, other.y1) - max(one.y0, other.y0)
+def area(shape: Shape) -> float:
+    return (shape.x1 - shape.x0) * (shape.y1 - shape.y0)
+
+
+def x_overlap(a: Shape, b: Shape) -> float:
+    """Negative for a gap."""
+    return (a.x1 if a.x1 < b.x1 else b.x1) - (a.x0 if a.x0 > b.x0 else b.x0)
+
+
+def y_overlap(a: Shape, b: Shape) -> float:
+    return (a.y1 if a.y1 < b.y1 else b.y1) - (a.y0 if a.y0 > b.y0 else b.y0)
+
+
+def overlap(a: Shape, b: Shape) -> float:
+    """The area that they share."""
+    width, height = x_overlap(a, b), y_overlap(a, b)
     return width * height if width > 0 and height > 0 else 0.0
 
 
-def area(box: Box) -> float:
-    return (box.x1 - box.x0) * (box.y1 - box.y0)
+def share_inside(inner: Shape, outer: Shape) -> float:
+    return overlap(inner, outer) / max(area(inner), 1e-9)
 
 
-def holds(box: Box, x: float, y: float) -> bool:
-    return box.x0 <= x <= box.x1 and box.y0 <= y <= box.y1
+def is_near(a: Shape, b: Shape, reach: float) -> bool:
+    return y_overlap(a, b) > -reach and x_overlap(a, b) > -reach
+
+
+def holds(shape: Shape, x: float, y: float) -> bool:
+    return shape.x0 <= x <= shape.x1 and shape.y0 <= y <= shape.y1

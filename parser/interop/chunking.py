@@ -10,6 +10,7 @@ from msgspec import Struct
 from ..document import Box, Document, Word, join_words
 from ..export.passages import Passage, passage_table, passages, table_rows
 from ..export.text import plain_text
+from ..geometry.boxes import union
 from .table_csv import table_texts
 
 MAX_CHARS = 1500
@@ -144,8 +145,6 @@ def _joined(pieces: Sequence[_Piece]) -> _Piece:
 
 def _chunk(pieces: list[_Piece], headings: tuple[str, ...]) -> Chunk:
     text, words, *_ = _joined(pieces)
-    boxes = []
-    for (page, _), group in groupby(words, key=lambda word: (word.page, word.block)):
-        x0, y0, x1, y1 = zip(*(word.box for word in group), strict=True)
-        boxes.append((page, Box(min(x0), min(y0), max(x1), max(y1))))
+    blocks = groupby(words, key=lambda word: (word.page, word.block))
+    boxes = [(page, union(word.box for word in own)) for (page, _), own in blocks]
     return Chunk(text, headings, tuple(sorted({page for page, _ in boxes})), tuple(boxes))

@@ -33,7 +33,7 @@ def model_inputs(
 
     if level not in ("word", "segment"):
         raise ValueError(f"unknown level {level!r}: choose word or segment")
-    pages = [page for page in parse(source, **options).pages if not page.error]
+    pages = [page for page in parse(source, **options).pages if page.blocks or not page.error]
     access = {name: options[name] for name in ("password", "limits") if name in options}
     images = page_images(source, [page.number for page in pages], dpi=DPI, **access)
     return (

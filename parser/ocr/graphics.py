@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from ..content import Floats
+from ..geometry.arrays import covered_share
 from .morphology import Pixels, components, halved
 from .reversed_type import reverse_panels
 from .rulings import erase_rulings, find_rulings
@@ -52,12 +53,3 @@ def separate(grey: Pixels, letter: float, threads: int) -> Graphics:
     text = on_white(page, fills, paper, letter)
     erase_rulings(text, rulings)
     return Graphics(text, rulings, fills, pictures)
-
-
-def covered_share(boxes: Floats, covers: Floats) -> Floats:
-    """How much of each box lies under the covers, which are taken not to overlap each other."""
-    shares = np.zeros(len(boxes))
-    for n, box in enumerate(boxes if len(covers) else ()):
-        common = (np.minimum(box[2:], covers[:, 2:]) - np.maximum(box[:2], covers[:, :2])).clip(0)
-        shares[n] = common.prod(axis=1).sum() / max((box[2:] - box[:2]).prod(), 1e-9)
-    return shares

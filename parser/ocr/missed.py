@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 from ..content import Floats, Indices
-from .graphics import Graphics, covered_share
+from ..geometry.arrays import covered_share
+from .graphics import Graphics
 from .morphology import Pixels, closed, components
 from .protocol import Lines, OcrEngine, OcrWord
 

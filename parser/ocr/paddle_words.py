@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..content import Floats, transform_boxes
+from ..content import Floats
+from ..geometry.arrays import transform_boxes
 from ..text.scripts import RIGHT_TO_LEFT, UNSPACED
 from .protocol import OcrWord
 

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageStat
 
 from ..content import Floats
+from ..geometry.arrays import rotation
 
 # Letter heights in pixels. Ten-point type at 200 dpi has 20.
 SMALL, ENLARGED = 17, 24
@@ -17,7 +18,7 @@ LEVEL = 0.06  # degrees of skew that are not worth resampling for
 _UNDO_TURN = {1: Image.Transpose.ROTATE_90, 2: Image.Transpose.ROTATE_180, 3: Image.Transpose.ROTATE_270}
 
 
-class Sheet(NamedTuple):
+class Straightened(NamedTuple):
     """A page image with upright, level text."""
 
     image: Image.Image
@@ -38,7 +39,7 @@ def reading_scale(image: Image.Image, letter_height: float) -> float:
     return 1.0
 
 
-def straighten(image: Image.Image, turns: int, skew: float, scale: float) -> Sheet:
+def straighten(image: Image.Image, turns: int, skew: float, scale: float) -> Straightened:
     """Undoes `turns` clockwise quarter turns and `skew` clockwise degrees. No part of the image is cut off."""
     skew = skew if abs(skew) > LEVEL else 0.0
     source_size = np.array(image.size)
@@ -49,17 +50,11 @@ def straighten(image: Image.Image, turns: int, skew: float, scale: float) -> She
         image = image.transpose(_UNDO_TURN[turns])
     if skew:
         paper = tuple(ImageStat.Stat(image.reduce(8)).median)
-        turn = _rotation(skew)
+        turn = rotation(skew)
         canvas = np.ceil(np.abs(turn) @ image.size).astype(int)
         back = np.column_stack([turn, (image.size - turn @ canvas) / 2]).ravel().tolist()
         image = image.transform(
             canvas.tolist(), Image.Transform.AFFINE, back, Image.Resampling.BICUBIC, fillcolor=paper
         )
-    linear = np.diag(source_size / size) @ _rotation(90 * turns + skew)
-    return Sheet(image, np.column_stack([linear, (source_size - linear @ image.size) / 2]), scale)
-
-
-def _rotation(degrees: float) -> Floats:
-    """Clockwise, as y points down."""
-    cos, sin = np.cos(np.radians(degrees)).round(12), np.sin(np.radians(degrees)).round(12)
-    return np.array([[cos, -sin], [sin, cos]])
+    linear = np.diag(source_size / size) @ rotation(90 * turns + skew)
+    return Straightened(image, np.column_stack([linear, (source_size - linear @ image.size) / 2]), scale)

@@ -1,26 +1,26 @@
 """Horizontal white space: the bands that it divides blocks into."""
 
-from ..blocks.block import Draft
+from ..blocks.block import LayoutBlock
 
 # In font sizes, at each end of a block: by how much blocks of neighbouring bands may overlap.
 TOUCH = 0.05
 LOOSE_TOUCH = 0.35
 
 
-def bands_of(region: list[Draft], loosely: bool = False) -> list[list[Draft]]:
+def bands_of(region: list[LayoutBlock], loosely: bool = False) -> list[list[LayoutBlock]]:
     """From the top. Loosely, single lines that overlap in a staircase do not chain into one band."""
-    bands: list[list[Draft]] = []
+    bands: list[list[LayoutBlock]] = []
     bottom = float("-inf")
     share = LOOSE_TOUCH if loosely else TOUCH
-    for draft in sorted(region, key=lambda draft: (draft.y0 + share * draft.size, draft.x0)):
-        slack = share * draft.size
-        if draft.y0 + slack > bottom:
+    for block in sorted(region, key=lambda block: (block.y0 + share * block.size, block.x0)):
+        slack = share * block.size
+        if block.y0 + slack > bottom:
             bands.append([])
-        bands[-1].append(draft)
-        if not loosely or len(bands[-1]) == 1 or len(draft.lines) != 1:
-            bottom = max(bottom, draft.y1 - slack)
+        bands[-1].append(block)
+        if not loosely or len(bands[-1]) == 1 or len(block.lines) != 1:
+            bottom = max(bottom, block.y1 - slack)
     return bands
 
 
-def white_between(above: list[Draft], below: list[Draft]) -> float:
-    return min([draft.y0 for draft in below]) - max([draft.y1 for draft in above])
+def white_between(above: list[LayoutBlock], below: list[LayoutBlock]) -> float:
+    return min([block.y0 for block in below]) - max([block.y1 for block in above])

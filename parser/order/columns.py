@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
-from ..blocks.block import FLOATS, Draft
+from ..blocks.block import LayoutBlock
 from ..content import BOLD, Floats
+from ..document import FLOATS
+from ..geometry.gutters import Gap, gaps_between, narrowed
 from .bands import white_between
+from .column_gaps import divides_columns
 from .form_columns import best_run
-from .gutters import Span, divides_columns, free_spans, narrow
 
 # In body sizes.
 SECTION_BREAK = 2.5  # white across all columns, after which they may start afresh
 LONG_RULE = 12.0
+NARROWEST = 0.1
 ATTACHED = 1.5  # a short block this close above a column belongs to it
 
 MOST_RULES = 200  # more are a grid or a hatching, not dividers
@@ -21,7 +24,7 @@ class Columns(NamedTuple):
 
     first: int
     end: int
-    gutter: Span
+    gutter: Gap
 
 
 class ColumnFinder:
@@ -30,7 +33,7 @@ class ColumnFinder:
         level = rulings[rulings[:, 2] - rulings[:, 0] > LONG_RULE * size]
         self.rules: list[list[float]] = level.tolist() if len(level) < MOST_RULES else []
 
-    def find(self, bands: list[list[Draft]], of_lists: bool) -> list[Columns]:
+    def find(self, bands: list[list[LayoutBlock]], of_lists: bool) -> list[Columns]:
         """Columns of text, and optionally of short items, from the top. Of two that overlap, the surer stands."""
         candidates = []
         followed: list[Columns] = []
@@ -38,7 +41,7 @@ class ColumnFinder:
             if len(band) < 2:
                 continue
             followed = [run for run in followed if run.end > start]
-            for gap in free_spans(band):
+            for gap in gaps_between(band):
                 if not any(gap[0] <= run.gutter[0] and run.gutter[1] <= gap[1] for run in followed):
                     followed.append(self._follow(bands, start, gap))
                     if weighed := self._weigh(bands, followed[-1], of_lists):
@@ -49,51 +52,53 @@ class ColumnFinder:
                 chosen.append(run)
         return sorted(chosen)
 
-    def _weigh(self, bands: list[list[Draft]], run: Columns, of_lists: bool) -> tuple[float, Columns] | None:
+    def _weigh(self, bands: list[list[LayoutBlock]], run: Columns, of_lists: bool) -> tuple[float, Columns] | None:
         own = bands[run.first : run.end]
-        verdict = divides_columns([draft for band in own for draft in band], run.gutter, self.size)
+        verdict = divides_columns([block for band in own for block in band], run.gutter, self.size)
         if verdict:
-            return (max(draft.y1 for draft in own[-1]) - min(draft.y0 for draft in own[0])) / self.size, run
+            return (max(block.y1 for block in own[-1]) - min(block.y0 for block in own[0])) / self.size, run
         if of_lists and verdict is None and len(own) > 1 and (lists := best_run(own, sum(run.gutter) / 2, self.size)):
             return lists.margin, Columns(run.first + lists.first, run.first + lists.end, run.gutter)
         return None
 
-    def _follow(self, bands: list[list[Draft]], start: int, gap: Span) -> Columns:
+    def _follow(self, bands: list[list[LayoutBlock]], start: int, gap: Gap) -> Columns:
         end = start + 1
-        while end < len(bands) and (narrowed := narrow(gap, bands[end], self.size)):
+        while end < len(bands) and (rest := self._past(gap, bands[end])):
             if self._is_break(bands[end - 1], bands[end], gap):
                 break
-            gap, end = narrowed, end + 1
+            gap, end = rest, end + 1
         while end - 1 > start and self._opens_what_follows(bands, end - 1, gap):
             end -= 1
         first = start
-        while first and (narrowed := narrow(gap, band := bands[first - 1], self.size)):
-            is_solid = any(draft.is_prose or draft.role in FLOATS for draft in band)
-            is_flush = all(
-                abs(draft.x0 - gap[1]) < self.size and draft.x1 > gap[1] + 12 * self.size for draft in band[:1]
-            )
+        while first and (rest := self._past(gap, band := bands[first - 1])):
+            is_solid = any(block.is_prose or block.role in FLOATS for block in band)
+            is_flush = abs(band[0].x0 - gap[1]) < self.size and band[0].x1 > gap[1] + LONG_RULE * self.size
             tops_a_column = is_solid or is_flush or white_between(band, bands[first]) < ATTACHED * self.size
             if not tops_a_column or self._is_break(band, bands[first], gap):
                 break
-            gap, first = narrowed, first - 1
+            gap, first = rest, first - 1
         return Columns(first, end, gap)
 
-    def _opens_what_follows(self, bands: list[list[Draft]], index: int, gap: Span) -> bool:
+    def _past(self, gap: Gap, band: list[LayoutBlock]) -> Gap | None:
+        start, end = narrowed(gap, band)
+        return (start, end) if end - start > NARROWEST * self.size else None
+
+    def _opens_what_follows(self, bands: list[list[LayoutBlock]], index: int, gap: Gap) -> bool:
         """A short heading under the columns fits in the left one, but is nearer to the text that it heads."""
         band = bands[index]
-        if index + 1 == len(bands) or any(d.x0 >= gap[1] or d.is_prose or d.role in FLOATS for d in band):
+        if index + 1 == len(bands) or any(b.x0 >= gap[1] or b.is_prose or b.role in FLOATS for b in band):
             return False
         return white_between(bands[index - 1], band) > max(white_between(band, bands[index + 1]), 0.8 * self.size)
 
-    def _is_break(self, above: list[Draft], below: list[Draft], gap: Span) -> bool:
+    def _is_break(self, above: list[LayoutBlock], below: list[LayoutBlock], gap: Gap) -> bool:
         """Whether the columns end although the gutter goes on: at a rule across it, or a new row of headings."""
         size, white = self.size, white_between(above, below)
-        if white < 0.5 * size:
+        if white < size / 2:
             return False
-        top = min([draft.y0 for draft in below])
+        top = min([block.y0 for block in below])
         if any(top - white < y < top and x0 < gap[0] - size and x1 > gap[1] + size for x0, y, x1, _ in self.rules):
             return True
-        openers = [draft for draft in below if draft.y0 < top + 0.3 * size]
-        on_both_sides = any(d.x1 <= gap[0] for d in openers) and any(d.x0 >= gap[1] for d in openers)
-        are_headings = all(d.size > 1.1 * size or (d.style & BOLD and not d.is_prose) for d in openers)
+        openers = [block for block in below if block.y0 < top + 0.3 * size]
+        on_both_sides = any(b.x1 <= gap[0] for b in openers) and any(b.x0 >= gap[1] for b in openers)
+        are_headings = all(b.size > 1.1 * size or (b.style & BOLD and not b.is_prose) for b in openers)
         return white > SECTION_BREAK * size and on_both_sides and are_headings

@@ -1,160 +1,155 @@
 """Paragraphs and tables that go on after a column, a page, or a figure or table set in the middle of them."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..blocks.block import FLOATS, Draft, x_overlap
+from ..blocks.block import INDENT, LayoutBlock
 from ..content import BOLD, MONOSPACE
-from ..lines.upright import Sheet
-from ..tables.table import Grid
-from ..text import markers as cues
+from ..document import FLOATS
+from ..geometry.boxes import x_overlap
+from ..isolation import ByPage, EachPage
+from ..tables.table import LayoutTable
+from ..text.labels import CONTINUED
+from ..text.markers import NUMBERED
+from ..text.sentences import ends_sentence, runs_on
 
 # In font sizes.
-INDENT = 0.55
 FULL_LINE = 1.0  # from the margin
+SAME_SIZE, SAME_SCANNED_SIZE = 0.04, 0.15
 
 MOST_SKIPPED = 30  # blocks in other type, such as a sidebar, between two parts of a paragraph
 MOST_PAGES = 6  # of figures and tables between them
+FEWEST_LETTERS = 12  # of a line that is more than a scrap
+LOW = 0.7  # share of the page's height below which a table may have run out of room
 
 
 class _Seen(NamedTuple):
-    draft: Draft
-    sheet: Sheet
+    block: LayoutBlock
     page: int
-    #: How many figures and tables had gone by.
+    #: All blocks of that page, and how many figures and tables had gone by.
+    neighbours: list[LayoutBlock]
     floats: int
 
 
-def link_continuations(sheets: Sequence[Sheet]) -> None:
-    """Sets `continues` on each later part, and brings the parts within one page together."""
+def link_continuations(pages: ByPage[list[LayoutBlock]], each: EachPage) -> ByPage[list[LayoutBlock]]:
+    """Each later part gets `continues`, and the parts within one page come together."""
     flow: list[_Seen] = []
-    continued: set[Draft] = set()
-    floats = 0
-    for page, sheet in enumerate(sheets):
-        for draft in sheet.drafts:
-            if draft.role in FLOATS:
-                floats += 1
-                continue
-            seen = _Seen(draft, sheet, page, floats)
-            if draft.role == "text" and (earlier := _earlier_part(flow, seen)) and earlier not in continued:
-                draft.continues = earlier
-                continued.add(earlier)
-            flow.append(seen)
-        if page and sheet.content.number == sheets[page - 1].content.number + 1:
-            _link_tables(sheets[page - 1], sheet)
-        else:
-            flow = [seen for seen in flow if seen.page == page]
-            for draft in sheet.drafts:
-                if draft.continues not in sheet.drafts:
-                    draft.continues = None
-        sheet.drafts = _parts_together(sheet.drafts)
+    linked: ByPage[list[LayoutBlock]] = {}
+    continued, floats = set[object](), 0
+
+    def link(page: int, blocks: list[LayoutBlock]) -> None:
+        nonlocal floats
+        if page - 1 not in linked:
+            flow.clear()
+        later = _continued_table(linked.get(page - 1, []), blocks)
+        for block in blocks:
+            floats += block.role in FLOATS
+            if block.role not in FLOATS:
+                seen = _Seen(block, page, blocks, floats)
+                if block.role == "text" and (found := _earlier_part(flow, seen)) and found.continues not in continued:
+                    later[block] = found
+                    continued.add(found.continues)
+                flow.append(seen)
+        linked[page] = _parts_together([later.get(block, block) for block in blocks])
+
+    each(link, {page: page for page in pages}, pages)
+    return linked
 
 
-def _earlier_part(flow: list[_Seen], later: _Seen) -> Draft | None:
-    draft = later.draft
-    starts_midway = draft.text[0].islower()
+def _earlier_part(flow: list[_Seen], later: _Seen) -> LayoutBlock | None:
+    """The later block, linked to the one that it goes on from."""
+    block, starts_midway = later.block, later.block.text[0].islower()
     for skipped, seen in enumerate(reversed(flow[-MOST_SKIPPED:])):
-        other = seen.draft
+        other = seen.block
         if later.page - seen.page > MOST_PAGES:
             return None
-        is_alike = _is_same_type(other, draft, later.sheet)
-        if other.role in ("text", "list_item") and is_alike:
-            if _goes_on(seen, later, needs_words=skipped > 0 and not draft.is_prose):
-                return other
+        if other.role in ("text", "list_item") and _is_same_type(other, block):
+            if reason := _goes_on(seen, later, needs_words=skipped > 0 and not block.is_prose):
+                return block.noting(f"continues: {reason}", continues=other.key)
             if other.is_prose or not starts_midway:
                 return None
-        elif not starts_midway and (other.role != "text" or other.size > draft.size):
+        elif not starts_midway and (other.role != "text" or other.size > block.size):
             return None
     return None
 
 
-def _is_same_type(one: Draft, other: Draft, sheet: Sheet) -> bool:
-    tolerance = 0.04 if sheet.content.fonts is not None else 0.15
+def _is_same_type(one: LayoutBlock, other: LayoutBlock) -> bool:
     differs = (one.lines[-1].style ^ other.lines[0].style) & (one.style ^ other.style) & (BOLD | MONOSPACE)
-    return abs(one.size - other.size) < tolerance * one.size and not differs
+    return (
+        abs(one.size - other.size) < (SAME_SIZE if other.upright.has_fonts else SAME_SCANNED_SIZE) * one.size
+        and not differs
+    )
 
 
-def _goes_on(earlier: _Seen, later: _Seen, needs_words: bool) -> bool:
-    before, after = earlier.draft, later.draft
-    last, first = before.lines[-1], after.lines[0]
-    size, width = before.size, before.right - before.left
-    x0, _, x1, _ = later.sheet.content.boxes[first.words[0]].tolist()
-    room = before.right - last.x1
-    is_full = room < x1 - x0 + FULL_LINE * size and (len(last.text) > 30 or (before.is_prose and len(last.text) > 12))
-    is_below = earlier.page == later.page and after.y0 > before.y0 and x_overlap(before, after) > 0
+def _goes_on(earlier: _Seen, later: _Seen, needs_words: bool) -> str:
+    """Why the paragraph goes on, or nothing if it does not."""
+    before, after = earlier.block, later.block
+    last, first, size, width = before.lines[-1], after.lines[0], before.size, before.right - before.left
+    x0, _, x1, _ = after.upright.content.boxes[first.words[0]].tolist()
+    room, same_page = before.right - last.x1, earlier.page == later.page
+    is_full = room < x1 - x0 + FULL_LINE * size and len(last.text) > (FEWEST_LETTERS if before.is_prose else 30)
+    is_below = same_page and after.y0 > before.y0 and x_overlap(before, after) > 0
     is_interrupted = not is_below or earlier.floats < later.floats
-    if cues.runs_on(last.text, first.text):
+    if runs_on(last.text, first.text):
         is_near = is_interrupted or after.y0 - before.y1 < 1.6 * size
-        is_beside = earlier.page == later.page and abs(first.y0 - last.y0) < size / 2 and not before.is_prose
-        is_beside = is_beside or (len(after.text) < 12 and not cues.ends_sentence(after.text))
-        return is_near and not is_beside and (is_full or (before.is_prose and room < 0.35 * width))
+        is_beside = same_page and abs(first.y0 - last.y0) < size / 2 and not before.is_prose
+        is_scrap = len(after.text) < FEWEST_LETTERS and not ends_sentence(after.text)
+        fits = is_near and not is_beside and not is_scrap and (is_full or (before.is_prose and room < 0.35 * width))
+        return "its first words go on with an earlier sentence" * fits
     is_text = before.is_prose or (len(last.text) > 40 and after.is_prose)
-    if needs_words or not (is_interrupted and is_full and is_text) or cues.NUMBERED.match(first.text):
-        return False
+    if needs_words or not (is_interrupted and is_full and is_text) or NUMBERED.match(first.text):
+        return ""
     if not 0.75 < (after.right - after.left) / width < 1.33 and after.is_prose:
-        return False
+        return ""
     margin = min(line.x0 for line in after.lines[1:]) if len(after.lines) > 1 else after.left + last.x0 - before.left
     if abs(first.x0 - margin) > INDENT * size and (len(after.lines) > 1 or first.x0 > margin):
-        return False
-    if not cues.ends_sentence(last.text) or first.text[0].islower():
-        return after.is_prose or cues.ends_sentence(after.text)
-    is_lower = after.y0 > before.y1
-    if _opens_with_emphasis(later) or last.text[-1] == ":":
-        return False
-    if before.role == "list_item" or (earlier.page == later.page and earlier.floats < later.floats and is_lower):
-        return before.role == "text" and _indents_paragraphs(earlier.sheet)  # most floats stand between paragraphs
-    if len(before.lines) > 2 and before.right - before.lines[-2].x1 < 0.2 * size > before.right - before.lines[-3].x1:
-        return room < 0.3 * size  # in justified text only a last line falls short
-    return room < x1 - x0 or _indents_paragraphs(earlier.sheet)
+        return ""
+    if not ends_sentence(last.text) or first.text[0].islower():
+        return "an earlier block ends in a full line, in mid-sentence" * (after.is_prose or ends_sentence(after.text))
+    if after.upright.styles.item(first.words[0]) & BOLD & ~after.style or last.text[-1] == ":":
+        return ""
+    if before.role == "list_item" or (same_page and earlier.floats < later.floats and after.y0 > before.y1):
+        fits = before.role == "text" and _indents_paragraphs(earlier.neighbours)  # most floats stand between paragraphs
+    elif len(before.lines) > 2 and all(before.right - line.x1 < 0.2 * size for line in before.lines[-3:-1]):
+        fits = room < 0.3 * size  # in justified text only a last line falls short
+    else:
+        fits = room < x1 - x0 or _indents_paragraphs(earlier.neighbours)
+    return "it has no indent, and an earlier block ends in a full line" * fits
 
 
-def _opens_with_emphasis(seen: _Seen) -> bool:
-    styles = seen.sheet.content.styles
-    return styles is not None and bool(int(styles[seen.draft.lines[0].words[0]]) & BOLD & ~seen.draft.style)
-
-
-def _indents_paragraphs(sheet: Sheet) -> bool:
-    starts = [d.lines[0].x0 - d.lines[1].x0 > INDENT * d.size for d in sheet.drafts if d.is_prose and len(d.lines) > 1]
+def _indents_paragraphs(blocks: list[LayoutBlock]) -> bool:
+    starts = [b.lines[0].x0 - b.lines[1].x0 > INDENT * b.size for b in blocks if b.is_prose and len(b.lines) > 1]
     return 2 * sum(starts) >= len(starts) > 1
 
 
-def _link_tables(previous: Sheet, sheet: Sheet) -> None:
+def _continued_table(previous: list[LayoutBlock], blocks: list[LayoutBlock]) -> dict[LayoutBlock, LayoutBlock]:
     """A table that ends one page goes on in one that opens the next with the same columns."""
-    before = next(
-        (
-            d
-            for d in reversed(previous.drafts)
-            if d.role not in ("footnote", "caption") and (d.grid or len(d.text) > 25)
-        ),
-        None,
-    )
-    after = next((d for d in sheet.drafts if d.role != "caption"), None)
-    if not (before and after and before.grid and after.grid) or before.grid.columns != after.grid.columns:
-        return
-    captions = [draft.text.lower() for draft in sheet.drafts if draft.caption_of is after]
-    says_so = any("cont" in caption or "fortsetzung" in caption or "suite" in caption for caption in captions)
-    same_width = abs((before.x1 - before.x0) - (after.x1 - after.x0)) < 2 * sheet.size
+    ends = (b for b in reversed(previous) if b.role not in ("footnote", "caption") and (b.table or len(b.text) > 25))
+    before, after = next(ends, None), next((block for block in blocks if block.role != "caption"), None)
+    if not (before and after and before.table and after.table) or before.table.columns != after.table.columns:
+        return {}
+    captions, slack = [block.text for block in blocks if block.caption_of is after.key], 2 * after.size
     # A part without rules is only as wide as its text.
-    edges = zip(_column_edges(before.grid), _column_edges(after.grid), strict=False)
-    is_alike = same_width or all(abs(one - other) < 2 * sheet.size for one, other in edges)
-    if says_so or (not captions and is_alike and before.y1 > 0.7 * previous.content.height):
-        after.continues = before
+    edges = zip(_column_edges(before.table), _column_edges(after.table), strict=False)
+    is_alike = abs((before.x1 - before.x0) - (after.x1 - after.x0)) < slack or all(abs(a - b) < slack for a, b in edges)
+    if any(map(CONTINUED.search, captions)):
+        return {after: after.noting("continues: its caption says so", continues=before.key)}
+    if not captions and is_alike and before.y1 > LOW * before.upright.content.height:
+        return {after: after.noting("continues: a table with its columns ends the page before", continues=before.key)}
+    return {}
 
 
-def _column_edges(grid: Grid) -> list[float]:
-    starts = {cell.column: cell.box[0] for cell in grid.cells if cell.column}
+def _column_edges(table: LayoutTable) -> list[float]:
+    starts = {cell.column: cell.box.x0 for cell in table.cells if cell.column}
     return [starts[column] for column in sorted(starts)]
 
 
-def _parts_together(drafts: list[Draft]) -> list[Draft]:
-    present = set(drafts)
-    sequels = {draft.continues: draft for draft in drafts if draft.continues in present}
-    if not sequels:
-        return drafts
+def _parts_together(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
+    present = {block.key for block in blocks}
+    sequels = {block.continues: block for block in blocks if block.continues in present}
     ordered = []
-    for draft in drafts:
-        part = None if draft.continues in present else draft
+    for block in blocks:
+        part = None if block.continues in present else block
         while part:
             ordered.append(part)
-            part = sequels.get(part)
+            part = sequels.get(part.key)
     return ordered

@@ -3,60 +3,65 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from ..blocks.block import FLOATS, Draft, usual_size, x_overlap, y_overlap
-from ..content import Floats
+from ..blocks.block import LayoutBlock
+from ..document import FLOATS
+from ..geometry.boxes import x_overlap, y_overlap
+from ..geometry.gutters import Gap, gaps_between
+from ..lines.spans import usual_size
 from .bands import bands_of, white_between
+from .column_gaps import divides_columns
 from .columns import ColumnFinder
 from .fields import bind_fields
 from .form_columns import best_run
-from .gutters import Span, divides_columns, free_spans
 
 LARGEST_TANGLE = 60  # blocks among which to look for the one that bars a gutter
 FEWEST_ITEMS = 6  # lines; fewer short ones at the top of columns are their headings
 
 
-def arrange(drafts: list[Draft], rulings: Floats, size: float) -> list[Draft]:
-    bands = bands_of(drafts)
-    if len(bands) == len(drafts):
-        return _captions_first([draft for (draft,) in bands])
-    insets = _insets(drafts)
-    finder = ColumnFinder(rulings, size)
-    ordered = []
+def arrange(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
+    """The blocks share a page and a direction of writing."""
+    bands = bands_of(blocks)
+    if len(bands) == len(blocks):
+        return _captions_first([block for (block,) in bands])
+    insets, size = _insets(blocks), blocks[0].upright.size
+    finder, ordered = ColumnFinder(blocks[0].upright.content.rulings, size), []
     # Columns of text come first, so that no field is bound across their gutters.
-    for region in _divide([draft for draft in drafts if draft not in insets], lambda r: _text_columns(r, finder)):
+    for region in _divide([block for block in blocks if block not in insets], lambda r: _text_columns(r, finder)):
         units = bind_fields(region, size) if len(bands_of(region)) < len(region) else region
         parts = _divide(units, lambda r: _cut(r, finder))
-        ordered += [draft for part in parts for unit in part for draft in unit.parts or (unit,)]
+        ordered += [block for part in parts for unit in part for block in unit.parts or (unit,)]
     for inset, host in insets.items():
         ordered.insert(ordered.index(host) + 1, inset)
     return _captions_first(ordered)
 
 
-def _insets(drafts: list[Draft]) -> dict[Draft, Draft]:
+def _insets(blocks: list[LayoutBlock]) -> dict[LayoutBlock, LayoutBlock]:
     """Figures and quotations that the text flows around, each with the last paragraph that does."""
-    insets: dict[Draft, Draft] = {}
-    prose = [draft for draft in drafts if draft.is_prose and len(draft.lines) > 2]
-    usual = min((draft.size for draft in prose), default=0)
-    for draft in drafts if prose else ():
-        if (draft.role in FLOATS or draft.size > 1.2 * usual) and draft not in insets.values():
-            hosts = [p for p in prose if min(x_overlap(p, draft), y_overlap(p, draft)) > 1.5 * usual and p is not draft]
+    insets: dict[LayoutBlock, LayoutBlock] = {}
+    prose = [block for block in blocks if block.is_prose and len(block.lines) > 2]
+    usual = min((block.size for block in prose), default=0)
+    for block in blocks if prose else ():
+        if (block.role in FLOATS or block.size > 1.2 * usual) and block not in insets.values():
+            hosts = [p for p in prose if min(x_overlap(p, block), y_overlap(p, block)) > 1.5 * usual and p is not block]
             if hosts := [host for host in hosts if host not in insets]:
-                insets[draft] = max(hosts, key=lambda host: (host.x0 > draft.x0, host.y0))
+                insets[block] = max(hosts, key=lambda host: (host.x0 > block.x0, host.y0))
     return insets
 
 
-def _captions_first(ordered: list[Draft]) -> list[Draft]:
+def _captions_first(ordered: list[LayoutBlock]) -> list[LayoutBlock]:
     """A caption is read just before what it describes, so that every edge of the graph points forward."""
-    captions: dict[Draft, list[Draft]] = {}
-    for draft in ordered:
-        if draft.caption_of:
-            captions.setdefault(draft.caption_of, []).append(draft)
-    return [part for draft in ordered if not draft.caption_of for part in (*captions.get(draft, ()), draft)]
+    captions: dict[object, list[LayoutBlock]] = {}
+    for block in ordered:
+        if block.caption_of:
+            captions.setdefault(block.caption_of, []).append(block)
+    return [part for block in ordered if not block.caption_of for part in (*captions.get(block.key, ()), block)]
 
 
-def _divide(drafts: list[Draft], cut: Callable[[list[Draft]], list[list[Draft]]]) -> Iterator[list[Draft]]:
+def _divide(
+    blocks: list[LayoutBlock], cut: Callable[[list[LayoutBlock]], list[list[LayoutBlock]]]
+) -> Iterator[list[LayoutBlock]]:
     """Cut until nothing more can be."""
-    pending = [drafts]
+    pending = [blocks]
     while pending:
         region = pending.pop()
         parts = cut(region) if len(region) > 1 else []
@@ -66,55 +71,55 @@ def _divide(drafts: list[Draft], cut: Callable[[list[Draft]], list[list[Draft]]]
             yield region
 
 
-def _text_columns(region: list[Draft], finder: ColumnFinder) -> list[list[Draft]]:
+def _text_columns(region: list[LayoutBlock], finder: ColumnFinder) -> list[list[LayoutBlock]]:
     """The columns of running text, and whatever lies above, between and below them."""
     bands = bands_of(region)
-    parts: list[list[Draft]] = []
+    parts: list[list[LayoutBlock]] = []
     placed = 0
     for first, end, gutter in finder.find(bands, of_lists=False):
         first += _bands_of_short_items(bands[first:end], finder.size)
-        columns = _split([draft for band in bands[first:end] for draft in band], [gutter])
-        if all(sum(len(draft.lines) for draft in column if draft.is_prose) > 3 for column in columns):
+        columns = _split([block for band in bands[first:end] for block in band], [gutter])
+        if all(sum(len(block.lines) for block in column if block.is_prose) > 3 for column in columns):
             if _is_sidebar(columns[0], columns[-1]):
                 columns.reverse()
-            parts += [[draft for band in bands[placed:first] for draft in band], *columns]
+            parts += [[block for band in bands[placed:first] for block in band], *columns]
             placed = end
-    return [part for part in [*parts, [draft for band in bands[placed:] for draft in band]] if part]
+    return [part for part in [*parts, [block for band in bands[placed:] for block in band]] if part]
 
 
-def _bands_of_short_items(bands: list[list[Draft]], size: float) -> int:
+def _bands_of_short_items(bands: list[list[LayoutBlock]], size: float) -> int:
     """How many bands at the top are a block of names or fields that only happens to share the columns' gutter."""
     count = lines = 0
     for index, (band, below) in enumerate(pairwise(bands), 1):
-        if any(draft.is_prose or draft.role != "text" for draft in band):
+        if any(block.is_prose or block.role != "text" for block in band):
             break
-        lines += sum(len(draft.lines) for draft in band)
+        lines += sum(len(block.lines) for block in band)
         if lines >= FEWEST_ITEMS and white_between(band, below) > size:
             count = index
     return count
 
 
-def _is_sidebar(column: list[Draft], main: list[Draft]) -> bool:
+def _is_sidebar(column: list[LayoutBlock], main: list[LayoutBlock]) -> bool:
     """A narrow column in smaller type is read after the text that it stands beside."""
-    width, main_width = (max(d.x1 for d in side) - min(d.x0 for d in side) for side in (column, main))
-    size, main_size = (usual_size([line for d in side for line in d.lines]) for side in (column, main))
-    return width < 0.5 * main_width and size < 0.92 * main_size
+    width, main_width = (max(b.x1 for b in side) - min(b.x0 for b in side) for side in (column, main))
+    size, main_size = (usual_size([line for b in side for line in b.lines]) for side in (column, main))
+    return width < main_width / 2 and size < 0.92 * main_size
 
 
-def _cut(region: list[Draft], finder: ColumnFinder) -> list[list[Draft]]:
+def _cut(region: list[LayoutBlock], finder: ColumnFinder) -> list[list[LayoutBlock]]:
     bands = bands_of(region)
     if len(bands) == 1:
         return _cut_band(region, finder.size)
-    parts: list[list[Draft]] = []
+    parts: list[list[LayoutBlock]] = []
     placed = 0
     for first, end, gutter in finder.find(bands, of_lists=True):
-        parts += bands[placed:first] + _split([draft for band in bands[first:end] for draft in band], [gutter])
+        parts += bands[placed:first] + _split([block for band in bands[first:end] for block in band], [gutter])
         placed = end
     return parts + bands[placed:]
 
 
-def _cut_band(band: list[Draft], size: float) -> list[list[Draft]]:
-    gaps = free_spans(band)
+def _cut_band(band: list[LayoutBlock], size: float) -> list[list[LayoutBlock]]:
+    gaps = gaps_between(band)
     if gutters := [gap for gap in gaps if divides_columns(band, gap, size)]:
         return _split(band, gutters)
     if len(band) > 5 and len(rows := bands_of(band, loosely=True)) > 2:
@@ -124,21 +129,23 @@ def _cut_band(band: list[Draft], size: float) -> list[list[Draft]]:
     return _split(band, gaps) if gaps else _untangle(band, size)
 
 
-def _untangle(region: list[Draft], size: float) -> list[list[Draft]]:
+def _untangle(region: list[LayoutBlock], size: float) -> list[list[LayoutBlock]]:
     """No white runs through: take out a block that bars a gutter, or else the topmost."""
-    by_top = sorted(region, key=lambda draft: (draft.y0, draft.x0))
+    by_top = sorted(region, key=lambda block: (block.y0, block.x0))
     if len(region) > LARGEST_TANGLE:
         return [by_top[: len(by_top) // 2], by_top[len(by_top) // 2 :]]
-    for draft in sorted(by_top, key=lambda draft: (draft.role not in FLOATS, len(draft.text))):
-        rest = [other for other in by_top if other is not draft]
-        if any(other.is_prose for other in rest) and any(divides_columns(rest, gap, size) for gap in free_spans(rest)):
-            return [[draft], rest] if draft.y0 <= rest[0].y0 + size else [rest, [draft]]
-    first = min((draft for draft in by_top if draft.y0 <= by_top[0].y0 + size / 2), key=lambda draft: draft.x0)
-    return [[first], [draft for draft in by_top if draft is not first]]
+    for block in sorted(by_top, key=lambda block: (block.role not in FLOATS, len(block.text))):
+        rest = [other for other in by_top if other is not block]
+        if any(other.is_prose for other in rest) and any(
+            divides_columns(rest, gap, size) for gap in gaps_between(rest)
+        ):
+            return [[block], rest] if block.y0 <= rest[0].y0 + size else [rest, [block]]
+    first = min((block for block in by_top if block.y0 <= by_top[0].y0 + size / 2), key=lambda block: block.x0)
+    return [[first], [block for block in by_top if block is not first]]
 
 
-def _split(region: list[Draft], gaps: list[Span]) -> list[list[Draft]]:
-    parts: list[list[Draft]] = [[] for _ in range(len(gaps) + 1)]
-    for draft in region:
-        parts[sum([draft.x0 + draft.x1 > start + end for start, end in gaps])].append(draft)
+def _split(region: list[LayoutBlock], gaps: list[Gap]) -> list[list[LayoutBlock]]:
+    parts: list[list[LayoutBlock]] = [[] for _ in range(len(gaps) + 1)]
+    for block in region:
+        parts[sum([block.x0 + block.x1 > start + end for start, end in gaps])].append(block)
     return [part for part in parts if part]

@@ -2,8 +2,12 @@
 
 from bisect import bisect_left
 
-from ..blocks.block import Draft, x_overlap
-from ..text import markers as cues
+from msgspec.structs import replace
+
+from ..blocks.block import LayoutBlock
+from ..geometry.boxes import x_overlap
+from ..text.labels import is_label
+from ..text.numbers import VALUE
 
 # In body sizes.
 STAGGER = 1.05  # a typed value sits up to this far above or below its label
@@ -20,41 +24,41 @@ LONGEST_LABEL = 40  # characters
 class _Items:
     """Blocks by the height of their first line."""
 
-    def __init__(self, drafts: list[Draft]) -> None:
-        self.all = sorted((draft for draft in drafts if draft.lines and draft.role != "figure"), key=_middle)
-        self._middles = [_middle(draft) for draft in self.all]
+    def __init__(self, blocks: list[LayoutBlock]) -> None:
+        self.all = sorted((block for block in blocks if block.lines and block.role != "figure"), key=_middle)
+        self._middles = [_middle(block) for block in self.all]
 
-    def between(self, top: float, bottom: float) -> list[Draft]:
+    def between(self, top: float, bottom: float) -> list[LayoutBlock]:
         return self.all[bisect_left(self._middles, top) : bisect_left(self._middles, bottom)]
 
 
-def bind_fields(drafts: list[Draft], size: float) -> list[Draft]:
+def bind_fields(blocks: list[LayoutBlock], size: float) -> list[LayoutBlock]:
     """Each field is a new block whose `parts` are the blocks that it stands for."""
-    items = _Items(drafts)
+    items = _Items(blocks)
     values = _values_beside(items, size)
     values |= _values_below(items, values, size)
     bound = set(values.values())
-    units = [_field(draft, values) for draft in drafts if draft not in bound]
+    units = [_field(block, values) for block in blocks if block not in bound]
     # Links that close a ring have no first label.
     placed = {part for unit in units for part in unit.parts or (unit,)}
-    return units + [draft for draft in drafts if draft not in placed]
+    return units + [block for block in blocks if block not in placed]
 
 
-def asks(draft: Draft) -> bool:
+def asks(block: LayoutBlock) -> bool:
     """Whether the block is a label, or opens with one."""
-    colon = draft.text.find(":", 0, LONGEST_LABEL)
-    return colon > 0 and not draft.text[colon - 1].isdigit() and not draft.is_prose
+    colon = block.text.find(":", 0, LONGEST_LABEL)
+    return colon > 0 and not block.text[colon - 1].isdigit() and not block.is_prose
 
 
-def _middle(draft: Draft) -> float:
-    return (draft.lines[0].y0 + draft.lines[0].y1) / 2
+def _middle(block: LayoutBlock) -> float:
+    return (block.lines[0].y0 + block.lines[0].y1) / 2
 
 
-def _values_beside(items: _Items, size: float) -> dict[Draft, Draft]:
+def _values_beside(items: _Items, size: float) -> dict[LayoutBlock, LayoutBlock]:
     """Which items answer the one before them on their row. Where an item does not show it, its column does."""
     nexts = _next_on_rows(items, size)
     verdicts = {label: _is_value_of(label, value, size) for label, value in nexts.items()}
-    values: dict[Draft, Draft] = {}
+    values: dict[LayoutBlock, LayoutBlock] = {}
     answers = set()
     for label, value in sorted(nexts.items(), key=lambda pair: (pair[0].x0, pair[0].y0)):
         verdict = verdicts[label]
@@ -73,9 +77,9 @@ def _values_beside(items: _Items, size: float) -> dict[Draft, Draft]:
     return values
 
 
-def _next_on_rows(items: _Items, size: float) -> dict[Draft, Draft]:
+def _next_on_rows(items: _Items, size: float) -> dict[LayoutBlock, LayoutBlock]:
     """Each short item with the one after it, where each is the other's best match."""
-    claims: dict[Draft, tuple[float, Draft]] = {}
+    claims: dict[LayoutBlock, tuple[float, LayoutBlock]] = {}
     for label in items.all:
         if label.is_prose or label.role not in ("text", "list_item", "formula"):
             continue
@@ -92,25 +96,25 @@ def _next_on_rows(items: _Items, size: float) -> dict[Draft, Draft]:
     return {label: value for value, (_, label) in claims.items()}
 
 
-def _is_value_of(label: Draft, value: Draft, size: float) -> bool | None:
+def _is_value_of(label: LayoutBlock, value: LayoutBlock, size: float) -> bool | None:
     gap = (value.x0 - label.x1) / size
     if asks(value) or value.role not in ("text", "formula", "list_item") or gap > FAR:
         return False
     if value.is_prose or value.role == "list_item":
         return (
-            cues.is_label(label.text)
+            is_label(label.text)
             and len(label.text) < LONGEST_LABEL
             and gap < 2 * CLOSE
             and label.x0 + 12 * size > label.x1
         )
-    if cues.is_value(value.text) and cues.is_value(label.text) and gap > NEXT_NUMBER:
+    if VALUE.match(value.text) and VALUE.match(label.text) and gap > NEXT_NUMBER:
         return False
-    return True if cues.is_label(label.text) or cues.is_value(value.text) else None
+    return True if is_label(label.text) or VALUE.match(value.text) else None
 
 
-def _values_below(items: _Items, beside: dict[Draft, Draft], size: float) -> dict[Draft, Draft]:
-    below: dict[Draft, list[Draft]] = {}
-    above: dict[Draft, list[Draft]] = {}
+def _values_below(items: _Items, beside: dict[LayoutBlock, LayoutBlock], size: float) -> dict[LayoutBlock, LayoutBlock]:
+    below: dict[LayoutBlock, list[LayoutBlock]] = {}
+    above: dict[LayoutBlock, list[LayoutBlock]] = {}
     for item in items.all:
         for other in items.between(item.y1, item.y1 + APART * size):
             if x_overlap(item, other) > 0:
@@ -121,16 +125,16 @@ def _values_below(items: _Items, beside: dict[Draft, Draft], size: float) -> dic
     for label, (value, *others) in below.items():
         if label in beside or label in taken or value in taken or value in below or len(above[value]) > 1:
             continue
-        is_label = label.role == "text" and label.text[0].isalpha() and len(label.text) < LONGEST_LABEL
+        is_short = label.role == "text" and label.text[0].isalpha() and len(label.text) < LONGEST_LABEL
         is_value = value.role == "text" and not asks(value) and value.y0 - label.y1 < UNDER * size
         is_pair = (label not in above and not others) or (label.text[-1] == ":" and value not in beside)
-        if is_label and is_value and is_pair and not (label.is_prose or value.is_prose):
+        if is_short and is_value and is_pair and not (label.is_prose or value.is_prose):
             found[label] = value
             taken.add(value)
     return found
 
 
-def _field(label: Draft, values: dict[Draft, Draft]) -> Draft:
+def _field(label: LayoutBlock, values: dict[LayoutBlock, LayoutBlock]) -> LayoutBlock:
     parts = [label]
     while parts[-1] in values:
         parts.append(values[parts[-1]])
@@ -140,4 +144,4 @@ def _field(label: Draft, values: dict[Draft, Draft]) -> Draft:
     bottom = max([label.y1, *(p.y1 for p in parts if len(p.lines) > 1 or x_overlap(label, p) > label.size)])
     left, right = min(part.x0 for part in parts), max(part.x1 for part in parts)
     text = " ".join(part.text for part in parts)
-    return Draft(left, label.y0, right, bottom, label.lines, label.role, label.size, text=text, parts=parts)
+    return replace(label, x0=left, x1=right, y1=bottom, style=0, is_prose=False, text=text, parts=parts)

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..blocks.block import Draft
-from ..text import markers as cues
+from ..blocks.block import LayoutBlock
+from ..text.labels import is_label
+from ..text.markers import TICK_BOXES
 from .bands import white_between
 from .fields import asks
 
@@ -34,7 +35,7 @@ class Run(NamedTuple):
     end: int
 
 
-def best_run(bands: Sequence[list[Draft]], middle: float, size: float) -> Run | None:
+def best_run(bands: Sequence[list[LayoutBlock]], middle: float, size: float) -> Run | None:
     """The run of bands that most looks like two lists, if any does."""
     sides = [_sides(band, middle) for band in bands]
     openers = [right[0] for _, right in sides if right]
@@ -57,30 +58,30 @@ def best_run(bands: Sequence[list[Draft]], middle: float, size: float) -> Run | 
     return best
 
 
-def _sides(band: list[Draft], middle: float) -> tuple[list[Draft], list[Draft]]:
-    band = sorted(band, key=lambda draft: draft.x0)
-    return [d for d in band if d.x0 + d.x1 < 2 * middle], [d for d in band if d.x0 + d.x1 >= 2 * middle]
+def _sides(band: list[LayoutBlock], middle: float) -> tuple[list[LayoutBlock], list[LayoutBlock]]:
+    band = sorted(band, key=lambda block: block.x0)
+    return [b for b in band if b.x0 + b.x1 < 2 * middle], [b for b in band if b.x0 + b.x1 >= 2 * middle]
 
 
 def _evidence(
-    left: list[Draft], right: list[Draft], wordings: Counter[str], starts: Counter[int], size: float
+    left: list[LayoutBlock], right: list[LayoutBlock], wordings: Counter[str], starts: Counter[int], size: float
 ) -> float:
     last, first = left[-1], right[0]
-    if not first.text or first.text[0] in cues.TICK_BOXES:
+    if not first.text or first.text[0] in TICK_BOXES:
         return 0.0
     is_worded = first.role == "list_item" or first.text[:2].isalpha() or first.text[:2] == "# " or asks(first)
-    is_asked_for = bool(last.text) and cues.is_label(last.text) and not asks(first)
+    is_asked_for = bool(last.text) and is_label(last.text) and not asks(first)
     if not is_worded or is_asked_for or wordings[first.text[:6]] > 2:
         return AN_ANSWER
-    rows = max(1, round((max(d.y1 for d in left) - min(d.y0 for d in left)) / (1.3 * size)))
+    rows = max(1, round((max(b.y1 for b in left) - min(b.y0 for b in left)) / (1.3 * size)))
     start = round(first.x0 / size)
     weight = TWO_FIELDS if _is_complete(left) and _is_complete(right) else TWO_ITEMS
-    weight += STAGGERED * (abs(last.y0 - first.y0) > 0.5 * size)
+    weight += STAGGERED * (abs(last.y0 - first.y0) > size / 2)
     weight += FAR_APART * (first.x0 - last.x1 > FAR * size)
     weight += UNALIGNED * (starts[start - 1] + starts[start] + starts[start + 1] < 2)
-    weight += CROWDED * (max(sum(len(d.parts or (d,)) for d in side) for side in (left, right)) > 3 * rows)
+    weight += CROWDED * (max(sum(len(b.parts or (b,)) for b in side) for side in (left, right)) > 3 * rows)
     return weight * min(rows, len(left), len(right))
 
 
-def _is_complete(side: list[Draft]) -> bool:
+def _is_complete(side: list[LayoutBlock]) -> bool:
     return len(side) > 1 or bool(side[0].parts) or asks(side[0]) or side[0].role == "list_item"

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
+from ..document import Box
+from ..geometry.rows import from_the_top, group_rows
+
 
 def raster_scan(words: Sequence[str], boxes: Sequence[Sequence[float]]) -> list[int]:
-    """Rows from top to bottom, each from left to right."""
-    rows: list[list[int]] = []
-    for index in sorted(range(len(words)), key=lambda i: (boxes[i][1] + boxes[i][3], boxes[i][0])):
-        if rows and (boxes[index][1] + boxes[index][3]) / 2 <= boxes[rows[-1][0]][3]:
-            rows[-1].append(index)
-        else:
-            rows.append([index])
-    return [index for row in rows for index in sorted(row, key=lambda i: boxes[i][0])]
+    """Rows from top to bottom, each from left to right. A row has all whose middles are level with its first box."""
+    shapes = [Box(*box) for box in boxes]
+    places = {id(shape): n for n, shape in enumerate(shapes)}
+    return [places[id(shape)] for row in group_rows(from_the_top(shapes), tolerance=0.5) for shape in row]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..content import HIDDEN, Floats, PageContent
+from ..geometry.arrays import picture_share
 
 SAMPLE = 60  # words
 FEW_WORDS = 80  # a court's or a library's stamp has fewer
@@ -58,8 +59,7 @@ def doubt_text_layer(page: PageContent) -> Doubt | None:
     if garbled := _garbled(page):
         return Doubt(garbled, garbled=True)
     if count < FEW_WORDS and not page.reason.endswith("OCR layer"):
-        cover = (page.pictures[:, 2:] - page.pictures[:, :2]).prod(axis=1).sum() / (page.width * page.height)
-        if cover > (STAMP_COVER if count > PAGE_NUMBER_WORDS else PAGE_NUMBER_COVER):
+        if picture_share(page) > (STAMP_COVER if count > PAGE_NUMBER_WORDS else PAGE_NUMBER_COVER):
             return Doubt("the page is a scan whose only text is a stamp")
         # A letter with straight sides only, or whose curves were flattened, comes as a narrow fill.
         narrow = page.fills[page.fills[:, 2] - page.fills[:, 0] < 1.5 * (page.fills[:, 3] - page.fills[:, 1])]

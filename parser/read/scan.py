@@ -9,7 +9,7 @@ from ..content import Floats, PageContent
 from ..ocr.orientation import LEGIBLE, find_turns, well_read
 from ..ocr.phantoms import without_phantoms
 from ..ocr.protocol import Lines, OcrEngine
-from ..ocr.straighten import LEVEL, Sheet, reading_scale, straighten
+from ..ocr.straighten import LEVEL, Straightened, reading_scale, straighten
 from ..ocr.survey import Survey, survey
 from ..ocr.typography import typeset
 from ..settings import Settings
@@ -28,7 +28,7 @@ class Attempt(NamedTuple):
 
     turns: int
     seen: Survey
-    sheet: Sheet
+    straight: Straightened
     graphics: "Graphics | None"
     lines: Lines
 
@@ -42,8 +42,8 @@ def read_scan(
     if seen is None:
         return content
     engine = engine_for(settings)
-    turns, seen, sheet, graphics, lines = _read_upright(image, seen, engine, usable_threads(settings))
-    letter, pixels = seen.letter_height * sheet.scale, graphics.text if graphics else np.asarray(sheet.image)
+    turns, seen, straight, graphics, lines = _read_upright(image, seen, engine, usable_threads(settings))
+    letter, pixels = seen.letter_height * straight.scale, graphics.text if graphics else np.asarray(straight.image)
     lines = without_phantoms(lines, pixels, letter)
     if graphics:
         from ..ocr.missed import with_missed_words
@@ -65,7 +65,7 @@ def read_scan(
         content.fills = graphics.fills
     else:
         content.warnings += (NO_OPENCV,)
-    _leave_pixels(content, sheet, image.size, turns, settings)
+    _leave_pixels(content, straight, image.size, turns, settings)
     return content
 
 
@@ -73,10 +73,10 @@ def _read_upright(image: Image.Image, seen: Survey, engine: OcrEngine, threads: 
     """Most pages are upright, so the other ways up are tried only when the ink or a poor reading speaks for them."""
 
     def attempt(turns: int, seen: Survey) -> Attempt:
-        sheet = straighten(image, turns, seen.skew, reading_scale(image, seen.letter_height))
-        graphics = _separate(sheet, seen.letter_height * sheet.scale, threads)
-        lines = engine.read(Image.fromarray(graphics.text) if graphics else sheet.image)
-        return Attempt(turns, seen, sheet, graphics, lines)
+        straight = straighten(image, turns, seen.skew, reading_scale(image, seen.letter_height))
+        graphics = _separate(straight, seen.letter_height * straight.scale, threads)
+        lines = engine.read(Image.fromarray(graphics.text) if graphics else straight.image)
+        return Attempt(turns, seen, straight, graphics, lines)
 
     if seen.sideways:
         return attempt(*find_turns(image, seen, engine, (0, 1, 3, 2)))
@@ -89,12 +89,12 @@ def _read_upright(image: Image.Image, seen: Survey, engine: OcrEngine, threads: 
     return second if well_read(second.lines)[0] > count else first
 
 
-def _separate(sheet: Sheet, letter: float, threads: int) -> "Graphics | None":
+def _separate(straight: Straightened, letter: float, threads: int) -> "Graphics | None":
     try:
         from ..ocr.graphics import separate
     except ImportError:
         return None
-    return separate(np.asarray(sheet.image), letter, threads)
+    return separate(np.asarray(straight.image), letter, threads)
 
 
 def _corrections(turns: int, skew: float) -> list[str]:
@@ -102,12 +102,14 @@ def _corrections(turns: int, skew: float) -> list[str]:
     return turned + ([f"it is skewed by {skew:.1f}°"] if abs(skew) > LEVEL else [])
 
 
-def _leave_pixels(content: PageContent, sheet: Sheet, pixels: tuple[int, int], turns: int, settings: Settings) -> None:
+def _leave_pixels(
+    content: PageContent, straight: Straightened, pixels: tuple[int, int], turns: int, settings: Settings
+) -> None:
     """Moves all boxes to a frame with the page's unit, in which the straightened page has its corner at the origin."""
     units = np.divide((content.width, content.height), pixels)
-    unit = units.mean() / sheet.scale
+    unit = units.mean() / straight.scale
     upright = (content.height, content.width) if turns % 2 else (content.width, content.height)
-    origin = (sheet.image.size - upright / unit) / 2
+    origin = (straight.image.size - upright / unit) / 2
 
     def moved(boxes: Floats) -> Floats:
         return (boxes - np.tile(origin, 2)) * unit
@@ -117,6 +119,6 @@ def _leave_pixels(content: PageContent, sheet: Sheet, pixels: tuple[int, int], t
     if content.sizes is not None:
         content.sizes = content.sizes * unit
     if settings.layout is not None:
-        content.regions = find_regions(sheet.image.convert("RGB"), moved, settings)
-    linear = sheet.to_source[:, :2]
-    content.to_display = units[:, None] * np.column_stack([linear / unit, linear @ origin + sheet.to_source[:, 2]])
+        content.regions = find_regions(straight.image.convert("RGB"), moved, settings)
+    linear = straight.to_source[:, :2]
+    content.to_display = units[:, None] * np.column_stack([linear / unit, linear @ origin + straight.to_source[:, 2]])

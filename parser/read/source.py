@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ..content import PageContent
-from ..errors import ParseError
+from ..errors import ParseError, describe
 from ..settings import Limits, Settings
 from .opening import OpenFile, Source, name_of, open_source
 from .pages import page_image, read_page
@@ -94,9 +94,7 @@ def _load_detector(settings: Settings, name: str) -> None:
 
 
 def _cause(error: Exception, name: str) -> str:
-    if isinstance(error, ParseError):
-        return str(error).removeprefix(f"{name}: ")
-    return f"{type(error).__name__}: {error}"
+    return describe(error).removeprefix(f"{name}: ")
 
 
 def _failed_page(number: int, cause: str) -> PageContent:

@@ -1,14 +1,15 @@
-"""Chunks into cells that tile the grid, merged where rules are left out."""
+"""Phrases into cells that tile the grid, merged where rules are left out."""
 
 from dataclasses import dataclass
 from itertools import pairwise
 
 from ..document import Box
+from ..geometry.rows import from_the_top, group_rows
 from . import thresholds as limit
-from .grid.grid import Sheet
+from .grid.grid import Grid
 from .grid.wrapped_lines import continuation
-from .phrases import Chunk, group_lines, line_y
-from .table import Grid, GridCell
+from .phrases import Phrase, line_y
+from .table import LayoutCell, LayoutTable
 
 
 @dataclass(slots=True, eq=False)
@@ -19,7 +20,7 @@ class Entry:
     bottom: int
     first: int
     last: int
-    chunks: list[Chunk]
+    phrases: list[Phrase]
 
 
 class Slots:
@@ -34,12 +35,12 @@ class Slots:
             id(other): other
             for row in self.rows[entry.top : entry.bottom + 1]
             for other in row[entry.first : entry.last + 1]
-            if other and other is not entry and other.chunks
+            if other and other is not entry and other.phrases
         }:
             for other in others.values():
                 entry.top, entry.bottom = min(entry.top, other.top), max(entry.bottom, other.bottom)
                 entry.first, entry.last = min(entry.first, other.first), max(entry.last, other.last)
-                entry.chunks, other.chunks = other.chunks + entry.chunks, []
+                entry.phrases, other.phrases = other.phrases + entry.phrases, []
         for row in self.rows[entry.top : entry.bottom + 1]:
             row[entry.first : entry.last + 1] = [entry] * (entry.last + 1 - entry.first)
 
@@ -55,40 +56,42 @@ class Slots:
         return not any(self.rows[row][entry.first : entry.last + 1])
 
 
-def fill_slots(sheet: Sheet, starts: list[int]) -> Slots:
-    slots = Slots(len(starts), len(sheet.columns))
-    for r, (start, end) in enumerate(pairwise([*starts, len(sheet.lines)])):
+def fill_cells(grid: Grid, starts: list[int], header_rows: int) -> LayoutTable:
+    """`starts` has the first line of each row."""
+    slots = Slots(len(starts), len(grid.columns))
+    for r, (start, end) in enumerate(pairwise([*starts, len(grid.lines)])):
         row = slots.rows[r]
-        for line in sheet.lines[start:end]:
-            for chunk in line:
-                entry = Entry(r, r, chunk.first, chunk.last, [chunk])
-                if chunk.first == chunk.last and row[chunk.first] is None:
-                    row[chunk.first] = entry
+        for line in grid.lines[start:end]:
+            for phrase in line:
+                entry = Entry(r, r, phrase.first, phrase.last, [phrase])
+                if phrase.first == phrase.last and row[phrase.first] is None:
+                    row[phrase.first] = entry
                 else:
                     slots.put(entry)
-    return slots
+    _merge_down(grid, slots, starts, header_rows)
+    return _tile(grid, slots, starts, header_rows)
 
 
-def merge_down(sheet: Sheet, slots: Slots, starts: list[int], header_rows: int) -> None:
+def _merge_down(grid: Grid, slots: Slots, starts: list[int], header_rows: int) -> None:
     """Join cells across the rules that stop short of them, and across the rows of the header."""
-    count = len(sheet.columns)
+    count = len(grid.columns)
     # A short rule in the body that does not reach the right edge, or the stub, marks a sum and not a cell.
     partial = [
-        0 < len(ruled) < count and (sheet.columns.ruled or (count - 1 in ruled and 0 not in ruled))
-        for ruled in [sheet.ruled[start] for start in starts]
+        0 < len(ruled) < count and (grid.columns.ruled or (count - 1 in ruled and 0 not in ruled))
+        for ruled in [grid.ruled[start] for start in starts]
     ]
 
     def is_open(row: int, entry: Entry) -> bool:
         if row in (0, header_rows, len(starts)) or not (row < header_rows or partial[row]):
             return False
-        return sheet.ruled[starts[row]].isdisjoint(range(entry.first, entry.last + 1))
+        return grid.ruled[starts[row]].isdisjoint(range(entry.first, entry.last + 1))
 
     if not any(partial) and header_rows < 2:
         return
     for entry in slots.entries():
-        while entry.chunks and is_open(row := entry.bottom + 1, entry):
+        while entry.phrases and is_open(row := entry.bottom + 1, entry):
             below = slots.rows[row][entry.first]
-            if not (slots.blank(row, entry) or (below and _one_cell(sheet, entry, below, row < header_rows))):
+            if not (slots.blank(row, entry) or (below and _one_cell(grid, entry, below, row < header_rows))):
                 break
             entry.bottom = row
             slots.put(entry)
@@ -98,39 +101,39 @@ def merge_down(sheet: Sheet, slots: Slots, starts: list[int], header_rows: int) 
             slots.put(entry)
 
 
-def _one_cell(sheet: Sheet, upper: Entry, lower: Entry, in_header: bool) -> bool:
+def _one_cell(grid: Grid, upper: Entry, lower: Entry, in_header: bool) -> bool:
     if (upper.first, upper.last) != (lower.first, lower.last):
         return False
     if in_header:
         return True
-    above, chunk = upper.chunks[-1], lower.chunks[0]
-    close = chunk.y - above.y < limit.LOOSEST_LEADING * sheet.em
-    return continuation(sheet, above, chunk) + (2.6 if close and sheet.columns.ruled else 0 if close else -2) > 0
+    above, phrase = upper.phrases[-1], lower.phrases[0]
+    close = phrase.y - above.y < limit.LOOSEST_LEADING * grid.em
+    return continuation(grid, above, phrase) + (2.6 if close and grid.columns.ruled else 0 if close else -2) > 0
 
 
-def tile(sheet: Sheet, slots: Slots, starts: list[int], header_rows: int) -> Grid:
-    """The finished grid, without the rows in which no cell starts."""
-    box, lines = sheet.box, sheet.lines
+def _tile(grid: Grid, slots: Slots, starts: list[int], header_rows: int) -> LayoutTable:
+    """Without the rows in which no cell starts."""
+    box, lines = grid.box, grid.lines
     kept = [r for r, row in enumerate(slots.rows) if any(entry and entry.top == r for entry in row)]
-    xs = [box.x0, *(border.x for border in sheet.columns.borders), box.x1]
+    xs = [box.x0, *(border.x for border in grid.columns.borders), box.x1]
     ys = [box.y0]
     for n in [starts[r] for r in kept[1:]]:
-        ys.append(sheet.rules[n][0].at if sheet.ruled[n] else (line_y(lines[n - 1]) + line_y(lines[n])) / 2)
+        ys.append(grid.rules[n][0].at if grid.ruled[n] else (line_y(lines[n - 1]) + line_y(lines[n])) / 2)
     ys.append(box.y1)
     cells = []
     for row, r in enumerate(kept):
         for column, entry in enumerate(slots.rows[r]):
             if entry is None:
-                cells.append(GridCell(row, column, 1, 1, Box(xs[column], ys[row], xs[column + 1], ys[row + 1]), []))
+                cells.append(LayoutCell(row, column, 1, 1, Box(xs[column], ys[row], xs[column + 1], ys[row + 1]), []))
             elif entry.top == r and entry.first == column:
                 height = 1 if entry.bottom == r else sum(r <= other <= entry.bottom for other in kept)
                 area = Box(xs[column], ys[row], xs[entry.last + 1], ys[row + height])
-                cells.append(GridCell(row, column, height, entry.last + 1 - column, area, _words(entry)))
-    return Grid(box, len(kept), len(xs) - 1, sum(r < header_rows for r in kept), cells)
+                cells.append(LayoutCell(row, column, height, entry.last + 1 - column, area, _words(entry)))
+    return LayoutTable(box, len(kept), len(xs) - 1, sum(r < header_rows for r in kept), cells)
 
 
 def _words(entry: Entry) -> list[list[int]]:
-    if len(entry.chunks) == 1:
-        return [entry.chunks[0].words]
-    lines = group_lines(sorted(entry.chunks, key=lambda chunk: chunk.y))
-    return [[word for chunk in line for word in chunk.words] for line in lines]
+    if len(entry.phrases) == 1:
+        return [entry.phrases[0].words]
+    lines = group_rows(from_the_top(entry.phrases))
+    return [[word for phrase in line for word in phrase.words] for line in lines]

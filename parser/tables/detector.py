@@ -6,7 +6,7 @@ from ..content import PageContent
 from ..document import Box
 from ..geometry.boxes import area, overlap
 from . import thresholds as limit
-from .rulings import Stroke, Strokes
+from .rulings import Ruling, Rulings
 
 
 def detected_tables(page: PageContent) -> list[Box]:
@@ -19,19 +19,19 @@ def is_detected(page: PageContent, box: Box) -> bool:
     return any(overlap(box, table) > 0.6 * max(area(box), area(table)) for table in detected_tables(page))
 
 
-def with_detected_structure(strokes: Strokes, page: PageContent, table: Box) -> Strokes:
-    """Detected rows and columns as strokes, which stop short of the detected merged cells."""
+def with_detected_structure(rulings: Rulings, page: PageContent, table: Box) -> Rulings:
+    """Detected rows and columns as rulings, which stop short of the detected merged cells."""
     rows, columns, spans = (_parts(page, table, kind) for kind in ("table_row", "table_column", "table_span"))
-    level, plumb = strokes.level, strokes.plumb
+    horizontal, vertical = rulings.horizontal, rulings.vertical
     if len(rows) > 1:
         ys = [(upper.y1 + lower.y0) / 2 for upper, lower in pairwise(sorted(rows, key=lambda row: row.y0))]
         holes = [(span.y0, span.y1, span.x0, span.x1) for span in spans]
-        level = sorted(level + [piece for y in ys for piece in _pieces(Stroke(y, table.x0, table.x1), holes)])
+        horizontal = sorted(horizontal + [piece for y in ys for piece in _pieces(Ruling(y, table.x0, table.x1), holes)])
     if len(columns) > 1:
         xs = [(left.x1 + right.x0) / 2 for left, right in pairwise(sorted(columns))]
         holes = [(span.x0, span.x1, span.y0, span.y1) for span in spans]
-        plumb = sorted(plumb + [piece for x in xs for piece in _pieces(Stroke(x, table.y0, table.y1), holes)])
-    return Strokes(level, plumb)
+        vertical = sorted(vertical + [piece for x in xs for piece in _pieces(Ruling(x, table.y0, table.y1), holes)])
+    return Rulings(horizontal, vertical)
 
 
 def detected_header_end(page: PageContent, table: Box) -> float | None:
@@ -48,10 +48,10 @@ def _parts(page: PageContent, table: Box, kind: str) -> list[Box]:
     ]
 
 
-def _pieces(stroke: Stroke, holes: list[tuple[float, float, float, float]]) -> list[Stroke]:
-    """Each hole is its extent across the stroke, and then along it."""
+def _pieces(ruling: Ruling, holes: list[tuple[float, float, float, float]]) -> list[Ruling]:
+    """Each hole is its extent across the ruling, and then along it."""
     cuts = sorted(
-        (start, end) for low, high, start, end in holes if abs(2 * stroke.at - low - high) < 0.8 * (high - low)
+        (start, end) for low, high, start, end in holes if abs(2 * ruling.at - low - high) < 0.8 * (high - low)
     )
-    starts, ends = [stroke.start, *(end for _, end in cuts)], [*(start for start, _ in cuts), stroke.end]
-    return [Stroke(stroke.at, start, end) for start, end in zip(starts, ends, strict=True) if start < end]
+    starts, ends = [ruling.start, *(end for _, end in cuts)], [*(start for start, _ in cuts), ruling.end]
+    return [Ruling(ruling.at, start, end) for start, end in zip(starts, ends, strict=True) if start < end]

@@ -1,4 +1,4 @@
-"""Finding the tables of a page: areas that may hold one, the grid of each, and a check that it is a table."""
+"""The tables of a page: find an area, give it a grid, fill the cells, and verify that the result is a table."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,102 +6,72 @@ from typing import NamedTuple
 from ..content import PageContent
 from ..document import Box
 from ..geometry.boxes import area, overlap
-from ..lines.spans import Fragment
+from ..lines.spans import Span
 from . import thresholds as limit
-from .detector import detected_tables, with_detected_structure
-from .find.aligned import find_seeds
-from .find.grow_columns import widen
-from .find.grow_rows import lengthen
-from .find.header_rule import find_headed
-from .find.ruled import Frame, find_networks, in_order_of_trial, is_another_table, stack_frames
-from .find.trim import split, trim
-from .grid.grid import Sheet, make_sheet
-from .phrases import PageText
-from .rulings import Strokes, find_strokes
-from .structure import build_grid
-from .table import Grid
-from .typed import separate_typed_rules
-from .verify.candidate import Evidence
-from .verify.objections import objection
+from .cells import fill_cells
+from .detector import detected_tables
+from .find.aligned import find_aligned
+from .find.fit import fit_grids
+from .find.header_rule import find_under_header_rules
+from .find.ruled import Frame, find_frames, is_another_table
+from .grid.grid import Grid
+from .grid.header import count_header_lines
+from .grid.rows import body_starts, header_starts
+from .grid.spanning import span_enclosed, span_headings
+from .page_text import PageText, page_text
+from .rulings import Rulings, find_rulings
+from .table import LayoutTable
+from .verify.candidate import EVIDENCE, Candidate, Evidence
+from .verify.objections import objection, too_little_for_bare_words
 
 
 class Trial(NamedTuple):
     """An area that was tried, and what it is if it is not a table."""
 
+    table: LayoutTable
     evidence: Evidence
-    grid: Grid
     objection: str | None
 
-
-def find_tables(page: PageContent, fragments: list[Fragment]) -> list[Grid]:
-    """The tables of an upright page, from the top. No word is in two of them."""
-    grids = [trial.grid for trial in try_areas(page, fragments) if not trial.objection]
-    return sorted(grids, key=lambda grid: (grid.box.y0, grid.box.x0))
+    @property
+    def reason(self) -> str:
+        return f"not a table: {self.objection}" if self.objection else EVIDENCE[self.evidence]
 
 
-def try_areas(page: PageContent, fragments: list[Fragment]) -> Iterator[Trial]:
+def try_areas(page: PageContent, spans: list[Span], is_bare: bool = False) -> Iterator[Trial]:
     """The strongest evidence is tried first, and a table's words are then out of the running."""
-    if len(fragments) < 2:
+    if len(spans) < 2 or not (em := sorted([span.size for span in spans])[len(spans) // 2]) > 0:
         return
-    em = sorted([fragment.size for fragment in fragments])[len(fragments) // 2]
-    if not em > 0:
-        return
-    fragments, typed = separate_typed_rules(fragments)
-    strokes = find_strokes(page, typed, em)
-    text = PageText(page, fragments)
-    frames = []
-    if strokes.level and len(strokes.level) + len(strokes.plumb) > 1:
-        paper = limit.WHOLE_PAGE * page.width * page.height
-        networks = [frame for frame in find_networks(strokes, em) if frame.lattice or area(frame.box) < paper]
-        frames = in_order_of_trial(stack_frames(networks, text, em))
+    text, typed_rules = page_text(page, spans)
+    rulings = find_rulings(page, typed_rules, em)
+    frames = find_frames(rulings, text, em)
     taken: list[Box] = []
-    for box, evidence in _areas(frames, strokes, text, em):
-        if any(overlap(box, table) > limit.TAKEN * min(area(box), area(table)) for table in taken):
-            continue
-        others = taken + [frame.box for frame in frames if is_another_table(frame, box, text)]
-        for sheet in _sheets(box, evidence, strokes, text, others, em):
-            grid = build_grid(sheet)
-            trial = Trial(evidence, grid, objection(sheet, grid, evidence))
-            if not trial.objection:
-                taken.append(grid.box)
-                words = {word for cell in grid.cells for line in cell.lines for word in line}
-                text.remove(words, grid.box.y0 - sheet.em, grid.box.y1 + sheet.em)
-            yield trial
+    for evidence in EVIDENCE:
+        for box in _areas(evidence, frames, rulings, text, em):
+            if any(overlap(box, table) > limit.TAKEN * min(area(box), area(table)) for table in taken):
+                continue
+            others = taken + [frame.box for frame in frames if is_another_table(frame, box, text)]
+            for grid in fit_grids(box, evidence, rulings, text, others, em):
+                candidate = Candidate(*_build(grid), evidence)
+                table, fault = candidate.table, objection(candidate)
+                if not fault:
+                    taken.append(table.box)
+                    text = text.without(table.words)
+                yield Trial(table, evidence, fault or (too_little_for_bare_words(candidate) if is_bare else None))
 
 
-def _areas(frames: list[Frame], strokes: Strokes, text: PageText, em: float) -> Iterator[tuple[Box, Evidence]]:
-    """Lazily, so that each kind is sought among the words that the kinds before it have left."""
-    yield from [(frame.box, "lattice" if frame.lattice else "rules") for frame in frames]
-    yield from [(box, "header") for box in find_headed(strokes.level, text, em)]
-    yield from [(box, "alignment") for box in find_seeds(text.fragments, em)]
-    yield from [(box, "detector") for box in detected_tables(text.page)]
-
-
-def _sheets(
-    box: Box, evidence: Evidence, strokes: Strokes, text: PageText, others: list[Box], em: float
-) -> list[Sheet]:
-    """The area grown or cut to the tables in it."""
-
-    def sheet_of(box: Box) -> Sheet | None:
-        near = strokes.within(box, limit.TOUCH * em)
-        lines = text.lines(box, near.plumb)
-        if not any(len(line) > 1 for line in lines):
-            return None
-        box, lines = trim(box, lines, near)
-        sheet = make_sheet(box, lines, near, text)
-        return sheet if len(sheet.columns) > 1 else None
-
-    if len(text.touching(box)) < 2:
-        return []
+def _areas(evidence: Evidence, frames: list[Frame], rulings: Rulings, text: PageText, em: float) -> list[Box]:
+    if evidence == "header":
+        return find_under_header_rules(rulings.horizontal, text, em)
+    if evidence == "alignment":
+        return find_aligned(text.spans, em)
     if evidence == "detector":
-        strokes = with_detected_structure(strokes, text.page, box)
-        sheet = sheet_of(box)
-    else:
-        wider = widen(box, text, others, em, ruled=evidence != "alignment")
-        sheet = sheet_of(wider) if wider else None
-        if sheet and (longer := lengthen(sheet, others, closed=evidence in ("lattice", "rules"))) != sheet.box:
-            sheet = sheet_of(widen(longer, text, others, em, ruled=True) or longer)
-    if not sheet:
-        return []
-    parts = [sheet_of(part) for part in split(sheet)] or [sheet]
-    return [part for part in parts if part and len(part.lines) > 1]
+        return detected_tables(text.page)
+    return [frame.box for frame in frames if frame.lattice == (evidence == "lattice")]
+
+
+def _build(grid: Grid) -> tuple[Grid, LayoutTable]:
+    grid = span_enclosed(grid)
+    header_lines = count_header_lines(grid)
+    grid = span_headings(grid, header_lines)
+    header = header_starts(grid, header_lines)
+    return grid, fill_cells(grid, header + body_starts(grid, header_lines), len(header))

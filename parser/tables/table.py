@@ -1,12 +1,11 @@
-"""A table as the table finder hands it to the layout stage."""
+"""A table as the table stage hands it on."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from ..document import Box
 
 
-@dataclass(slots=True)
-class GridCell:
+class LayoutCell(Struct, frozen=True, gc=False):
     row: int
     column: int
     row_span: int
@@ -16,12 +15,15 @@ class GridCell:
     lines: list[list[int]]
 
 
-@dataclass(slots=True)
-class Grid:
+class LayoutTable(Struct, frozen=True, gc=False):
     """Cells come row by row and tile the grid. No word is in two cells."""
 
     box: Box
     rows: int
     columns: int
     header_rows: int
-    cells: list[GridCell]
+    cells: list[LayoutCell]
+
+    @property
+    def words(self) -> list[int]:
+        return [word for cell in self.cells for line in cell.lines for word in line]

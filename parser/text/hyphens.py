@@ -4,22 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 from ..document import Join
-from .scripts import UNSPACED
+from .labels import WEB_ADDRESS
+from .scripts import RIGHT_TO_LEFT, is_unspaced
+from .vocabulary import any_of, words
 
 HYPHENS = "-\u00ad\u2010"
 _PUNCTUATION = ".,;:!?()[]{}\"'“”‘’„«»*"
-_CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "sowie"})
-_COMPOUND_STARTS = frozenset({"self", "well", "cross", "half", "long", "short", "high", "low", "third", "non"})
-_ENDING = re.compile(
-    r"ings?|ed|ers?|est|less|ful|ages?|ly|(?:[iu][a-z]?at|at[eio]|i[zs][aei]|ic|it[iy]|[ai]b[il]|ment|ness|ous|[st]ion|ally|an[ct]|en[ct]).{0,7}"
-)
-_PREFIXES = frozenset(
-    {"in", "con", "pro", "per", "pre", "for", "with", "be", "out", "over", "under", "there", "where", "how", "can"}
-)
-_ADDRESS = re.compile(r"://|^www\.")
+_ENDING = re.compile(rf"{any_of('ending')}|(?:[iu][a-z]at|{any_of('ending start')}).{{0,7}}")
 
 
 class Joiner:
@@ -40,6 +34,12 @@ class Joiner:
         compounds = [word.split("-") for word in self._spellings if "-" in word[1:-1]]
         return {part for parts in compounds for part in parts[:-1]}, {part for parts in compounds for part in parts[1:]}
 
+    @cached_property
+    def _has_open_compounds(self) -> bool:
+        kinds = "article of open compounds", "article of closed compounds"
+        opened, closed = (sum(self._spellings[word] for word in words(kind)) for kind in kinds)
+        return opened > closed
+
     def across_lines(self, last: str, first: str) -> Join:
         """The join between a line's last word and the first word of the line that it goes on in."""
         end = last[-1]
@@ -51,29 +51,31 @@ class Joiner:
 
     def _after_hyphen(self, stem: str, first: str) -> Join:
         left, right = stem.lstrip(_PUNCTUATION).lower(), first.rstrip(_PUNCTUATION).lower()
-        if not (left[-1:].isalpha() and right[:1].isalpha()) or _ADDRESS.search(stem):
+        if not (left[-1:].isalpha() and right[:1].isalpha()) or WEB_ADDRESS.search(stem):
             return "tight"
         spellings = self._spellings
         whole, compound = spellings[left + right], spellings[f"{left}-{right}"]
         if whole or compound:
             return "hyphen" if whole >= compound else "tight"
-        if right in _CONJUNCTIONS:
+        if right in words("conjunction"):
             return "space"  # "pre- and post-war"
         if first[0].isupper() != stem[-1].isupper():
             return "tight"
         left, right = left.rpartition("-")[2], right.partition("-")[0]
-        if len(left) < 2 or left in _COMPOUND_STARTS:
+        if len(left) < 2 or left in words("compound start"):
             return "tight"
-        if _ENDING.fullmatch(right) or left in _PREFIXES or len(right) < 3:
+        if _ENDING.fullmatch(right) or left in words("prefix") or len(right) < 3:
             return "hyphen"
         starts, ends = self._compound_parts
         # The second half has been counted once itself.
         right_is_a_word = spellings[right] > 1 or right in ends
         # English closes few compounds, so there a word and a long remainder are most likely two words.
-        right_is_a_word |= len(right) > 6 and len(left) > 3 and spellings["the"] > spellings["der"]
+        right_is_a_word |= len(right) > 6 and len(left) > 3 and self._has_open_compounds
         left_is_a_word = left in starts or (spellings[left] + spellings[left + "s"] > 0 and len(left) > 2)
         return "tight" if left_is_a_word and right_is_a_word else "hyphen"
 
 
-def is_unspaced(before: str, after: str) -> bool:
-    return UNSPACED.match(before[-1]) is not None and UNSPACED.match(after[0]) is not None
+def joins_within_line(texts: list[str]) -> list[Join]:
+    """pdfium puts a space wherever the direction changes, as it does between a right-to-left word and its comma."""
+    tight = [is_unspaced(a, b) or (b in ".,:!؟،؛" and RIGHT_TO_LEFT.match(a[-1])) for a, b in pairwise(texts)]
+    return ["tight" if flag else "space" for flag in [*tight, False]]

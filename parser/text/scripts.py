@@ -5,3 +5,14 @@ import re
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 #: Scripts that put no space between words, with their punctuation.
 UNSPACED = re.compile("[\u2e80-\u2fdf\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003134f]")
+#: Neither kind has a character below this one.
+FIRST_SPECIAL = "\u0590"
+
+
+def is_unspaced(before: str, after: str) -> bool:
+    return UNSPACED.match(before[-1]) is not None and UNSPACED.match(after[0]) is not None
+
+
+def count_words(text: str) -> int:
+    """In a script without spaces, a word has about two characters."""
+    return text.count(" ") + 1 + (0 if text.isascii() else len(UNSPACED.findall(text)) // 2)

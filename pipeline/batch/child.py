@@ -9,17 +9,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from ernie_layout.parser import ParseError
+from ernie_layout.parser import errors
 
-from .errors import BatchError, FileError
+from .errors import BatchError, FileError, Step
 
-_page: Any = None
+_progress: Any = None
 _work: Callable[..., Any]
 
 
-def begin(page: Any) -> None:
-    global _page
-    _page = page
+def begin(progress: Any) -> None:
+    global _progress
+    _progress = progress
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for native code that may never return
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
@@ -48,13 +48,13 @@ def call(*arguments: Any) -> Any:
         raise FileError(describe(error)) from error
 
 
-def now_at(page: int) -> None:
-    """Tell the watching process which page is being read, or 0 for none."""
-    _page.value = page
+def now_at(step: Step, pages: int = 1) -> None:
+    """Tell the watching process that a step has begun, and how many pages it is for."""
+    _progress[:] = _progress[0] + 1, pages, *step
 
 
 def describe(error: BaseException) -> str:
-    return str(error) if isinstance(error, ParseError | BatchError) else f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, BatchError) else errors.describe(error)
 
 
 def _tree(pid: int | None) -> list[Any]:

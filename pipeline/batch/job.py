@@ -43,6 +43,7 @@ NOT_IN_OUTPUT = ("password", "limits", "threads")
 class Job:
     settings: Settings
     order: Any = "parser"
+    explain: bool = False
     formats: tuple[str, ...] = ()
     stage: Stage | None = None
     timeout: float | None = None
@@ -79,6 +80,8 @@ class Job:
             )
         if isinstance(self.settings.layout, str):
             chosen["layout"] = tuple(map(model_fingerprint, self.settings.layout.split(":", 1)))
+        if self.explain:
+            chosen["explain"] = True
         parsing = repr([_parser_version(), _describe(self.order), {k: _describe(v) for k, v in chosen.items()}])
         recipes = {f".{name}": parsing for name in self.formats}
         if self.stage:

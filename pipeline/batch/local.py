@@ -9,12 +9,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from .errors import BatchError, FileError
+from .errors import BatchError, FileError, Step
 from .job import MEGABYTE, Job, cores
 from .work import Inference, Parsing, Result
-from .worker import Bounds, Worker
+from .worker import Bounds, Crash, Worker
 
-#: Each page that costs a worker means reading the file again without it.
+#: Each page that costs a worker means reading the file again. After so many, the fault is taken to be the file's.
+#: Pages whose layout takes too long do not count: the file was read, so its words can be had.
 MOST_LOST_PAGES = 3
 #: Files after which a parsing process is replaced, since native libraries leak.
 FILES_PER_PROCESS = 1000
@@ -37,15 +38,18 @@ class ParsingWorker(Worker):
         memory = job.max_memory_mb * MEGABYTE if job.max_memory_mb else _machine_memory() / 2
         self.start()
         start = time.monotonic()
-        lost_pages: dict[int, str] = {}
+        lost: dict[Step, str] = {}
+        counted = 0
         while True:
             try:
-                result = self.call(Bounds(job.timeout, job.page_timeout, memory), name, source, lost_pages)
+                result = self.call(Bounds(job.timeout, job.page_timeout, memory), name, source, lost)
             except FileError as error:
-                if not error.lost_page or error.lost_page in lost_pages or len(lost_pages) == MOST_LOST_PAGES:
+                step = error.lost_at or Step(0, False)
+                counted += isinstance(error, Crash) or not step.is_layout
+                if not step.page or step in lost or counted > MOST_LOST_PAGES:
                     error.seconds = time.monotonic() - start
                     raise
-                lost_pages[error.lost_page] = str(error)
+                lost[step] = str(error)
             else:
                 return result._replace(seconds=time.monotonic() - start)
 

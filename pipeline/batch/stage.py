@@ -27,13 +27,13 @@ class Parsed:
     settings: Settings = field(repr=False)
 
     def page_images(self, numbers: Iterable[int] | None = None, *, dpi: float = 96) -> Iterator["Image"]:
-        """RGB pictures, one at a time: by default one for each of `document.pages`, blank for a page that failed."""
+        """RGB pictures, one at a time: by default one for each of `document.pages`, blank for an unreadable page."""
         from PIL import Image
 
         from ernie_layout.parser.read.source import page_images
 
         chosen = [page.number for page in self.document.pages] if numbers is None else list(numbers)
-        failed = {page.number for page in self.document.pages if page.error}
+        failed = {page.number for page in self.document.pages if page.error and not page.blocks}
         readable = [number for number in chosen if number not in failed]
         images = page_images(
             self.source, readable, dpi=dpi, password=self.settings.password, limits=self.settings.limits

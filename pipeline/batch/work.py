@@ -3,22 +3,19 @@
 import gc
 import pickle
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ernie_layout.parser import Document, ParseError
 from ernie_layout.parser.api import build
 from ernie_layout.parser.read.ocr_results.formats import SIGNATURES
 
 from . import child
-from .errors import FileError
+from .errors import FileError, Step
 from .job import FORMATS, Job
 from .stage import Parsed, Stage
-
-if TYPE_CHECKING:
-    from ernie_layout.parser.content import PageContent
 
 
 class Result(NamedTuple):
@@ -43,11 +40,11 @@ class Parsing:
 
         self.job = job
 
-    def __call__(self, name: str, source: Path | bytes, lost_pages: Mapping[int, str]) -> Result:
+    def __call__(self, name: str, source: Path | bytes, lost: Mapping[Step, str]) -> Result:
         job = self.job
         if isinstance(source, bytes) and Path(name).suffix.lower() in SIGNATURES:
             raise FileError("a file of OCR results is read only from a local path, by the local executor")
-        document = self._parse(source, lost_pages)
+        document = self._parse(source, lost)
         outputs = {f".{format_name}": FORMATS[format_name](document) for format_name in job.formats}
         handover = None
         if job.stage:
@@ -56,21 +53,19 @@ class Parsing:
         ocr = Counter(page.source for page in document.pages if page.source not in ("text-layer", "none"))
         return Result(outputs, len(document.pages), failures, dict(ocr), handover)
 
-    def _parse(self, source: Path | bytes, lost_pages: Mapping[int, str]) -> Document:
+    def _parse(self, source: Path | bytes, lost: Mapping[Step, str]) -> Document:
         from ernie_layout.parser.read.opening import name_of
         from ernie_layout.parser.read.source import read_pages
 
-        def before_page(number: int) -> None:
-            child.now_at(number)
-            if number in lost_pages:
-                raise ParseError(lost_pages[number])
+        def begin(step: Step, pages: int = 1) -> None:
+            child.now_at(step, 1 if step.page else pages)
+            if step in lost:
+                raise ParseError(lost[step])
 
-        def contents() -> Iterator["PageContent"]:
-            yield from read_pages(source, self.job.settings, before_page)
-            child.now_at(0)
-
+        job = self.job
         try:
-            return build(contents(), self.job.order)
+            contents = list(read_pages(source, job.settings, lambda page: begin(Step(page, False))))
+            return build(contents, job.order, job.explain, lambda page: begin(Step(page, True), len(contents)))
         except ParseError as error:  # the report names the file itself
             raise FileError(str(error).removeprefix(f"{name_of(source)}: ")) from error
 

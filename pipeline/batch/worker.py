@@ -17,7 +17,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from . import child
-from .errors import BatchError, FileError
+from .errors import BatchError, FileError, Step
 from .job import MEGABYTE
 
 POLL_SECONDS = 0.1
@@ -25,7 +25,7 @@ _starting = threading.Lock()
 
 
 class Bounds(NamedTuple):
-    """Seconds for the whole call, seconds without a sign of progress, and bytes of memory."""
+    """Seconds for the whole call, seconds without a sign of progress on a page, and bytes of memory."""
 
     timeout: float | None = None
     stall: float | None = None
@@ -69,7 +69,7 @@ class _Context(multiprocessing.context.SpawnContext):
         return self.process
 
 
-class _Crash(FileError):
+class Crash(FileError):
     """The process was lost, perhaps through no fault of the file."""
 
 
@@ -86,18 +86,18 @@ class Worker:
     def call(self, bounds: Bounds, *arguments: Any) -> Any:
         try:
             return self._attempt(bounds, arguments)
-        except _Crash:
+        except Crash:
             # An earlier file may have left the process damaged or swollen, or something else may have killed it.
             # A file is blamed only for what it does to a new process.
             return self._attempt(bounds, arguments)
 
     def start(self) -> None:
         if self.pool is None:
-            with suppress(_Crash):
+            with suppress(Crash):
                 return self._launch()
             try:
                 self._launch()
-            except _Crash as error:  # no file has been near it
+            except Crash as error:  # no file has been near it
                 raise BatchError(f"cannot start: {error}") from error
 
     def _launch(self) -> None:
@@ -105,8 +105,8 @@ class Worker:
 
         self._check_open()
         context = _Context(self.environment, b"__main__" in self.factory)
-        self.page = context.RawValue("q", 0)
-        self.pool = pebble.ProcessPool(1, initializer=child.begin, initargs=(self.page,), context=context)
+        self.progress = context.RawArray("q", 4)
+        self.pool = pebble.ProcessPool(1, initializer=child.begin, initargs=(self.progress,), context=context)
         try:
             future = self.pool.schedule(child.set_up, (self.factory,))
             self.process = context.process
@@ -135,10 +135,10 @@ class Worker:
     def _attempt(self, bounds: Bounds, arguments: tuple[Any, ...]) -> Any:
         self._check_open()
         self.start()
-        self.page.value = 0
+        self.progress[:] = 0, 1, 0, 0
         if not self.pool.active:
             self.stop()
-            raise _Crash("the worker ended while idle")
+            raise Crash("the worker ended while idle")
         return self._watch(self.pool.schedule(child.call, arguments), bounds)
 
     def _watch(self, future: "Future[Any]", bounds: Bounds) -> Any:
@@ -153,26 +153,30 @@ class Worker:
         if isinstance(error, FileError | BatchError):
             raise error
         self.stop()
-        raise _Crash("out of memory" if isinstance(error, MemoryError) else self._ending(error), self.page.value)
+        raise Crash(self._ending(error), self._step())
+
+    def _step(self) -> Step:
+        return Step(self.progress[2], bool(self.progress[3]))
 
     def _wait(self, future: "Future[Any]", bounds: Bounds) -> None:
-        page, now, progressed, clock = 0, 0.0, 0.0, time.monotonic()
+        steps, now, progressed, clock = 0, 0.0, 0.0, time.monotonic()
         while not wait([future], POLL_SECONDS).done:
             self._check_open()
             assert self.process is not None
             # A long gap means that the whole run was suspended, which is not the file's fault.
             gap = time.monotonic() - clock
             now, clock = now + min(gap, 1.0), clock + gap
-            if self.page.value != page:
-                page, progressed = self.page.value, now
+            if self.progress[0] != steps:
+                steps, progressed = self.progress[0], now
+            pages, step = self.progress[1], self._step()
             if not self.process.is_alive():
-                raise _Crash(self._ending(None), page)
+                raise Crash(self._ending(None), step)
             if bounds.timeout and now > bounds.timeout:
                 raise FileError(f"timed out after {bounds.timeout:g} s (--timeout)")
-            if bounds.stall and now - progressed > bounds.stall:
-                raise FileError(f"timed out after {bounds.stall:g} s without progress (--page-timeout)", page)
+            if bounds.stall and now - progressed > bounds.stall * pages:
+                raise FileError(f"timed out after {bounds.stall:g} s without progress (--page-timeout)", step)
             if bounds.memory and child.memory_in_use(self.process.pid) > bounds.memory:
-                raise _Crash(f"out of memory: past {bounds.memory / MEGABYTE:,.0f} MB (--max-memory-mb)", page)
+                raise Crash(f"out of memory: past {bounds.memory / MEGABYTE:,.0f} MB (--max-memory-mb)", step)
 
     def _ending(self, error: BaseException | None) -> str:
         from pebble import ProcessExpired

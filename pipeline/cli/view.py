@@ -24,7 +24,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @order_option
 @reading_options
 def command(source: Path, output: Path, prediction: Path | None, dpi: int, order: str, **options: Any) -> None:
-    """Draw a document's blocks, tables, reading order and graph.
+    """Draw a document's blocks, tables, reading order and graph, and say why each block is what it is.
 
     FILE.html is one file that needs no other. FILE.png is a picture, or FILE-1.png and so on for several pages.
     """
@@ -34,7 +34,7 @@ def command(source: Path, output: Path, prediction: Path | None, dpi: int, order
     if output.exists() and output.samefile(source):
         raise click.BadParameter("that would overwrite the input", param_hint="--output")
     predicted = _read_prediction(prediction) if prediction else None
-    documents = parse_documents(source, **options)
+    documents = parse_documents(source, explain=True, **options)
     for parsed in documents:
         findings = place(predicted, parsed.document) if predicted else []
         try:

@@ -8,7 +8,7 @@ from langchain_core.documents import Document
 
 from ernie_layout.parser.interop.chunking import MAX_CHARS
 
-from ..batch.inputs import Location
+from ..batch.locations import Location
 from .loading import load_chunks
 
 __all__ = ["ErnieLayoutLoader"]

@@ -8,7 +8,8 @@ from typing import Any
 from ernie_layout.parser import ParseError, parse
 from ernie_layout.parser.interop import chunks
 
-from ..batch.inputs import Location, discover
+from ..batch.inputs import discover
+from ..batch.locations import Location
 
 log = logging.getLogger("ernie_layout")
 
@@ -28,7 +29,7 @@ def load_chunks(
             continue
         for page in document.pages:
             if page.error:
-                log.warning("skipped page %d of %s: %s", page.number, item.location, page.error)
+                log.warning("%s, page %d: %s", item.location, page.number, page.error)
         for chunk in chunks(document, max_chars=max_chars):
             # Many vector stores take only strings and numbers.
             metadata = {

@@ -17,7 +17,7 @@ ROWS_IN_A_GROUP = 500
 
 def page_rows(name: str, document: Document) -> Iterator[Row]:
     for page in document.pages:
-        if not page.error:
+        if page.blocks or not page.error:
             yield {
                 "file": name,
                 "page": page.number,

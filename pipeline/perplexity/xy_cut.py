@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ernie_layout.parser.content import Floats, Indices
+from ernie_layout.parser.geometry.gutters import white_bands
 from ernie_layout.parser.order.raster import raster_scan
 
 #: The narrowest white band worth a cut, in median word heights: wider than a space, and than the gap between lines.
@@ -37,8 +38,7 @@ def xy_cut(words: Sequence[str], boxes: Sequence[Sequence[float]]) -> list[int]:
 
 def _widest_band(frames: Floats, region: Indices, axis: int) -> tuple[float, Indices, Indices]:
     """The widest gap in the region's projection on an axis, and the words on either side of it."""
-    ranked = region[np.argsort(frames[region, axis], kind="stable")]
-    gaps = frames[ranked[1:], axis] - np.maximum.accumulate(frames[ranked[:-1], axis + 2])
+    ranked, gaps = white_bands(frames, region, axis)
     if not len(gaps):
         return -np.inf, ranked, ranked[:0]
     widest = int(gaps.argmax())

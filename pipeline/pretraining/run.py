@@ -16,7 +16,7 @@ from ernie_layout.model.inference import choose_device, choose_precision
 from ernie_layout.model.pretraining.examples import ExampleMaker
 
 from ..batch import BatchError, InputError, Summary, run_batch
-from ..batch.inputs import Location
+from ..batch.locations import Location
 from .cache import SUFFIX, CacheStage, Corpus
 from .data import Examples
 from .recipe import Recipe, Running

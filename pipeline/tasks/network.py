@@ -52,7 +52,7 @@ def cut(
             texts, boxes = [word.text for word in words], [page.model_box(word.box) for word in words]
             windows = processor.windows(texts, boxes, pictures(number) if pictures else None, question=question)
             if question and (printed := Locator(texts).find(question)):
-                _place_question(windows, processor.boxes([union(*(Box(*boxes[n]) for n in printed[0]))]))
+                _place_question(windows, processor.boxes([union(Box(*boxes[n]) for n in printed[0])]))
             yield from (Piece(window, number, span) for window in windows)
 
 

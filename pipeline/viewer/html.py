@@ -12,8 +12,9 @@ from PIL.Image import Image
 
 from ernie_layout.parser import Block, Document, Edge, Page
 from ernie_layout.parser.document import FURNITURE
-from ernie_layout.parser.drawing.marks import EDGE_COLOURS, ROLE_COLOURS, layout_marks, path_marks, pen_width, rows_of
+from ernie_layout.parser.drawing.marks import EDGE_COLOURS, ROLE_COLOURS, layout_marks, path_marks, pen_width
 from ernie_layout.parser.drawing.svg import marks_svg
+from ernie_layout.parser.geometry.rows import sweeps
 
 from .pictures import data_url, raster_marks, raster_order
 from .predictions import Finding, finding_marks
@@ -95,7 +96,7 @@ def _page_data(page: Page, image: Image, edges: list[Edge], findings: Sequence[F
         "marks": marks_svg(page, marks),
         "words": [(word.text, word.join, [round(side, 1) for side in word.box]) for word in words],
         "blocks": [_block_data(block, line_words) for block in page.blocks],
-        "raster": [raster[row.start : row.stop] for row in rows_of([words[i].box for i in raster])],
+        "raster": [raster[row.start : row.stop] for row in sweeps([words[i].box for i in raster])],
     }
 
 
@@ -108,6 +109,7 @@ def _block_data(block: Block, line_words: dict[int, range]) -> dict[str, Any]:
         "furniture": block.role in FURNITURE,
         "colour": ROLE_COLOURS[block.role],
         "box": block.box,
+        "reasons": block.reasons,
         "words": words_of(line.id for line in block.lines),
     }
     if table := block.table:

@@ -42,6 +42,11 @@ function addBlock(view, block, index) {
   element.style.setProperty("--colour", block.colour);
   if (block.rows) addTable(element, view, block.rows);
   else addWords(element, view, block.words);
+  element.title = block.reasons.join("\n");
+  if ($("#reasons").checked) {
+    const list = add(element, "ul", { className: "reasons", dir: "ltr" });
+    for (const textContent of block.reasons) add(list, "li", { textContent });
+  }
 }
 
 function drawText(view) {
@@ -141,7 +146,7 @@ $("#find").onkeydown = ({ key, target }) => {
   if (found.places.length) show(...found.places[at]);
 };
 
-$("#raster").onchange = () => drawn.forEach(drawText);
+$("#raster").onchange = $("#reasons").onchange = () => drawn.forEach(drawText);
 $("#page").onchange = ({ target }) => document.getElementById(`page-${target.value}`)?.scrollIntoView();
 main.onscroll = () => {
   const line = main.getBoundingClientRect().top + 40;

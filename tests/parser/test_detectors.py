@@ -8,8 +8,9 @@ from paddle_weights import write_model
 from scan_tools import LINES, pdf, saved, scan, skewed, text
 
 from ernie_layout.parser import Box, ParseError, parse
-from ernie_layout.parser.content import Region, transform_boxes
+from ernie_layout.parser.content import Region
 from ernie_layout.parser.detect.labels import kind_of
+from ernie_layout.parser.geometry.arrays import transform_boxes
 from ernie_layout.parser.read.source import read_pages
 from ernie_layout.parser.settings import Settings
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from ernie_layout.parser.content import PageContent, Region
 from ernie_layout.parser.document import Box
-from ernie_layout.parser.lines.spans import find_fragments
-from ernie_layout.parser.tables.extract import find_tables, try_areas
+from ernie_layout.parser.lines.spans import find_spans
+from ernie_layout.parser.tables.extract import try_areas
 
 SIZE = 10.0
 PHRASES = ["Berth", "North Quay", "open to the sea", "Table 1.", "Note:", "•", "$", "%", "12", "3.5 (0.2)", "...", "-"]
@@ -37,10 +37,14 @@ def page_of(phrases, rulings):
     )
 
 
+def tables_of(page):
+    return [trial.table for trial in try_areas(page, find_spans(page)) if not trial.objection]
+
+
 def cells_of(page):
     return [
         [(cell.row, cell.column, cell.row_span, cell.column_span, cell.lines) for cell in grid.cells]
-        for grid in find_tables(page, find_fragments(page))
+        for grid in tables_of(page)
     ]
 
 
@@ -92,8 +96,8 @@ def test_a_table_of_numbers_is_read_exactly_in_any_order_of_drawing(table, chanc
 
 @given(jumbles())
 def test_cells_tile_every_grid_that_is_tried(page):
-    for trial in try_areas(page, find_fragments(page)):
-        grid = trial.grid
+    for trial in try_areas(page, find_spans(page)):
+        grid = trial.table
         covered = np.zeros((grid.rows, grid.columns), int)
         for cell in grid.cells:
             covered[cell.row : cell.row + cell.row_span, cell.column : cell.column + cell.column_span] += 1
@@ -105,7 +109,7 @@ def test_cells_tile_every_grid_that_is_tried(page):
 
 @given(jumbles())
 def test_each_word_within_a_table_is_in_exactly_one_cell(page):
-    grids = find_tables(page, find_fragments(page))
+    grids = tables_of(page)
     words = [word for grid in grids for cell in grid.cells for line in cell.lines for word in line]
     assert len(words) == len(set(words))
     for grid in grids:

@@ -2,42 +2,42 @@
 
 from itertools import pairwise
 
-from ...lines.spans import Fragment
-from ...lines.upright import Sheet
-from ..block import Draft, rows_of
+from ...geometry.rows import old_rows
+from ...lines.prose import PHRASE_WORDS
+from ...lines.spans import Span
+from ...lines.upright import Upright
+from ..block import LayoutBlock, block_of, without_blocks
 
-FEWEST = 4
+FEWEST, MOST_DIGITS = 4, 5
+STEPS, REGULAR = (1, 2, 5, 10), 0.8  # between two numbers, and the share that keep to it
 RUNNING_SHARE = 0.3  # of the numbered lines that go on from the line before, unlike list items and table rows
 FULL_PAGE = 20  # this many in a row, down most of the page, need no other evidence
+IN_MARGIN = 12  # one line in so many, such as a heading or a footer, may reach into the margin
 
 
-def mark_line_numbers(sheet: Sheet) -> None:
-    numbers = [f for f in sheet.fragments if len(f.text) < 6 and f.text.isdecimal()]
-    if len(numbers) < FEWEST:
-        return
-    others = [fragment for fragment in sheet.fragments if len(fragment.text) > 5]
-    if not others:
-        return
-    # A few headings or footers may reach into the margin.
-    left = sorted(fragment.x0 for fragment in others)[len(others) // 12]
-    right = sorted(fragment.x1 for fragment in others)[-1 - len(others) // 12]
-    for margin in ([f for f in numbers if f.x1 <= left], [f for f in numbers if f.x0 >= right]):
-        if len(margin) >= FEWEST and _counts_lines(margin, sheet):
-            sheet.foot.append(Draft.of(margin, "line_number"))
-            taken = set(margin)
-            sheet.fragments = [fragment for fragment in sheet.fragments if fragment not in taken]
+def find_line_numbers(upright: Upright) -> list[LayoutBlock]:
+    numbers = [span for span in upright.spans if len(span.text) <= MOST_DIGITS and span.text.isdecimal()]
+    if len(numbers) < FEWEST or not (others := [span for span in upright.spans if len(span.text) > MOST_DIGITS]):
+        return []
+    left = sorted(span.x0 for span in others)[len(others) // IN_MARGIN]
+    right = sorted(span.x1 for span in others)[-1 - len(others) // IN_MARGIN]
+    blocks: list[LayoutBlock] = []
+    for margin in ([span for span in numbers if span.x1 <= left], [span for span in numbers if span.x0 >= right]):
+        if len(margin) >= FEWEST and _counts_lines(margin, without_blocks(upright, blocks)):
+            blocks.append(block_of(upright, margin).as_role("line_number", "they count the lines, in a margin"))
+    return blocks
 
 
-def _counts_lines(margin: list[Fragment], sheet: Sheet) -> bool:
+def _counts_lines(margin: list[Span], upright: Upright) -> bool:
     steps = [int(b.text) - int(a.text) for a, b in pairwise(margin)]
     step = max(sorted(set(steps)), key=steps.count)
-    if step not in (1, 2, 5, 10) or steps.count(step) < 0.8 * len(steps):
+    if step not in STEPS or steps.count(step) < REGULAR * len(steps):
         return False
     numbers = set(margin)
-    rows = [row for row in rows_of(sheet.fragments) if margin[0].y0 <= row[0].y1 and row[0].y0 <= margin[-1].y1]
-    texts = [rest for row in rows if (rest := [fragment for fragment in row if fragment not in numbers])]
+    rows = [row for row in old_rows(upright.spans) if margin[0].y0 <= row[0].y1 and row[0].y0 <= margin[-1].y1]
+    texts = [rest for row in rows if (rest := [span for span in row if span not in numbers])]
     if len(texts) > 1.6 * step * len(margin) or sum(map(len, texts)) > 2.2 * len(texts):
         return False  # numbered paragraphs, or the rows of a table
-    fills_page = len(margin) >= FULL_PAGE and margin[-1].y1 - margin[0].y0 > 0.65 * sheet.content.height
-    running = sum(row[0].text[0].islower() and len(row[0].words) > 3 for row in texts)
+    fills_page = len(margin) >= FULL_PAGE and margin[-1].y1 - margin[0].y0 > 0.65 * upright.content.height
+    running = sum(row[0].text[0].islower() and len(row[0].words) >= PHRASE_WORDS for row in texts)
     return (fills_page and sum(map(len, texts)) < 1.5 * len(texts)) or running >= RUNNING_SHARE * len(texts) > 0

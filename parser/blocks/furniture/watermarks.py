@@ -1,40 +1,43 @@
-"""Level watermarks: very large text that lies across other text. Slanted ones are set aside with their sheet."""
+"""Watermarks: large text that is slanted, or very large text that lies across other text."""
 
-from collections import Counter
-from collections.abc import Sequence
+import numpy as np
 
-from ...lines.spans import Fragment
-from ...lines.upright import Sheet
-from ..block import Draft, x_overlap, y_overlap
+from ...geometry.boxes import x_overlap, y_overlap
+from ...isolation import ByPage, EachPage
+from ...lines.spans import Span
+from ...lines.upright import Upright
+from ..block import LayoutBlock, block_of
 
-LARGE = 2.5  # in body sizes
+LARGE, LARGE_IF_SLANTED = 2.5, 1.8  # in body sizes
+INSET = 0.2  # font sizes by which a large title's box reaches beyond its ink
 CROSSED_LINES = 2
 
 
-def mark_watermarks(sheets: Sequence[Sheet]) -> None:
-    large = [[f for f in sheet.fragments if f.size > LARGE * sheet.size and len(f.text) > 2] for sheet in sheets]
-    crossing = Counter(
-        _signature(fragment)
-        for sheet, fragments in zip(sheets, large, strict=True)
-        for fragment in fragments
-        if _crosses_text(fragment, sheet)
-    )
-    for sheet, fragments in zip(sheets, large, strict=True):
-        # Once it is known, it is a watermark also on pages where it falls on white.
-        if marks := [fragment for fragment in fragments if _signature(fragment) in crossing]:
-            sheet.foot.append(Draft.of(marks, "watermark"))
-            sheet.fragments = [fragment for fragment in sheet.fragments if fragment not in marks]
+def slanted_block(upright: Upright, body_size: float) -> LayoutBlock:
+    block = block_of(upright, upright.spans)
+    if np.median(upright.sizes) > LARGE_IF_SLANTED * body_size:
+        return block.as_role("watermark", "it is large and slanted")
+    return block.as_role("figure", "it is small and slanted, as a chart's labels are")
 
 
-def _signature(fragment: Fragment) -> tuple[str, int]:
-    return fragment.text, round(fragment.size)
+def find_watermarks(pages: ByPage[Upright], each: EachPage) -> ByPage[list[LayoutBlock]]:
+    """Once one is known, it is a watermark also on pages where it falls on white."""
+    large = each(lambda page: [s for s in page.spans if s.size > LARGE * page.size and len(s.text) > 2], pages)
+    crossing = each(lambda page, spans: {_look(s) for s in spans if _crosses_text(s, page)}, pages, large)
+    known = set().union(*crossing.values())
+
+    def marks(page: Upright, spans: list[Span]) -> list[LayoutBlock]:
+        own = [span for span in spans if _look(span) in known]
+        return [block_of(page, own).as_role("watermark", "it is very large, and lies across other text")] if own else []
+
+    return each(marks, pages, large)
 
 
-def _crosses_text(mark: Fragment, sheet: Sheet) -> bool:
-    inset = 0.2 * mark.size  # a large title's box reaches beyond its ink
-    crossed = [
-        line
-        for line in sheet.fragments
-        if LARGE * line.size < mark.size and x_overlap(line, mark) > mark.size and y_overlap(line, mark) > 0
-    ]
-    return sum(mark.y0 + inset < (line.y0 + line.y1) / 2 < mark.y1 - inset for line in crossed) >= CROSSED_LINES
+def _look(span: Span) -> tuple[str, int]:
+    return span.text, round(span.size)
+
+
+def _crosses_text(mark: Span, page: Upright) -> bool:
+    top, bottom = mark.y0 + INSET * mark.size, mark.y1 - INSET * mark.size
+    lines = [s for s in page.spans if LARGE * s.size < mark.size < x_overlap(s, mark) and y_overlap(s, mark) > 0]
+    return sum(top < (line.y0 + line.y1) / 2 < bottom for line in lines) >= CROSSED_LINES

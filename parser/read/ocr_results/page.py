@@ -1,15 +1,15 @@
 """A page as somebody else's OCR saw it, and its way into the layout stages."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ...content import Floats, PageContent, Region
 from ...document import Box
-from ...drawing.marks import rows_of
+from ...geometry.arrays import as_array, centres, extents, moved_page
+from ...geometry.rows import sweeps
 
 #: A box this many times longer than thick is a ruling.
 RULING_SHAPE = 12
@@ -54,7 +54,7 @@ class OcrPage:
             self.rulings.append(box)
 
     def content(self, number: int) -> PageContent:
-        boxes = _array(self.boxes)
+        boxes = as_array(self.boxes)
         width, height = self.size or _size_around(boxes)
         if not (0 < width < np.inf and 0 < height < np.inf):
             raise ValueError(f"a page cannot measure {width} × {height}")
@@ -65,18 +65,15 @@ class OcrPage:
             texts=self.texts,
             boxes=boxes,
             confidences=None if None in self.confidences else np.array(self.confidences, dtype=float),
-            rulings=_array(self.rulings),
-            pictures=_array(self.pictures),
+            rulings=as_array(self.rulings),
+            pictures=as_array(self.pictures),
             regions=tuple(self.regions),
             source=self.engine,
             reason="the words were supplied",
         )
         if len(boxes) and max(width, height) < FRACTIONS_BELOW:
-            content.width, content.height = 1000 * content.width, 1000 * content.height
-            _move(content, lambda boxes: 1000 * boxes)
-        if slope := _slope(self.boxes):
-            _straighten(content, slope)
-        return content
+            content = replace(moved_page(content, lambda boxes: 1000 * boxes), width=1e3 * width, height=1e3 * height)
+        return _straightened(content, slope) if (slope := _slope(self.boxes)) else content
 
 
 def box_around(outline: Any) -> Box:
@@ -99,10 +96,6 @@ def corners_of(outline: Any) -> Floats:
     return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]])
 
 
-def _array(boxes: list[Box]) -> Floats:
-    return np.array(boxes, dtype=float).reshape(-1, 4)
-
-
 def _size_around(boxes: Floats) -> tuple[float, float]:
     """A page whose right and bottom margins equal its left and top ones."""
     if not len(boxes):
@@ -113,7 +106,7 @@ def _size_around(boxes: Floats) -> tuple[float, float]:
 
 def _slope(boxes: list[Box]) -> float:
     """How far the lines fall for each unit that they advance, or 0 if they are level."""
-    ends = [(boxes[row[0]], boxes[row[-1]]) for row in rows_of(boxes) if len(row) >= ROW_WORDS]
+    ends = [(boxes[row[0]], boxes[row[-1]]) for row in sweeps(boxes) if len(row) >= ROW_WORDS]
     steps = [(b.x0 + b.x1 - a.x0 - a.x1, b.y0 + b.y1 - a.y0 - a.y1) for a, b in ends]
     slopes = [fall / advance for advance, fall in steps if advance > 0]
     if len(slopes) < LEAST_ROWS:
@@ -122,21 +115,14 @@ def _slope(boxes: list[Box]) -> float:
     return float(middle) if low * high > 0 and abs(middle) > LEAST_SLOPE else 0.0
 
 
-def _straighten(content: PageContent, slope: float) -> None:
+def _straightened(content: PageContent, slope: float) -> PageContent:
     """Turns the page level, in such a way that `to_display` gives the supplied boxes back."""
     turn = np.array([[1, -slope], [slope, 1]]) / np.hypot(1, slope)
     middle = np.array([content.width, content.height]) / 2
 
     def level(boxes: Floats) -> Floats:
-        centres = ((boxes[:, :2] + boxes[:, 2:]) / 2 - middle) @ turn + middle
-        reach = ((boxes[:, 2:] - boxes[:, :2]) / 2 @ np.linalg.pinv(np.abs(turn))).clip(0)
-        return np.hstack([centres - reach, centres + reach])
+        middles = (centres(boxes) - middle) @ turn + middle
+        reach = (extents(boxes) / 2 @ np.linalg.pinv(np.abs(turn))).clip(0)
+        return np.hstack([middles - reach, middles + reach])
 
-    _move(content, level)
-    content.to_display = np.column_stack([turn, middle - turn @ middle])
-
-
-def _move(content: PageContent, move: Callable[[Floats], Floats]) -> None:
-    content.boxes, content.rulings, content.pictures = map(move, (content.boxes, content.rulings, content.pictures))
-    areas = move(_array([region.box for region in content.regions])).tolist()
-    content.regions = tuple(region._replace(box=Box(*box)) for region, box in zip(content.regions, areas, strict=True))
+    return replace(moved_page(content, level), to_display=np.column_stack([turn, middle - turn @ middle]))

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pypdfium2.raw as raw
 
-from ...content import Floats, transform_boxes
+from ...content import Floats
+from ...geometry.arrays import transform_boxes
 
 TICKED, UNTICKED = "☒", "☐"
 USUAL_SIZE = 10.0  # points, for fields that size their text themselves

@@ -6,7 +6,8 @@ from itertools import repeat
 import numpy as np
 import pypdfium2.raw as raw
 
-from ...content import Floats, transform_boxes
+from ...content import Floats
+from ...geometry.arrays import transform_boxes
 from . import calls as pdfium
 
 # In points.

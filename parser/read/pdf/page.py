@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pypdfium2.raw as raw
 
-from ...content import FIELD, HIDDEN, Floats, PageContent, no_boxes, transform_boxes
+from ...content import FIELD, HIDDEN, Floats, PageContent, no_boxes
+from ...geometry.arrays import transform_boxes
 from . import calls as pdfium
 from .fields import FieldWord, read_fields
 from .graphics import read_graphics

@@ -3,22 +3,23 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
-from operator import attrgetter
 
 from ...document import Box
 from ...geometry.boxes import overlap, union
-from ...lines.spans import Fragment
+from ...geometry.gutters import narrowed
+from ...geometry.rows import group_rows, left_edge
+from ...lines.prose import PROSE_WORDS, is_long
+from ...lines.spans import Span
+from ...text.markers import CELL_MARKER
+from ...text.numbers import NUMBER
 from .. import thresholds as limit
-from .. import wording
-from ..grouping import group_rows, is_long
 
-Pair = tuple[Fragment, Fragment]
-_left = attrgetter("x0")
+Pair = tuple[Span, Span]
 
 
 @dataclass(slots=True)
-class River:
-    """White space that runs down the page, and the pairs of cells on its banks."""
+class Gutter:
+    """White space that runs down the page, and the pairs of cells at its sides."""
 
     x0: float
     x1: float
@@ -26,76 +27,75 @@ class River:
     pairs: list[Pair]
 
 
-def find_seeds(fragments: list[Fragment], em: float) -> list[Box]:
+def find_aligned(spans: list[Span], em: float) -> list[Box]:
     """The cores of tables, which may lack their header and their outer columns."""
-    rows = group_rows(fragments)
+    rows = group_rows(spans)
     pairs = [[pair for pair in pairwise(row) if _may_be_cells(*pair)] if len(row) > 1 else [] for row in rows]
     if sum(map(bool, pairs)) < 2:
         return []
     for n, cells in enumerate(pairs):
         if cells:
-            above = [fragment for row in rows[max(n - 3, 0) : n] for fragment in row if is_long(fragment)]
+            above = [span for row in rows[max(n - 3, 0) : n] for span in row if is_long(span)]
             pairs[n] = [
                 (a, b)
                 for a, b in cells
-                if not (_ends_prose(a, above) and not wording.NUMBER.fullmatch(b.text)) and not _ends_prose(b, above)
+                if not (_ends_prose(a, above) and not NUMBER.fullmatch(b.text)) and not _ends_prose(b, above)
             ]
     boxes = []
-    for river in _rivers(rows, pairs, em):
-        if len(river.pairs) > 1:
-            banks = [cell for pair in river.pairs for cell in pair if not is_long(cell)]
-            x0, x1 = min([cell.x0 for cell in banks]), max([cell.x1 for cell in banks])
-            boxes.append((Box(x0, river.pairs[0][1].y0, x1, river.pairs[-1][1].y1), len(river.pairs)))
+    for gutter in _gutters(rows, pairs, em):
+        if len(gutter.pairs) > 1:
+            sides = [cell for pair in gutter.pairs for cell in pair if not is_long(cell)]
+            x0, x1 = min([cell.x0 for cell in sides]), max([cell.x1 for cell in sides])
+            boxes.append((Box(x0, gutter.pairs[0][1].y0, x1, gutter.pairs[-1][1].y1), len(gutter.pairs)))
     return [box for box, count in sorted(_merge(boxes), key=lambda seed: -seed[1]) if count > 2]
 
 
-def _may_be_cells(left: Fragment, right: Fragment) -> bool:
-    if len(right.words) >= limit.PROSE_WORDS or is_long(left):
-        return wording.NUMBER.fullmatch(right.text) is not None
-    if len(left.text) < 8 and wording.MARKER.fullmatch(left.text):
-        return wording.NUMBER.fullmatch(right.text) is not None
+def _may_be_cells(left: Span, right: Span) -> bool:
+    if len(right.words) >= PROSE_WORDS or is_long(left):
+        return NUMBER.fullmatch(right.text) is not None
+    if len(left.text) < 8 and CELL_MARKER.fullmatch(left.text):
+        return NUMBER.fullmatch(right.text) is not None
     return True
 
 
-def _ends_prose(fragment: Fragment, above: list[Fragment]) -> bool:
+def _ends_prose(span: Span, above: list[Span]) -> bool:
     """Whether it is the last line of a paragraph, or a piece of a loosely justified one."""
-    return (fragment.text[0].islower() or fragment.text[-1] == ".") and any(
-        line.x0 - line.size < fragment.x0 < line.x1 and fragment.y0 - line.y1 < line.size for line in above
+    return (span.text[0].islower() or span.text[-1] == ".") and any(
+        line.x0 - line.size < span.x0 < line.x1 and span.y0 - line.y1 < line.size for line in above
     )
 
 
-def _rivers(rows: list[list[Fragment]], pairs: list[list[Pair]], em: float) -> list[River]:
-    rivers: list[River] = []
-    flowing: list[River] = []
+def _gutters(rows: list[list[Span]], pairs: list[list[Pair]], em: float) -> list[Gutter]:
+    gutters: list[Gutter] = []
+    running: list[Gutter] = []
     for row, cells in zip(rows, pairs, strict=True):
-        if not flowing and not cells:
+        if not running and not cells:
             continue
         y = row[0].y0
-        flowing = [river for river in flowing if y - river.y < limit.RIVER_REACH * em and _flows_past(river, row, em)]
-        flowing.sort(key=_left)
-        banks = list(map(_left, flowing))
+        running = [
+            gutter for gutter in running if y - gutter.y < limit.GUTTER_REACH * em and _runs_past(gutter, row, em)
+        ]
+        running.sort(key=left_edge)
+        sides = list(map(left_edge, running))
         for left, right in cells:
-            near = flowing[bisect_left(banks, left.x1) : bisect_left(banks, right.x0)]
-            met = [river for river in near if river.x1 <= right.x0]
+            near = running[bisect_left(sides, left.x1) : bisect_left(sides, right.x0)]
+            met = [gutter for gutter in near if gutter.x1 <= right.x0]
             if not met:
-                met = [River(left.x1, right.x0, y, [])]
-                flowing += met
-                rivers += met
-            for river in met:
-                river.pairs.append((left, right))
-                river.y = y
-    return rivers
+                met = [Gutter(left.x1, right.x0, y, [])]
+                running += met
+                gutters += met
+            for gutter in met:
+                gutter.pairs.append((left, right))
+                gutter.y = y
+    return gutters
 
 
-def _flows_past(river: River, row: list[Fragment], em: float) -> bool:
-    """Narrow the river to the widest opening that the row leaves it."""
-    near = row[max(bisect_left(row, river.x0, key=_left) - 2, 0) : bisect_left(row, river.x1, key=_left)]
-    inside = [fragment for fragment in near if fragment.x1 > river.x0]
-    if inside:
-        starts = [river.x0, *(fragment.x1 for fragment in inside)]
-        ends = [*(fragment.x0 for fragment in inside), river.x1]
-        river.x0, river.x1 = max(zip(starts, ends, strict=True), key=lambda opening: opening[1] - opening[0])
-    return river.x1 - river.x0 > limit.NUMBER_GAP * em
+def _runs_past(gutter: Gutter, row: list[Span], em: float) -> bool:
+    """Narrow the gutter to the widest opening that the row leaves it."""
+    near = row[max(bisect_left(row, gutter.x0, key=left_edge) - 2, 0) : bisect_left(row, gutter.x1, key=left_edge)]
+    inside = [span for span in near if span.x1 > gutter.x0]
+    gutter.x0, gutter.x1 = narrowed((gutter.x0, gutter.x1), inside)
+    return gutter.x1 - gutter.x0 > limit.NUMBER_GAP * em
 
 
 def _merge(seeds: list[tuple[Box, int]]) -> list[tuple[Box, int]]:
@@ -103,6 +103,6 @@ def _merge(seeds: list[tuple[Box, int]]) -> list[tuple[Box, int]]:
     for box, count in seeds:
         while touched := [seed for seed in merged if overlap(seed[0], box)]:
             merged = [seed for seed in merged if seed not in touched]
-            box, count = union(box, *(seed[0] for seed in touched)), count + sum(seed[1] for seed in touched)
+            box, count = union([box, *(seed[0] for seed in touched)]), count + sum(seed[1] for seed in touched)
         merged.append((box, count))
     return merged

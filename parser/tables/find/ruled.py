@@ -1,32 +1,42 @@
-"""Where strokes suggest a table: networks of strokes that meet, and stacks of rules of one width."""
+"""Where rulings suggest a table: networks of rulings that meet, and stacks of rules of one width."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from ...document import Box
-from ...geometry.boxes import area, overlap
-from ...lines.spans import Fragment
+from ...geometry.boxes import area, overlap, union
+from ...geometry.gutters import group_columns
+from ...geometry.rows import group_rows
+from ...lines.prose import PROSE_WORDS, is_long
+from ...lines.spans import Span
+from ...text.labels import CAPTION_START, NOTE
+from ...text.numbers import QUANTITY
 from .. import thresholds as limit
-from .. import wording
-from ..grouping import group_columns, group_rows, is_long
-from ..phrases import PageText
-from ..rulings import Strokes
+from ..page_text import PageText
+from ..rulings import Rulings
 
 
-@dataclass(slots=True)
-class Frame:
+class Frame(NamedTuple):
     box: Box
-    #: Whether strokes divide it both into rows and into columns.
+    #: Whether rulings divide it both into rows and into columns.
     lattice: bool = False
-    #: Where its inner plumb strokes stand.
+    #: Where its inner vertical rulings stand.
     walls: tuple[float, ...] = ()
 
 
-def find_networks(strokes: Strokes, em: float) -> list[Frame]:
-    """The boxes of strokes that meet, from the top. A rule that meets nothing is a frame of no height."""
-    level, plumb, touch = strokes.level, strokes.plumb, limit.TOUCH * em
-    parents = list(range(len(level)))
+def find_frames(rulings: Rulings, text: PageText, em: float) -> list[Frame]:
+    """The smaller first, except that rules across some columns yield to those across all."""
+    paper = limit.WHOLE_PAGE * text.page.width * text.page.height
+    frames = _stack([frame for frame in _networks(rulings, em) if frame.lattice or area(frame.box) < paper], text, em)
+    parts = [not frame.lattice and any(_is_part_of(frame.box, other.box) for other in frames) for frame in frames]
+    return [frame for _, frame in sorted(zip(parts, frames, strict=True), key=lambda own: (own[0], area(own[1].box)))]
+
+
+def _networks(rulings: Rulings, em: float) -> list[Frame]:
+    """The boxes of rulings that meet, from the top. A rule that meets nothing is a frame of no height."""
+    horizontal, vertical, touch = rulings.horizontal, rulings.vertical, limit.TOUCH * em
+    parents = list(range(len(horizontal)))
 
     def root(n: int) -> int:
         while parents[n] != n:
@@ -34,17 +44,17 @@ def find_networks(strokes: Strokes, em: float) -> list[Frame]:
         return n
 
     anchors = []
-    for x, top, bottom in plumb:
-        near = range(bisect_left(level, (top - touch,)), bisect_left(level, (bottom + touch,)))
-        met = [n for n in near if level[n].start - touch < x < level[n].end + touch]
+    for x, top, bottom in vertical:
+        near = range(bisect_left(horizontal, (top - touch,)), bisect_left(horizontal, (bottom + touch,)))
+        met = [n for n in near if horizontal[n].start - touch < x < horizontal[n].end + touch]
         if met:
             anchors.append((met[0], x, top, bottom))
             first = root(met[0])
             for n in met[1:]:
                 parents[root(n)] = first
     groups: dict[int, tuple[list[tuple[float, float, float]], list[tuple[float, float, float]]]] = {}
-    for n, stroke in enumerate(level):
-        groups.setdefault(root(n), ([], []))[0].append(stroke)
+    for n, ruling in enumerate(horizontal):
+        groups.setdefault(root(n), ([], []))[0].append(ruling)
     for n, x, top, bottom in anchors:
         groups[root(n)][1].append((x, top, bottom))
     frames = []
@@ -59,34 +69,28 @@ def find_networks(strokes: Strokes, em: float) -> list[Frame]:
     return sorted(frames, key=lambda frame: frame.box.y0)
 
 
-def stack_frames(frames: list[Frame], text: PageText, em: float) -> list[Frame]:
+def _stack(frames: list[Frame], text: PageText, em: float) -> list[Frame]:
     """Join frames of one width, one below the other, where what lies between them may be rows of a table."""
     stacks: list[Frame] = []
-    open_stacks: dict[int, list[Frame]] = {}
+    by_left: dict[int, list[int]] = {}
     edge = limit.SAME_EDGE * em
     for frame in frames:
-        x0, y0, x1, y1 = frame.box
+        x0, y0, x1, _ = frame.box
         key = int(x0 // edge)
-        above = [
-            stack
-            for near in (key - 1, key, key + 1)
-            for stack in open_stacks.get(near, ())
-            if abs(stack.box.x0 - x0) < edge and abs(stack.box.x1 - x1) < edge and stack.box.y1 < y0 + em
-        ]
-        stack = max(above, key=lambda stack: stack.box.y1, default=None)
-        if stack and _joins(stack, frame, text, em):
-            stack.box = Box(min(stack.box.x0, x0), stack.box.y0, max(stack.box.x1, x1), max(stack.box.y1, y1))
-            stack.lattice |= frame.lattice
-            stack.walls = frame.walls or stack.walls
+        near = [(n, stacks[n].box) for other in (key - 1, key, key + 1) for n in by_left.get(other, ())]
+        above = [n for n, box in near if abs(box.x0 - x0) < edge and abs(box.x1 - x1) < edge and box.y1 < y0 + em]
+        n = max(above, key=lambda n: stacks[n].box.y1, default=None)
+        if n is not None and _joins(stack := stacks[n], frame, text, em):
+            stacks[n] = Frame(union([stack.box, frame.box]), stack.lattice or frame.lattice, frame.walls or stack.walls)
         else:
-            stacks.append(Frame(frame.box, frame.lattice, frame.walls))
-            open_stacks[key] = [*(old for old in open_stacks.get(key, ()) if old is not stack), stacks[-1]]
+            by_left[key] = [*(old for old in by_left.get(key, ()) if old != n), len(stacks)]
+            stacks.append(frame)
     return [stack for stack in stacks if stack.box.y1 - stack.box.y0 > 1.5 * em]
 
 
 def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
     x0, x1, top, bottom = lower.box.x0, lower.box.x1, upper.box.y1, lower.box.y0
-    between = text.touching(Box(x0, top, x1, bottom))
+    between = text.touching((x0, top, x1, bottom))
     if not between:
         return bottom - top < (limit.EMPTY_BAND if upper.lattice or lower.lattice else limit.NEAR) * em
     rows = group_rows(between)
@@ -101,14 +105,14 @@ def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
         tabular = wide <= divided or len(rows) <= 3 or _hang_beside_a_stub(rows, x0, em)
     else:  # a heading over some rows or columns
         tabular = len(rows) <= 3 and wide < 2 and bottom - top < (1.5 * len(rows) + 1.2) * em
-    if not tabular or any(fragment.x0 < x0 - em or fragment.x1 > x1 + em for fragment in between):
+    if not tabular or any(span.x0 < x0 - em or span.x1 > x1 + em for span in between):
         return False
     ys = [top, *(row[0].y1 for row in rows)]
     if rows[0][0].y0 - top > limit.NEAR * em:
         return False
     if bottom - ys[-1] > limit.ROW_GAP * em or any(b - a > 2 * limit.ROW_GAP * em for a, b in pairwise(ys)):
         return False
-    if wording.NOTE.match(rows[0][0].text) or any(_is_caption(row) for row in rows):
+    if NOTE.match(rows[0][0].text) or any(_is_caption(row) for row in rows):
         return False
     if upper.lattice and lower.lattice and (2 * divided <= len(rows) or bottom - top > (2 * len(rows) + 1) * em):
         return False
@@ -117,10 +121,10 @@ def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
     return 4 * struck <= len(between) or not (upper.lattice or lower.lattice or len(rows) > 3)
 
 
-def _stand_under_headings(cells: list[Fragment], frame: Box, text: PageText, em: float) -> bool:
+def _stand_under_headings(cells: list[Span], frame: Box, text: PageText, em: float) -> bool:
     """Whether text keeps to the columns of the short headings at the top of the frame, however wordy it is."""
     reach = 2 * limit.NEAR * em
-    rows = group_rows(text.touching(Box(frame.x0, frame.y0 - reach, frame.x1, min(frame.y0 + reach, frame.y1))))
+    rows = group_rows(text.touching((frame.x0, frame.y0 - reach, frame.x1, min(frame.y0 + reach, frame.y1))))
     columns = group_columns(cells)
     return len(columns) > 1 and any(
         not any(map(is_long, row)) and _heads(row[0], columns[0], em) and _heads(row[-1], columns[-1], em)
@@ -128,24 +132,24 @@ def _stand_under_headings(cells: list[Fragment], frame: Box, text: PageText, em:
     )
 
 
-def _heads(heading: Fragment, column: list[Fragment], em: float) -> bool:
-    x0, x1 = column[0].x0, max([fragment.x1 for fragment in column])
+def _heads(heading: Span, column: list[Span], em: float) -> bool:
+    x0, x1 = column[0].x0, max([span.x1 for span in column])
     return abs(heading.x0 - x0) < em / 4 or abs(heading.x0 + heading.x1 - x0 - x1) < limit.CENTRED * em
 
 
-def _is_caption(row: list[Fragment]) -> bool:
-    return len(row) < 3 and wording.CAPTION.match(row[0].text) is not None
+def _is_caption(row: list[Span]) -> bool:
+    return len(row) < 3 and CAPTION_START.match(row[0].text) is not None
 
 
-def _hang_beside_a_stub(rows: list[list[Fragment]], left: float, em: float) -> bool:
-    return all(len(row) > 1 or row[0].x0 > left + 4 * em or len(row[0].words) < limit.PROSE_WORDS for row in rows)
+def _hang_beside_a_stub(rows: list[list[Span]], left: float, em: float) -> bool:
+    return all(len(row) > 1 or row[0].x0 > left + 4 * em or len(row[0].words) < PROSE_WORDS for row in rows)
 
 
-def _is_running_text(rows: list[list[Fragment]]) -> bool:
+def _is_running_text(rows: list[list[Span]]) -> bool:
     """Whether sentences run on from line to line at both sides, as in the columns of a page."""
     sides = [[row[side] for row in rows] for side in (0, -1)]
-    left = min(fragment.x0 for fragment in sides[0])
-    sides[0] = [fragment for fragment in sides[0] if fragment.x0 < left + 3 * fragment.size]
+    left = min(span.x0 for span in sides[0])
+    sides[0] = [span for span in sides[0] if span.x0 < left + 3 * span.size]
     return len(sides[0]) > 3 and all(
         sum(len(f.words) > 3 and f.text[0].islower() for f in side) > 0.4 * len(side) for side in sides
     )
@@ -158,16 +162,7 @@ def is_another_table(frame: Frame, box: Box, text: PageText) -> bool:
     if frame.lattice or frame.box.y0 > box.y1 or frame.box.y1 < box.y0:
         return frame.lattice
     rows = group_rows(text.touching(frame.box))
-    return sum(len(row) > 1 and not wording.QUANTITY.match(row[0].text) for row in rows) > max(2, 0.6 * len(rows))
-
-
-def in_order_of_trial(frames: list[Frame]) -> list[Frame]:
-    """Lattices first and then the smaller frames, except that rules across some columns yield to those across all."""
-
-    def is_part(frame: Frame) -> bool:
-        return not frame.lattice and any(_is_part_of(frame.box, other.box) for other in frames)
-
-    return sorted(frames, key=lambda frame: (not frame.lattice, is_part(frame), area(frame.box)))
+    return sum(len(row) > 1 and not QUANTITY.match(row[0].text) for row in rows) > max(2, 0.6 * len(rows))
 
 
 def _is_part_of(box: Box, whole: Box) -> bool:

@@ -3,28 +3,31 @@
 from itertools import pairwise
 
 from ...document import Box
+from ...lines.prose import PROSE_WORDS
+from ...text.labels import CAPTION_START, NOTE
 from .. import thresholds as limit
-from .. import wording
-from ..grid.grid import Sheet
+from ..grid.grid import Grid
 from ..phrases import Line, line_y
-from ..rulings import Stroke, Strokes
+from ..rulings import Ruling, Rulings
 
 
-def trim(box: Box, lines: list[Line], strokes: Strokes) -> tuple[Box, list[Line]]:
+def trim(box: Box, lines: list[Line], rulings: Rulings) -> tuple[Box, list[Line]]:
     """Leave out the title and the notes that share the table's frame."""
     x0, y0, x1, y1 = box
-    inner = [wall for wall in strokes.plumb if x0 + lines[0][0].size < wall.at < x1 - lines[0][0].size]
+    inner = [wall for wall in rulings.vertical if x0 + lines[0][0].size < wall.at < x1 - lines[0][0].size]
     divided = [n for n, line in enumerate(lines) if _is_divided(line, inner)]
     if not divided:
         return box, lines
 
     def rules_above(n: int) -> list[float]:
         upper, lower = lines[n - 1][0].y, lines[n][0].y
-        return [rule.at for rule in strokes.level if upper < rule.at < lower and 2 * (rule.end - rule.start) > x1 - x0]
+        return [
+            rule.at for rule in rulings.horizontal if upper < rule.at < lower and 2 * (rule.end - rule.start) > x1 - x0
+        ]
 
     start, end, first, last = 0, len(lines), divided[0], divided[-1]
     rows = [lines[n] for n in divided[:8] + divided[-8:]]
-    title_size = limit.TITLE_SIZE * max(chunk.size for line in rows[:3] for chunk in line)
+    title_size = limit.TITLE_SIZE * max(phrase.size for line in rows[:3] for phrase in line)
     if titles := [n for n in range(first) if _is_prose(lines[n], rows, box) or lines[n][0].size > title_size]:
         start = next(filter(rules_above, range(titles[-1] + 1, first + 1)), first)
         y0 = max(rules_above(start), default=line_y(lines[start]) - lines[start][0].size / 2)
@@ -36,10 +39,10 @@ def trim(box: Box, lines: list[Line], strokes: Strokes) -> tuple[Box, list[Line]
 
 
 def _is_labelled(line: Line) -> bool:
-    return bool(wording.CAPTION.match(line[0].text) or wording.NOTE.match(line[0].text))
+    return bool(CAPTION_START.match(line[0].text) or NOTE.match(line[0].text))
 
 
-def _is_divided(line: Line, walls: list[Stroke]) -> bool:
+def _is_divided(line: Line, walls: list[Ruling]) -> bool:
     """Whether it holds cells, and not one text or a label and its text."""
     if len(line) > 2 or any(wall.start < line[0].y < wall.end for wall in walls):
         return True
@@ -48,33 +51,33 @@ def _is_divided(line: Line, walls: list[Stroke]) -> bool:
 
 def _is_prose(line: Line, rows: list[Line], box: Box) -> bool:
     wide = line[-1].x1 - line[0].x0 > limit.PROSE_WIDTH * (box.x1 - box.x0)
-    long = wide and len(line[-1].words) >= limit.PROSE_WORDS
+    long = wide and len(line[-1].words) >= PROSE_WORDS
     return _is_labelled(line) or (long and not _is_in_a_value_column(line, rows))
 
 
 def _is_in_a_value_column(line: Line, rows: list[Line]) -> bool:
     """Whether it starts where a cell right of the stub does, as part of a wordy cell."""
-    return any(abs(chunk.x0 - line[0].x0) < chunk.size / 4 for row in rows for chunk in row[1:])
+    return any(abs(phrase.x0 - line[0].x0) < phrase.size / 4 for row in rows for phrase in row[1:])
 
 
-def split(sheet: Sheet) -> list[Box]:
-    """The tables in a sheet that holds several, one below the other. Each starts at a caption or with the header."""
-    lines, em = sheet.lines, sheet.em
+def split(grid: Grid) -> list[Box]:
+    """The tables in a grid that holds several, one below the other. Each starts at a caption or with the header."""
+    lines, em = grid.lines, grid.em
     heading = next((line for line in lines[:4] if len(line) > 1 and line[0].first == 0), lines[0])
     above = lines.index(heading)
     cuts = []
     for n in range(above + 3, len(lines)):
         line = lines[n]
-        if len(line) == 1 and line[0].first < line[0].last and wording.CAPTION.match(line[0].text):
+        if len(line) == 1 and line[0].first < line[0].last and CAPTION_START.match(line[0].text):
             cuts.append(n)
-        elif line[0].text == heading[0].text and len(line) > 1 and not line[0].number:
+        elif line[0].text == heading[0].text and len(line) > 1 and not line[0].is_number:
             start = n - above
             spaced = line_y(lines[start]) - line_y(lines[start - 1]) > limit.NEAR * em * 0.9
-            same = [chunk.text for chunk in lines[start]] == [chunk.text for chunk in lines[0]]
-            if spaced and same and len(sheet.rules[start]) != 1 and (not cuts or start > cuts[-1] + 3):
+            same = [phrase.text for phrase in lines[start]] == [phrase.text for phrase in lines[0]]
+            if spaced and same and len(grid.rules[start]) != 1 and (not cuts or start > cuts[-1] + 3):
                 cuts.append(start)
     if not cuts:
         return []
-    x0, y0, x1, y1 = sheet.box
+    x0, y0, x1, y1 = grid.box
     ys = [y0, *((line_y(lines[n - 1]) + line_y(lines[n])) / 2 for n in cuts), y1]
     return [Box(x0, top, x1, bottom) for top, bottom in pairwise(ys)]

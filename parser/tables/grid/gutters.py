@@ -1,19 +1,22 @@
-"""The gutters in a table's text: white space that parts columns where no stroke does."""
+"""The gutters in a table's text: white space that parts columns where no ruling does."""
 
 from bisect import bisect_left
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
+import numpy as np
+
+from ...content import Floats
+from ...text.markers import CELL_MARKER
 from .. import thresholds as limit
-from .. import wording
-from ..phrases import Chunk, Line
+from ..phrases import Line, Phrase
 
-Gap = tuple[Chunk, Chunk, int]
+Gap = tuple[Phrase, Phrase, int]
 
 
 def find_gutters(lines: list[Line], walls: list[float], ruled: list[bool], em: float) -> list[float]:
     """The fewest places that lie in the gaps of the most lines, and that little text crosses.
 
-    `walls` are where strokes already part columns, and `ruled` says for each line whether any runs through it.
+    `walls` are where rulings already part columns, and `ruled` says for each line whether any runs through it.
     """
     gaps = [
         (left, right, n)
@@ -23,50 +26,54 @@ def find_gutters(lines: list[Line], walls: list[float], ruled: list[bool], em: f
     ]
     if not gaps:
         return []
-    places, widths, crossings = _valleys(lines)
-    served: list[set[int]] = [set() for _ in places]
-    reaches = [range(bisect_left(places, left.x1), bisect_left(places, right.x0)) for left, right, _ in gaps]
-    for n, reach in enumerate(reaches):
-        for place in reach:
-            served[place].add(n)
-    gutters = []
-    candidates = [place for place in range(len(places)) if served[place]]
-    while candidates:
-        best = max(candidates, key=lambda place: (len(served[place]) - 1.5 * crossings[place], widths[place]))
-        own = [gaps[n] for n in served[best]]
-        if 2 * sum(ruled[n] for _, _, n in own) > len(own):
-            wanted = _parts_a_ruled_column(own, crossings[best], walls, places[best], lines)
+    places, narrowness, crossings = _valleys(lines)
+    # For each gap that no gutter serves yet: its number, its first place, and the place after its last.
+    open_gaps = np.array(
+        [(n, bisect_left(places, a.x1), bisect_left(places, b.x0)) for n, (a, b, _) in enumerate(gaps)]
+    )
+    open_gaps = open_gaps[open_gaps[:, 1] < open_gaps[:, 2]].T
+    gutters: list[float] = []
+    untried, penalties = np.ones(len(places), bool), 1.5 * np.array(crossings)
+    while True:
+        numbers, firsts, ends = open_gaps
+        served = (np.bincount(firsts, minlength=len(places) + 1) - np.bincount(ends, minlength=len(places) + 1))[:-1]
+        served = served.cumsum()
+        ranked = np.lexsort((narrowness, penalties - served))
+        for place in ranked[(untried & (served > 0))[ranked]].tolist():
+            untried[place], here = False, (firsts <= place) & (place < ends)
+            own = [gaps[n] for n in numbers[here].tolist()]
+            if 2 * sum([ruled[n] for _, _, n in own]) > len(own):
+                wanted = _parts_a_ruled_column(own, crossings[place], walls, places[place], lines)
+            else:
+                wanted = _parts_columns(own, crossings[place], places[place], lines, em)
+            if wanted:
+                gutters.append(places[place])
+                open_gaps = open_gaps[:, ~here]
+                break
         else:
-            wanted = _parts_columns(own, crossings[best], places[best], lines, em)
-        if wanted:
-            gutters.append(places[best])
-            for n in list(served[best]):
-                for place in reaches[n]:
-                    served[place].discard(n)
-        candidates = [place for place in candidates if place != best and served[place]]
-    return gutters
+            return gutters
 
 
-def _neighbours(line: Line, below: Line | None, em: float) -> list[tuple[Chunk, Chunk]]:
+def _neighbours(line: Line, below: Line | None, em: float) -> list[tuple[Phrase, Phrase]]:
     """Cells that are centred on each other have no line in common, so look at the next line too."""
     pairs = list(pairwise(line))
     if below and below[0].y - line[0].y < limit.INTERLEAVED * em:
-        both = sorted(line + below, key=lambda chunk: chunk.x0)
+        both = sorted(line + below, key=lambda phrase: phrase.x0)
         pairs += [(a, b) for a, b in pairwise(both) if (a in line) != (b in line) and b.x0 - a.x1 > em]
     return pairs
 
 
-def _valleys(lines: list[Line]) -> tuple[list[float], list[float], list[float]]:
-    """The places where one chunk has ended and the next has not begun, their widths, and the text that crosses each."""
+def _valleys(lines: list[Line]) -> tuple[list[float], Floats, list[float]]:
+    """The places where one phrase has ended and the next has not begun, how narrow each is, and what crosses it."""
     events = []
     for line in lines:
         weight = 1.0 if len(line) > 1 else 0.5  # a line to itself is often a heading
-        for chunk in line:
-            events += [(chunk.x0, weight), (chunk.x1, -weight)]
+        for phrase in line:
+            events += [(phrase.x0, weight), (phrase.x1, -weight)]
     events.sort()
     cover = accumulate([step for _, step in events])
     valleys = [(a, b, n) for ((a, down), (b, up)), n in zip(pairwise(events), cover, strict=False) if down < 0 < up]
-    return [(a + b) / 2 for a, b, _ in valleys], [b - a for a, b, _ in valleys], [n for _, _, n in valleys]
+    return [(a + b) / 2 for a, b, _ in valleys], np.array([a - b for a, b, _ in valleys]), [n for _, _, n in valleys]
 
 
 def _parts_columns(gaps: list[Gap], crossing: float, x: float, lines: list[Line], em: float) -> bool:
@@ -74,25 +81,24 @@ def _parts_columns(gaps: list[Gap], crossing: float, x: float, lines: list[Line]
         return True
     # Headings that span may outnumber the gaps, but they lie above them.
     start = min(n for _, _, n in gaps)
-    if 2 * start > len(lines) and not any(right.number for _, right, _ in gaps):
+    if 2 * start > len(lines) and not any(right.is_number for _, right, _ in gaps):
         start = 0
-    crossed = sum(chunk.x0 < x < chunk.x1 for line in lines[start:] if len(line) > 1 for chunk in line)
-    if len(gaps) > 1:
-        return 2 * crossed <= len(gaps)
-    left, right, _ = gaps[0]
-    return not crossed and crossing <= 2 and right.x0 - left.x1 > limit.LONE_GAP * em
+    if len(gaps) == 1 and (crossing > 2 or gaps[0][1].x0 - gaps[0][0].x1 <= limit.LONE_GAP * em):
+        return False
+    crossers = (phrase for line in lines[start:] if len(line) > 1 for phrase in line if phrase.x0 < x < phrase.x1)
+    return next(islice(crossers, len(gaps) // 2, None), None) is None  # at most one for every two gaps
 
 
 def _parts_a_ruled_column(gaps: list[Gap], crossing: float, walls: list[float], x: float, lines: list[Line]) -> bool:
     """Where the author drew the columns, justified text and lists leave gaps that mean nothing."""
     if len(gaps) < 2 or 2 * crossing > len(gaps) + 2:
         return False
-    if 2 * sum(bool(wording.MARKER.fullmatch(left.text)) and not right.number for left, right, _ in gaps) > len(gaps):
+    if 2 * sum(bool(CELL_MARKER.fullmatch(left.text)) and not right.is_number for left, right, _ in gaps) > len(gaps):
         return False
     column = bisect_left(walls, x)
-    inside = sum(any(bisect_left(walls, chunk.x) == column for chunk in line) for line in lines)
-    if 2 * sum(right.number for _, right, _ in gaps) >= len(gaps):
-        headed = any(not right.number or not left.number for left, right, _ in gaps)
+    inside = sum(any(bisect_left(walls, phrase.x) == column for phrase in line) for line in lines)
+    if 2 * sum(right.is_number for _, right, _ in gaps) >= len(gaps):
+        headed = any(not right.is_number or not left.is_number for left, right, _ in gaps)
         bracketed = all(right.text[0] in "([" for _, right, _ in gaps)
         return 2 * len(gaps) >= inside and (headed or len(gaps) > 2) and not bracketed
     return len(gaps) > 2 and 3 * crossing <= len(gaps) and 2 * len(gaps) >= inside

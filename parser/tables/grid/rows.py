@@ -2,39 +2,39 @@
 
 from itertools import pairwise
 
+from ...text.markers import SIGN_BULLET
 from .. import thresholds as limit
-from .. import wording
 from ..phrases import Line
-from .grid import Sheet
+from .grid import Grid
 from .wrapped_lines import divide, find_links
 
 
-def header_starts(sheet: Sheet, header_lines: int) -> list[int]:
+def header_starts(grid: Grid, header_lines: int) -> list[int]:
     """The first line of each header row. A row ends at a rule, and below the heading of a group of columns."""
     starts = [0] if header_lines else []
     row: Line = []
-    for n, line in enumerate(sheet.lines[:header_lines]):
+    for n, line in enumerate(grid.lines[:header_lines]):
         regrouped = any(
-            chunk.first <= above.last
-            and above.first <= chunk.last
-            and (chunk.first, chunk.last) != (above.first, above.last)
+            phrase.first <= above.last
+            and above.first <= phrase.last
+            and (phrase.first, phrase.last) != (above.first, above.last)
             for above in row
-            for chunk in line
+            for phrase in line
         )
-        if n and (sheet.ruled[n] or regrouped):
+        if n and (grid.ruled[n] or regrouped):
             starts.append(n)
             row = []
         row += line
     return starts
 
 
-def body_starts(sheet: Sheet, header_lines: int) -> list[int]:
+def body_starts(grid: Grid, header_lines: int) -> list[int]:
     """The first line of each row below the header."""
-    count = len(sheet.lines)
-    bands = list(pairwise([header_lines, *(n for n in range(header_lines + 1, count) if sheet.ruled[n]), count]))
-    links = find_links(sheet, header_lines)
-    parts = [divide(sheet, links, start, end) if end > start + 1 else [start] for start, end in bands]
-    counts = [_count_whole_rows(sheet, starts, end) for starts, (_, end) in zip(parts, bands, strict=True)]
+    count = len(grid.lines)
+    bands = list(pairwise([header_lines, *(n for n in range(header_lines + 1, count) if grid.ruled[n]), count]))
+    links = find_links(grid, header_lines)
+    parts = [divide(grid, links, start, end) if end > start + 1 else [start] for start, end in bands]
+    counts = [_count_whole_rows(grid, starts, end) for starts, (_, end) in zip(parts, bands, strict=True)]
     # Where most bands hold one row, the author ruled every row.
     row_ruled = len(bands) > 2 and 3 * sum(whole > 1 for whole, _ in counts) < len(bands)
     starts = []
@@ -42,31 +42,31 @@ def body_starts(sheet: Sheet, header_lines: int) -> list[int]:
         large = 2 * (end - start) > count - header_lines
         if row_ruled:
             divided = (numeric > 1 and whole > 1 and whole >= len(found) - 1) or numeric > 2 or (large and whole > 3)
-        elif sheet.columns.ruled:
-            listed = sum(bool(wording.BULLET.match(chunk.text)) for chunk in sheet.lines[start]) == len(sheet.columns)
+        elif grid.columns.ruled:
+            listed = sum(bool(SIGN_BULLET.match(phrase.text)) for phrase in grid.lines[start]) == len(grid.columns)
             divided = numeric > 1 or (not listed and (whole > 2 or (whole > 1 and large and len(bands) == 1)))
         else:
             divided = numeric > 1 or whole > 1 or len(bands) == 1
-        starts += found if divided else [start] if row_ruled else _set_apart(sheet, start, end)
+        starts += found if divided else [start] if row_ruled else _set_apart(grid, start, end)
     return starts
 
 
-def _set_apart(sheet: Sheet, start: int, end: int) -> list[int]:
+def _set_apart(grid: Grid, start: int, end: int) -> list[int]:
     """Between two rules, rows that each follow a blank line and open all their cells on one line."""
-    lines = sheet.lines
-    blank = limit.LOOSEST_LEADING * sheet.em
+    lines = grid.lines
+    blank = limit.LOOSEST_LEADING * grid.em
     after_blank = [n for n in range(start + 1, end) if lines[n][0].y - lines[n - 1][0].y > blank]
-    are_full = len(sheet.columns) > 2 and all(len(lines[n]) == len(sheet.columns) for n in after_blank)
+    are_full = len(grid.columns) > 2 and all(len(lines[n]) == len(grid.columns) for n in after_blank)
     return [start, *after_blank] if are_full else [start]
 
 
-def _count_whole_rows(sheet: Sheet, starts: list[int], end: int) -> tuple[int, int]:
+def _count_whole_rows(grid: Grid, starts: list[int], end: int) -> tuple[int, int]:
     """How many of the rows have a stub and a value, and how many have a number beside something else."""
     whole = numeric = 0
     for start, stop in pairwise([*starts, end]):
-        chunks = [chunk for line in sheet.lines[start:stop] for chunk in line]
-        columns = {chunk.first for chunk in chunks}
+        phrases = [phrase for line in grid.lines[start:stop] for phrase in line]
+        columns = {phrase.first for phrase in phrases}
         if len(columns) > 1:
-            whole += 0 in columns or len(columns) > max(2, 0.6 * len(sheet.columns))
-            numeric += any(c.number and c.first > 0 and (c.text[0] != "(" or 0 in columns) for c in chunks)
+            whole += 0 in columns or len(columns) > max(2, 0.6 * len(grid.columns))
+            numeric += any(c.is_number and c.first > 0 and (c.text[0] != "(" or 0 in columns) for c in phrases)
     return whole, numeric

@@ -1,46 +1,47 @@
 """Rows where no rules part them: which lines go on with the cells above, and which start anew.
 
-Each chunk and the next one down its column make a link, which scores above 0 if they read as one cell. The rows are
+Each phrase and the next one down its column make a link, which scores above 0 if they read as one cell. The rows are
 the division of the lines that keeps the best links and leaves the fewest blanks.
 """
 
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ...text.numbers import OPEN_NUMBER, QUANTITY
 from ...text.scripts import UNSPACED
+from ...text.sentences import OPEN_END
 from .. import thresholds as limit
-from .. import wording
-from ..phrases import Chunk, Line
-from .grid import Sheet
+from ..phrases import Line, Phrase
+from .grid import Grid
 
 NEVER = -100.0
 
 
 @dataclass(slots=True)
 class Link:
-    #: The line of the upper chunk.
+    #: The line of the upper phrase.
     line: int
     step: float
     score: float
-    #: Whether the file draws the lower chunk right after the upper one.
+    #: Whether the file draws the lower phrase right after the upper one.
     in_turn: bool
     #: Whether it would do so too if it drew the table line by line.
     at_line_end: bool
 
 
-def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = True, spare: float = 0) -> float:
+def continuation(grid: Grid, above: Phrase, phrase: Phrase, capitalised: bool = True, spare: float = 0) -> float:
     """What wording and type say of a link.
 
     `capitalised` is whether the column's cells open with capitals, and `spare` how much wider it is than its text.
     """
-    em, columns, opening = sheet.em, sheet.columns, chunk.text[0]
-    if above.number and chunk.number and not wording.OPEN_NUMBER.search(above.text):
+    em, columns, opening = grid.em, grid.columns, phrase.text[0]
+    if above.is_number and phrase.is_number and not OPEN_NUMBER.search(above.text):
         return NEVER
     score = 0.0
-    if above.bold != chunk.bold or abs(above.size - chunk.size) > 0.2 * em:
+    if above.is_bold != phrase.is_bold or abs(above.size - phrase.size) > 0.2 * em:
         score -= 2
     left = columns.lefts[above.first]
-    needed = above.x1 - above.x0 + min(above.x0 - left, em) + em / 4 + sheet.text.rights[chunk.words[0]] - chunk.x0
+    needed = above.x1 - above.x0 + min(above.x0 - left, em) + em / 4 + grid.text.rights[phrase.words[0]] - phrase.x0
     fits = needed < columns.rights[above.last] - left + spare  # its first word, on the line above
     if fits:
         score -= 1.5
@@ -52,59 +53,59 @@ def continuation(sheet: Sheet, above: Chunk, chunk: Chunk, capitalised: bool = T
         score += (1.5 if fits else 2.5) if capitalised else 0.75 if len(above.words) > 2 else -0.5
     elif opening in "([" and above.text[0] not in "([":
         score += 2
-    elif chunk.text == above.text or (opening.isdigit() and above.text[0].isdigit()):
+    elif phrase.text == above.text or (opening.isdigit() and above.text[0].isdigit()):
         score -= 3
-    elif chunk.number or above.number:
+    elif phrase.is_number or above.is_number:
         score -= 1
-    if wording.OPEN_END.search(above.text[-6:]):
+    if OPEN_END.search(above.text[-6:]):
         score += 2.5
     elif not opening.islower():
         score -= 0.5 if above.text.istitle() and " " in above.text else 1.5 if above.text[-1] in ":." else 1
     return score
 
 
-def _habits(sheet: Sheet, start: int) -> list[tuple[bool, float]]:
+def _habits(grid: Grid, start: int) -> list[tuple[bool, float]]:
     """For each column, the last two arguments of `continuation`."""
-    columns = sheet.columns
+    columns = grid.columns
     capitals, small = [0] * len(columns), [0] * len(columns)
-    for line in sheet.lines[start:]:
-        for chunk in line:
-            capitals[chunk.first] += chunk.text[0].isupper()
-            small[chunk.first] += chunk.text[0].islower()
+    for line in grid.lines[start:]:
+        for phrase in line:
+            capitals[phrase.first] += phrase.text[0].isupper()
+            small[phrase.first] += phrase.text[0].islower()
     gutters = [
-        left - right for right, left in zip(columns.rights, [*columns.lefts[1:], sheet.box.x1 + sheet.em], strict=True)
+        left - right for right, left in zip(columns.rights, [*columns.lefts[1:], grid.box.x1 + grid.em], strict=True)
     ]
     return [
-        (3 * upper > lower, 0 if upper and lower else max(gutter - limit.USUAL_GUTTER * sheet.em, 0))
+        (3 * upper > lower, 0 if upper and lower else max(gutter - limit.USUAL_GUTTER * grid.em, 0))
         for upper, lower, gutter in zip(capitals, small, gutters, strict=True)
     ]
 
 
-def find_links(sheet: Sheet, start: int) -> list[list[Link]]:
+def find_links(grid: Grid, start: int) -> list[list[Link]]:
     """For each line, the links that end in it. None crosses a rule or line `start`."""
-    lines, em = sheet.lines, sheet.em
+    lines, em = grid.lines, grid.em
     links: list[list[Link]] = [[] for _ in lines]
-    last: dict[int, tuple[int, Chunk]] = {}
-    habits = _habits(sheet, start)
+    last: dict[int, tuple[int, Phrase]] = {}
+    habits = _habits(grid, start)
     # Cells seldom wrap in step: where nearly every line is full, every line is a row.
     regular = sum(len(line) == len(habits) for line in lines[start:]) > 0.85 * (len(lines) - start)
     for n in range(start, len(lines)):
-        if sheet.ruled[n]:
+        if grid.ruled[n]:
             last = {}
-        for chunk in lines[n]:
-            line, above = last.get(chunk.first, (n, chunk))
+        for phrase in lines[n]:
+            line, above = last.get(phrase.first, (n, phrase))
             if line < n:
-                score = continuation(sheet, above, chunk, *habits[chunk.first])
-                score -= (above.last != chunk.last) + (regular and len(lines[n]) == len(habits))
-                if chunk.first == 0:
-                    score += _indentation(sheet, above, chunk, n)
-                    score -= 1.5 * (chunk.text[0].isupper() and _has_a_value(lines[line]) and _has_a_value(lines[n]))
-                in_turn = above.words[-1] + 1 == chunk.words[0]
-                at_line_end = above is lines[line][-1] and chunk is lines[n][0] and line == n - 1
-                links[n].append(Link(line, chunk.y - above.y, score, in_turn, at_line_end))
-            last[chunk.first] = n, chunk
+                score = continuation(grid, above, phrase, *habits[phrase.first])
+                score -= (above.last != phrase.last) + (regular and len(lines[n]) == len(habits))
+                if phrase.first == 0:
+                    score += _indentation(grid, above, phrase, n)
+                    score -= 1.5 * (phrase.text[0].isupper() and _has_a_value(lines[line]) and _has_a_value(lines[n]))
+                in_turn = above.words[-1] + 1 == phrase.words[0]
+                at_line_end = above is lines[line][-1] and phrase is lines[n][0] and line == n - 1
+                links[n].append(Link(line, phrase.y - above.y, score, in_turn, at_line_end))
+            last[phrase.first] = n, phrase
     _weigh_spacing(links, [b[0].y - a[0].y for a, b in pairwise(lines[start:])], em)
-    if sheet.text.page.fonts is not None:  # only a text layer has an order of drawing
+    if grid.text.page.fonts is not None:  # only a text layer has an order of drawing
         _weigh_drawing_order(links, lines[start:])
     return links
 
@@ -116,7 +117,7 @@ def _weigh_drawing_order(links: list[list[Link]], lines: list[Line]) -> None:
     if not wraps or any(link.score < NEVER / 2 for link in wraps):
         return
     # Between two rows that are drawn one after the other, the file returns from the last column to the first.
-    ends = {chunk.words[-1] for line in lines for chunk in line if chunk.first > 0}
+    ends = {phrase.words[-1] for line in lines for phrase in line if phrase.first > 0}
     if not any(line[0].first == 0 and line[0].words[0] - 1 in ends for line in lines):
         return
     for link in every:
@@ -124,24 +125,24 @@ def _weigh_drawing_order(links: list[list[Link]], lines: list[Line]) -> None:
 
 
 def _has_a_value(line: Line) -> bool:
-    return len(line) > 1 and line[-1].text[0] != "(" and wording.QUANTITY.match(line[-1].text) is not None
+    return len(line) > 1 and line[-1].text[0] != "(" and QUANTITY.match(line[-1].text) is not None
 
 
-def _indentation(sheet: Sheet, above: Chunk, chunk: Chunk, n: int) -> float:
+def _indentation(grid: Grid, above: Phrase, phrase: Phrase, n: int) -> float:
     """The rest of a stub may hang. Rows under a heading are indented too, but there are more of them."""
-    slack = sheet.em / 4
-    if abs(chunk.x - above.x) < slack or abs(chunk.x1 - above.x1) < slack or abs(chunk.x0 - above.x0) < slack:
+    slack = grid.em / 4
+    if abs(phrase.x - above.x) < slack or abs(phrase.x1 - above.x1) < slack or abs(phrase.x0 - above.x0) < slack:
         return 0
-    if chunk.x0 < above.x0:
-        return -1 if chunk.text[0].islower() else -2
-    if chunk.text[0].isupper() and len(sheet.lines[n]) > 1:
+    if phrase.x0 < above.x0:
+        return -1 if phrase.text[0].islower() else -2
+    if phrase.text[0].isupper() and len(grid.lines[n]) > 1:
         alike = [
-            line for line in sheet.lines[max(n - 8, 0) : n + 8] if len(line) > 1 and abs(line[0].x0 - chunk.x0) < slack
+            line for line in grid.lines[max(n - 8, 0) : n + 8] if len(line) > 1 and abs(line[0].x0 - phrase.x0) < slack
         ]
         if len(alike) > 2:
             return -1.5
-    following = next((line[0] for line in sheet.lines[n + 1 : n + 4] if line[0].first == 0), None)
-    return 0.75 if following is None or following.x0 < chunk.x0 - slack else 0 if chunk.text[0].islower() else -0.5
+    following = next((line[0] for line in grid.lines[n + 1 : n + 4] if line[0].first == 0), None)
+    return 0.75 if following is None or following.x0 < phrase.x0 - slack else 0 if phrase.text[0].islower() else -0.5
 
 
 def _weigh_spacing(links: list[list[Link]], line_steps: list[float], em: float) -> None:
@@ -163,23 +164,23 @@ def _weigh_spacing(links: list[list[Link]], line_steps: list[float], em: float) 
             link.score += 2
 
 
-def divide(sheet: Sheet, links: list[list[Link]], start: int, end: int) -> list[int]:
+def divide(grid: Grid, links: list[list[Link]], start: int, end: int) -> list[int]:
     """The first line of each row among lines `start` to `end`."""
-    lines, count = sheet.lines, len(sheet.columns)
+    lines, count = grid.lines, len(grid.columns)
     best = {start: (0.0, start)}
     for first in range(start, end):
         score = best[first][0]
-        if first > start and lines[first][0].y - lines[first - 1][0].y < limit.INTERLEAVED * sheet.em:
+        if first > start and lines[first][0].y - lines[first - 1][0].y < limit.INTERLEAVED * grid.em:
             score -= 2.5
         filled: set[int] = set()
         for n in range(first, min(end, first + limit.MOST_ROW_LINES)):
             gain = sum([link.score for link in links[n] if link.line >= first])
-            if n > first and lines[n][0].y - lines[n - 1][0].y > limit.LOOSEST_LEADING * sheet.em:
+            if n > first and lines[n][0].y - lines[n - 1][0].y > limit.LOOSEST_LEADING * grid.em:
                 gain -= 1.5
             if gain < NEVER / 10 and n > first:
                 break
             score += gain
-            filled.update([chunk.first for chunk in lines[n]])
+            filled.update([phrase.first for phrase in lines[n]])
             total = score - _blankness(filled, count, lines[first][0])
             if n + 1 not in best or total > best[n + 1][0]:
                 best[n + 1] = total, first
@@ -189,8 +190,8 @@ def divide(sheet: Sheet, links: list[list[Link]], start: int, end: int) -> list[
     return starts[:0:-1]
 
 
-def _blankness(filled: set[int], columns: int, opening: Chunk) -> float:
+def _blankness(filled: set[int], columns: int, opening: Phrase) -> float:
     """How unlikely a row with these columns is. A stub alone is the heading of a section."""
     if len(filled) == 1:
-        return (0.2 if opening.bold or opening.text[-1] == ":" else 0.7) if 0 in filled else 2.5
+        return (0.2 if opening.is_bold or opening.text[-1] == ":" else 0.7) if 0 in filled else 2.5
     return 1.5 * (1 - len(filled) / columns) + (0 if 0 in filled else 0.4)

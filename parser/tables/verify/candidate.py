@@ -3,17 +3,25 @@
 from functools import cached_property
 from typing import Literal
 
-from ...document import Box
+from ...text.labels import names_a_table
+from ...text.markers import CELL_MARKER
+from ...text.numbers import QUANTITY
 from .. import thresholds as limit
-from .. import wording
 from ..detector import is_detected
-from ..grid.grid import Sheet
+from ..grid.grid import Grid
 from ..grid.header import holds_data
-from ..phrases import Chunk
-from ..table import Grid
+from ..phrases import Phrase
+from ..table import LayoutTable
 
-#: What suggested it: strokes both ways, a stack of rules, one rule under headings, its text alone, or a model.
 Evidence = Literal["lattice", "rules", "header", "alignment", "detector"]
+#: What may suggest a table, the strongest first.
+EVIDENCE: dict[Evidence, str] = {
+    "lattice": "rulings part its rows and its columns",
+    "rules": "it lies between rules of one width",
+    "header": "a rule runs under a line of short headings",
+    "alignment": "gutters run down between short texts",
+    "detector": "the layout detector found it",
+}
 
 
 def share(flags: list[bool]) -> float:
@@ -21,77 +29,77 @@ def share(flags: list[bool]) -> float:
 
 
 class Candidate:
-    def __init__(self, sheet: Sheet, grid: Grid, evidence: Evidence) -> None:
-        self.sheet, self.grid, self.evidence = sheet, grid, evidence
-        words = sheet.text.page.texts
+    def __init__(self, grid: Grid, table: LayoutTable, evidence: Evidence) -> None:
+        self.grid, self.table, self.evidence = grid, table, evidence
+        words = grid.text.page.texts
         #: The texts of the filled cells, by the column and by the row where they start.
-        self.columns: list[list[str]] = [[] for _ in range(grid.columns)]
-        self.rows: list[list[str]] = [[] for _ in range(grid.rows)]
+        self.columns: list[list[str]] = [[] for _ in range(table.columns)]
+        self.rows: list[list[str]] = [[] for _ in range(table.rows)]
         self.texts: list[str] = []
-        for cell in grid.cells:
+        for cell in table.cells:
             if cell.lines:
                 self.texts.append(text := " ".join([words[word] for line in cell.lines for word in line]))
                 self.columns[cell.column].append(text)
                 self.rows[cell.row].append(text)
-        self.body_top = next((cell.box.y0 for cell in grid.cells if cell.row == grid.header_rows), grid.box.y1)
-        self.chunks: list[Chunk] = [chunk for line in sheet.lines for chunk in line]
+        self.body_top = next((cell.box.y0 for cell in table.cells if cell.row == table.header_rows), table.box.y1)
+        self.phrases: list[Phrase] = [phrase for line in grid.lines for phrase in line]
 
     @cached_property
     def lattice(self) -> bool:
-        """Whether strokes really part its columns. Those of a form enclose a box here and there."""
+        """Whether rulings really part its columns. Those of a form enclose a box here and there."""
         if self.evidence != "lattice":
             return False
-        walls = [border for border in self.sheet.columns.borders if border.strokes]
-        drawn = [wall.drawn_at(line[0].y) for line in self.sheet.lines for wall in walls]
+        walls = [border for border in self.grid.columns.borders if border.rulings]
+        drawn = [wall.drawn_at(line[0].y) for line in self.grid.lines for wall in walls]
         return share(drawn) > 0.45
 
     @cached_property
     def announced(self) -> bool:
         """Whether a caption or a detector calls it a table."""
-        sheet, (x0, y0, x1, y1) = self.sheet, self.sheet.box
-        reach = limit.CAPTION_REACH * sheet.em
-        near = sheet.text.touching(Box(x0 - reach, y0 - reach, x1, y0)) + sheet.text.touching(
-            Box(x0, y1, x1, y1 + reach / 2)
-        )
-        if any(
-            wording.TABLE_CAPTION.match(fragment.text) and not wording.MENTION.match(fragment.text) for fragment in near
-        ):
-            return True
-        return self.evidence == "detector" or is_detected(sheet.text.page, sheet.box)
+        grid, (x0, y0, x1, y1) = self.grid, self.grid.box
+        reach = limit.CAPTION_REACH * grid.em
+        near = [
+            *grid.text.touching((x0 - reach, y0 - reach, x1, y0)),
+            *grid.text.touching((x0, y1, x1, y1 + reach / 2)),
+        ]
+        is_named = any(names_a_table(span.text) for span in near)
+        return is_named or self.evidence == "detector" or is_detected(grid.text.page, grid.box)
 
     @cached_property
     def headed(self) -> bool:
         """Whether a rule or bold type sets a line of headings apart."""
-        grid, lines = self.grid, self.sheet.lines
-        header = [text for row in self.rows[: grid.header_rows] for text in row]
-        least = max(1 if self.evidence == "rules" and not self.markers[0] else 2, grid.columns - 1)
+        table, lines = self.table, self.grid.lines
+        header = [text for row in self.rows[: table.header_rows] for text in row]
+        least = max(1 if self.evidence == "rules" and not self.markers[0] else 2, table.columns - 1)
         if len(header) < least or share([len(text) > 60 or text[-1] == ":" for text in header]) > 0.3:
             return False
         n = sum(line[0].y < self.body_top for line in lines)
         if not 0 < n < len(lines):
             return False
-        bold = all(chunk.bold for chunk in lines[n - 1]) and not lines[n][-1].bold and not holds_data(lines[n - 1])
-        return bold or len(self.sheet.ruled[n]) >= least
+        bold = (
+            all(phrase.is_bold for phrase in lines[n - 1]) and not lines[n][-1].is_bold and not holds_data(lines[n - 1])
+        )
+        return bold or len(self.grid.ruled[n]) >= least
 
     @cached_property
     def numeric(self) -> list[bool]:
         """For each column, whether it holds numbers."""
         return [
-            len(column) > 1 and share([bool(wording.QUANTITY.match(text)) for text in column[1:12]]) > 0.6
+            len(column) > 1 and share([bool(QUANTITY.match(text)) for text in column[1:12]]) > 0.6
             for column in self.columns
         ]
 
     @cached_property
     def statistical(self) -> bool:
         """Whether row after row holds several numbers, which no running text does."""
-        counts = [sum(chunk.number for chunk in line[1:]) for line in self.sheet.lines]
+        counts = [sum(phrase.is_number for phrase in line[1:]) for line in self.grid.lines]
         return sum(count > 1 for count in counts) > max(2, 0.4 * len(self.rows)) and sum(self.numeric[1:]) > 1
 
     @cached_property
     def markers(self) -> list[bool]:
         """For each column, whether it holds the bullets or numbers of a list."""
         return [
-            share([len(text) < 3 or bool(wording.MARKER.fullmatch(text)) for text in column]) > 0.7
+            share([len(text) < 3 or bool(CELL_MARKER.fullmatch(text)) for text in column]) > 0.7
             and not (n > 0 and self.numeric[n] and (n + 1 == len(self.columns) or self.numeric[n + 1]))
             for n, column in enumerate(self.columns)
         ]
@@ -100,6 +108,6 @@ class Candidate:
     def wordy(self) -> list[bool]:
         """For each column, whether its lines are as long as those of prose."""
         long: list[list[bool]] = [[] for _ in self.columns]
-        for chunk in self.chunks:
-            long[chunk.first].append(len(chunk.text) > limit.PROSE_LETTERS and not chunk.number)
+        for phrase in self.phrases:
+            long[phrase.first].append(len(phrase.text) > limit.PROSE_LETTERS and not phrase.is_number)
         return [share(flags) > 0.45 for flags in long]

@@ -2,42 +2,50 @@
 
 from itertools import pairwise
 
+from ...text.numbers import VALUE
 from .. import thresholds as limit
-from ..grid.grid import Sheet
-from ..table import Grid
-from .candidate import Candidate, Evidence, share
+from .candidate import Candidate, share
 from .charts import is_chart
 from .other_layouts import is_cards, is_contents, is_form, is_formula, is_index, is_listing, is_outline, is_page_design
 from .running_text import is_justified, is_page_columns, is_paragraph, is_prose
 
 
-def objection(sheet: Sheet, grid: Grid, evidence: Evidence) -> str | None:
+def objection(candidate: Candidate) -> str | None:
     """What the grid is, if it is not a table."""
-    candidate = Candidate(sheet, grid, evidence)
     return next((name for name, applies in _OBJECTIONS.items() if applies(candidate)), None)
+
+
+def too_little_for_bare_words(c: Candidate) -> str | None:
+    """With no rulings or type to go by, a form's aligned fields look like a table. Numbers or full rows tell."""
+    texts, cells = c.grid.text.page.texts, c.table.cells
+    is_numeric = (
+        share([bool(VALUE.match(texts[cell.lines[0][0]])) for cell in cells if cell.lines and cell.column]) > 0.7
+    )
+    is_full = len(c.texts) > 0.9 * len(cells) and sum(len(cell.lines) > 1 for cell in cells) > 2
+    return None if is_numeric or is_full else "neither numbers nor full rows, and no type or rulings to go by"
 
 
 def _too_empty(c: Candidate) -> bool:
     paired = sum(len(row) > 1 for row in c.rows)
-    labelled = len(c.columns[0]) >= 0.8 * (len(c.rows) - c.grid.header_rows)
+    labelled = len(c.columns[0]) >= 0.8 * (len(c.rows) - c.table.header_rows)
     if c.lattice and c.headed and len(c.rows) > 2 and labelled:
         return False  # a matrix with few marks in it
     least = limit.LEAST_FILLED * (1.6 if c.evidence == "alignment" else 1)
-    return paired < 2 or 3 * paired < len(c.rows) or len(c.texts) < least * len(c.grid.cells)
+    return paired < 2 or 3 * paired < len(c.rows) or len(c.texts) < least * len(c.table.cells)
 
 
 def _ragged(c: Candidate) -> bool:
     """Pieces that line up here and there, with no rows and columns that hold throughout."""
     if c.lattice or c.announced or (c.statistical and c.headed):
         return False
-    grid = c.grid
-    body = [cell for cell in grid.cells if cell.lines and cell.row >= grid.header_rows]
-    most_headers = 4 if sum(c.numeric) > 1 else min(4, grid.rows - grid.header_rows)
-    if grid.header_rows > most_headers or share([cell.column_span > 1 for cell in body]) > 0.25:
+    table = c.table
+    body = [cell for cell in table.cells if cell.lines and cell.row >= table.header_rows]
+    most_headers = 4 if sum(c.numeric) > 1 else min(4, table.rows - table.header_rows)
+    if table.header_rows > most_headers or share([cell.column_span > 1 for cell in body]) > 0.25:
         return True
     if share([len(row) > 1 for row in c.rows]) < 0.55 and not (c.headed and any(c.numeric)):
         return True
-    return grid.columns > 3 and share([2 * len(row) < grid.columns for row in c.rows]) > 0.6 and not c.headed
+    return table.columns > 3 and share([2 * len(row) < table.columns for row in c.rows]) > 0.6 and not c.headed
 
 
 def _mere_alignment(c: Candidate) -> bool:

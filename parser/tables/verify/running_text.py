@@ -14,20 +14,20 @@ def is_prose(c: Candidate) -> bool:
         return (min(lengths) > 250 or (len(c.rows) < 4 and max(lengths) > 600)) and not c.announced
     if c.statistical:
         return False
-    width = c.sheet.box.x1 - c.sheet.box.x0
+    width = c.grid.box.x1 - c.grid.box.x0
     across = [
         line[-1].first < line[-1].last and line[-1].x1 - line[-1].x0 > limit.PROSE_WIDTH * width
-        for line in c.sheet.lines
+        for line in c.grid.lines
     ]
     if share(across) > 0.3:
         return True
     if c.announced:
-        return all(c.wordy) and len(c.sheet.lines) > 6 and sum(map(bool, c.sheet.ruled)) < 3
-    later = [chunk for line in c.sheet.lines[2:] if not line[-1].number for chunk in line if len(chunk.text) > 8]
-    if share([chunk.size > limit.HEADING_SIZE * c.sheet.em for chunk in later]) > 0.1:
+        return all(c.wordy) and len(c.grid.lines) > 6 and sum(map(bool, c.grid.ruled)) < 3
+    later = [phrase for line in c.grid.lines[2:] if not line[-1].is_number for phrase in line if len(phrase.text) > 8]
+    if share([phrase.size > limit.HEADING_SIZE * c.grid.em for phrase in later]) > 0.1:
         return True
     if c.evidence != "alignment" and c.headed and not c.markers[0]:
-        return all(c.wordy) and (len(c.rows) < 3 or sum(map(bool, c.sheet.ruled)) < 3)
+        return all(c.wordy) and (len(c.rows) < 3 or sum(map(bool, c.grid.ruled)) < 3)
     return any(c.wordy) and all(
         wordy or markers or 3 * len(column) < len(c.rows)
         for column, wordy, markers in zip(c.columns, c.wordy, c.markers, strict=True)
@@ -36,14 +36,14 @@ def is_prose(c: Candidate) -> bool:
 
 def is_page_columns(c: Candidate) -> bool:
     """Two columns of the page, which are written one after the other and whose lines meet by chance."""
-    if c.evidence not in ("header", "alignment") or len(c.sheet.lines) < 6 or (c.announced and c.headed):
+    if c.evidence not in ("header", "alignment") or len(c.grid.lines) < 6 or (c.announced and c.headed):
         return False
     first, last = [inf] * len(c.columns), [-inf] * len(c.columns)
-    for chunk in c.chunks:
-        first[chunk.first] = min(first[chunk.first], chunk.words[0])
-        last[chunk.last] = max(last[chunk.last], chunk.words[-1])
+    for phrase in c.phrases:
+        first[phrase.first] = min(first[phrase.first], phrase.words[0])
+        last[phrase.last] = max(last[phrase.last], phrase.words[-1])
     return any(
-        share([line[0].first < n for line in c.sheet.lines if line[-1].first >= n]) < 0.85
+        share([line[0].first < n for line in c.grid.lines if line[-1].first >= n]) < 0.85
         for n in range(1, len(c.columns))
         if max(last[:n]) < min(first[n:])
     )
@@ -51,14 +51,14 @@ def is_page_columns(c: Candidate) -> bool:
 
 def is_paragraph(c: Candidate) -> bool:
     """One paragraph beside a list, such as an abstract beside its keywords."""
-    if c.lattice or c.announced or c.grid.columns > 3 or sum(map(bool, c.sheet.ruled[1:-1])) > 2 or any(c.numeric):
+    if c.lattice or c.announced or c.table.columns > 3 or sum(map(bool, c.grid.ruled[1:-1])) > 2 or any(c.numeric):
         return False
-    columns, rows = c.sheet.columns, c.grid.rows - c.grid.header_rows
+    columns, rows = c.grid.columns, c.table.rows - c.table.header_rows
     n = max(range(len(columns)), key=lambda n: columns.rights[n] - columns.lefts[n])
-    cells = [[chunk for chunk in line if chunk.first == n] for line in c.sheet.lines if line[0].y > c.body_top]
+    cells = [[phrase for phrase in line if phrase.first == n] for line in c.grid.lines if line[0].y > c.body_top]
     lines = [line for line in cells if line]
     width = columns.rights[n] - columns.lefts[n]
-    if width < limit.PROSE_LETTERS / 2 * c.sheet.em or share([not line[0].text[0].isupper() for line in lines]) < 0.4:
+    if width < limit.PROSE_LETTERS / 2 * c.grid.em or share([not line[0].text[0].isupper() for line in lines]) < 0.4:
         return False
     if len(lines) > 4 and all(upper[-1].words[-1] + 1 == lower[0].words[0] for upper, lower in pairwise(lines)):
         return True  # written in one go
@@ -73,8 +73,8 @@ def is_justified(c: Candidate) -> bool:
     """The stretched spaces of a narrow column may happen to line up."""
     if c.lattice or c.headed or any(c.numeric):
         return False
-    gaps = [right.x0 - left.x1 for line in c.sheet.lines for left, right in pairwise(line)]
+    gaps = [right.x0 - left.x1 for line in c.grid.lines for left, right in pairwise(line)]
     return (
-        share([gap < 2 * c.sheet.em for gap in gaps]) > 0.7
-        and share([chunk.text[0].islower() for chunk in c.chunks]) > 0.4
+        share([gap < 2 * c.grid.em for gap in gaps]) > 0.7
+        and share([phrase.text[0].islower() for phrase in c.phrases]) > 0.4
     )

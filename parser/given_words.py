@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..assemble import assemble
-from ..content import PageContent
+from .assemble import assemble
+from .content import PageContent
+from .errors import ParseError
 
 # Boxes are scaled to this median height and rounded, so that a shifted or scaled page gives the very same numbers.
 # It is no round figure, lest whole-number boxes fall exactly between two roundings.
@@ -32,4 +33,7 @@ def order_words(words: Sequence[str], boxes: Sequence[Sequence[float]]) -> list[
     page = PageContent(
         number=1, width=width, height=height, texts=[texts[n] for n in canonical], boxes=corners[canonical]
     )
-    return [canonical[word.index] for word in assemble([page]).pages[0].words]
+    (laid_out,) = assemble([page]).pages
+    if laid_out.error:
+        raise ParseError(laid_out.error)
+    return [canonical[word.index] for word in laid_out.words]

@@ -1,0 +1,77 @@
+"""Sums on arrays of boxes, whose rows are (x0, y0, x1, y1), and on the 2×3 affine maps between frames."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..content import Floats, Indices, PageContent
+from ..document import Box
+
+
+def as_array(boxes: Iterable[Sequence[float]]) -> Floats:
+    return np.array(list(boxes), np.float64).reshape(-1, 4)
+
+
+def extents(boxes: Floats) -> Floats:
+    """Widths and heights."""
+    return boxes[:, 2:] - boxes[:, :2]
+
+
+def centres(boxes: Floats) -> Floats:
+    return (boxes[:, :2] + boxes[:, 2:]) / 2
+
+
+def bounds(boxes: Floats) -> Floats:
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+
+
+def bounds_of_runs(boxes: Floats, starts: Sequence[int] | Indices) -> Floats:
+    """A box around the boxes from each start to the next."""
+    if not len(starts):
+        return boxes
+    return np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
+
+
+def meeting(boxes: Floats, box: Floats | Box, reach: float = 0) -> NDArray[np.bool_]:
+    """Which of the boxes come within reach of the box."""
+    x0, y0, x1, y1 = boxes.T
+    return (x0 < box[2] + reach) & (y0 < box[3] + reach) & (x1 > box[0] - reach) & (y1 > box[1] - reach)
+
+
+def common_extents(boxes: Floats, box: Floats | Box) -> Floats:
+    """The width and height that each of the boxes shares with the box."""
+    return (np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])).clip(0)
+
+
+def covered_share(boxes: Floats, covers: Floats) -> Floats:
+    """How much of each box lies under the covers, which are taken not to overlap each other."""
+    covered = np.array([common_extents(covers, box).prod(axis=1).sum() for box in boxes])
+    return covered / np.maximum(extents(boxes).prod(axis=1), 1e-9)
+
+
+def picture_share(page: PageContent) -> float:
+    """How much of the page its pictures cover."""
+    return extents(page.pictures).prod(axis=1).sum() / (page.width * page.height)
+
+
+def rotation(degrees: float) -> Floats:
+    """Clockwise, as y points down."""
+    cos, sin = np.cos(np.radians(degrees)).round(12), np.sin(np.radians(degrees)).round(12)
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+def transform_boxes(boxes: Floats, affine: Floats) -> Floats:
+    """The upright boxes around `boxes` after the map."""
+    middles = centres(boxes) @ affine[:, :2].T + affine[:, 2]
+    reach = np.abs(extents(boxes)) / 2 @ np.abs(affine[:, :2]).T
+    return np.concatenate([middles - reach, middles + reach], axis=1)
+
+
+def moved_page(page: PageContent, move: Callable[[Floats], Floats]) -> PageContent:
+    """The page with all its boxes in another frame."""
+    moved = {name: move(getattr(page, name)) for name in ("boxes", "rulings", "fills", "drawings", "pictures")}
+    areas = move(as_array(region.box for region in page.regions)).tolist()
+    regions = tuple(region._replace(box=Box(*area)) for region, area in zip(page.regions, areas, strict=True))
+    return replace(page, regions=regions, **moved)  # type: ignore[arg-type]

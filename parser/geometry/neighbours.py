@@ -1,0 +1,55 @@
+"""Finding the shapes near a place, in a time that does not grow with the page."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from heapq import merge
+from itertools import groupby
+from typing import Generic
+
+from .rows import S
+
+FEW = 300  # shapes, among which a whole band of the page is searched as quickly
+STRIP = 24  # usual heights of a shape
+
+
+class Neighbours(Generic[S]):
+    """Shapes that come from the top, filed under each upright strip of the page that they reach into."""
+
+    def __init__(self, shapes: Sequence[S], middles: list[float] | None = None) -> None:
+        """`middles` are the heights by which the shapes are sorted, if not those of their own middles."""
+        self.shapes = shapes
+        self.middles = middles or [(shape.y0 + shape.y1) / 2 for shape in shapes]
+        self._strips: list[list[int]] = []
+        if len(shapes) > FEW:
+            self._left, right = min([shape.x0 for shape in shapes]), max([shape.x1 for shape in shapes])
+            height = sorted([shape.y1 - shape.y0 for shape in shapes])[len(shapes) // 2]
+            self._width = max(STRIP * height, (right - self._left) / FEW) or 1.0
+            self._strips = [[] for _ in range(int((right - self._left) / self._width) + 1)]
+            for n, shape in enumerate(shapes):
+                for strip in self._strips_at(shape.x0, shape.x1):
+                    strip.append(n)
+
+    def indices(self, x0: float, y0: float, x1: float, y1: float) -> list[int]:
+        """Those that reach between x0 and x1 and have their middle between y0 and y1, from the top."""
+        first, end, shapes = bisect_left(self.middles, y0), bisect_left(self.middles, y1), self.shapes
+        near: Sequence[int] = range(first, end)
+        if self._strips and len(near) > STRIP:
+            parts = [strip[bisect_left(strip, first) : bisect_left(strip, end)] for strip in self._strips_at(x0, x1)]
+            near = parts[0] if len(parts) == 1 else sorted(set().union(*parts))
+        return [n for n in near if shapes[n].x1 > x0 and shapes[n].x0 < x1]
+
+    def within(self, x0: float, y0: float, x1: float, y1: float) -> list[S]:
+        return [self.shapes[n] for n in self.indices(x0, y0, x1, y1)]
+
+    def onward(self, index: int, step: int, x0: float, x1: float) -> Iterable[int]:
+        """The shapes after one, or with a step of -1 before it, of which some that miss x0 to x1 are left out."""
+        if not self._strips:
+            return range(index + step, len(self.shapes) if step > 0 else -1, step)
+        runs = []
+        for strip in self._strips_at(x0, x1):
+            places = range(bisect_left(strip, index + 1), len(strip)) if step > 0 else range(bisect_left(strip, index))
+            runs.append(map(strip.__getitem__, places[::step]))
+        return runs[0] if len(runs) == 1 else (n for n, _ in groupby(merge(*runs, reverse=step < 0)))
+
+    def _strips_at(self, x0: float, x1: float) -> list[list[int]]:
+        return self._strips[max(int((x0 - self._left) / self._width), 0) : int((x1 - self._left) / self._width) + 1]

@@ -1,0 +1,40 @@
+"""Whether text is prose, as opposed to labels, values, cells and other short items."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ..text.sentences import leads_on
+from .spans import Span
+
+PHRASE_WORDS = 4  # more than a label has
+PROSE_WORDS = 7  # as many as a line of prose has
+PROSE_LETTERS = 24  # on a line
+PROSE_WIDTH = 9.0  # font sizes
+RUNNING = 0.6  # share of the lines that go on from the one above, which needs no other evidence
+FULL, EVENLY_FULL = 0.7, 0.85  # share of the width that lines fill, with and without a sentence that runs on
+
+
+def is_long(span: Span) -> bool:
+    """Whether one line could be prose. Dots that lead to a number are not words."""
+    return len(span.words) >= PROSE_WORDS and not span.text.endswith(("..", ". ."))
+
+
+def is_prose(lines: Sequence[Span]) -> bool:
+    """For lines that stand one below another."""
+    if len(lines) < 2:
+        return False
+    running = sum(
+        [
+            (line.text[0].islower() and len(above.words) > 1 and 2 * len(above.text) > PROSE_LETTERS)
+            or leads_on(above.text)
+            for above, line in pairwise(lines)
+        ]
+    )
+    if len(lines) > 3 and running >= RUNNING * len(lines):
+        return True
+    # Capitals, and scripts without them, show running text only by how evenly its lines fill the width.
+    share, fewest = (FULL, 1) if running else (EVENLY_FULL, 3)
+    width = max([line.x1 for line in lines]) - min([line.x0 for line in lines])
+    letters = PROSE_LETTERS if " " in lines[0].text or lines[0].text.isascii() else PROSE_LETTERS / 2
+    full = sum([line.x1 - line.x0 > share * width and len(line.text) >= letters for line in lines])
+    return width > PROSE_WIDTH * lines[0].size and 2 * full >= len(lines) and full >= fewest

@@ -1,0 +1,37 @@
+"""Text that names something else: captions, notes under a table, the labels of a form, an author's affiliation."""
+
+import re
+
+from .vocabulary import any_of
+
+#: "Table 3." and the like. `table` is set for a table, and `stop` if punctuation parts it from the title.
+CAPTION = re.compile(
+    rf"(?:{any_of('supplementary')} )?(?:(?P<table>{any_of('table')})|{any_of('figure', 'picture')}"
+    rf"|{any_of('exhibit')}(?= [A-Za-z]?[-.]?\d+(?:[-.]\d+)?[.:] ))"
+    r"\.? ?(?:[A-Z]{0,2}[-.]?\d+(?:[-.–]\d+)*[a-zA-Z]?|[IVX]+\b)"
+    r"(?:(?P<stop> ?(?:[.:]?[–—] ?|[.:|-](?: |$))(?!(?<=–)\d))| |$)"
+)
+#: Next to a table, less will do.
+CAPTION_START = re.compile(
+    rf"(?:(?P<table>{any_of('table')})|{any_of('figure', 'exhibit')})\.?\s*(?:[A-Z]{{0,3}}[-.]?\s?\d|[IVX]+\b|[A-Z]\b)"
+)
+#: A sentence that opens with a table's number.
+_MENTION = re.compile(r"\w+\.? ?[\w.-]*\d\w? [a-z]{2,}s ")
+CONTINUED = re.compile(any_of("continued"))
+NOTE = re.compile(rf"{any_of('note')}\s?[:.]|[*†‡]+ ?[^\W\d]")
+SOURCE_NOTE = re.compile(rf"{any_of('note')}\s?[:.]")
+
+LABELLED = re.compile(r"[^\d:]{1,40}:(?: |$)")
+SIGNING = re.compile(rf"/s/|\b{any_of('signature')}\b|^\(?{any_of('signer')}\)?(?::|$)")
+#: What a form prints under a blank.
+HINT = re.compile(r"\([^\d()]{5,}\)")
+AFFILIATION = re.compile(rf"\b{any_of('affiliation', capitalised=True)}|\w@\w")
+WEB_ADDRESS = re.compile(r"://|www\.")
+
+
+def names_a_table(text: str) -> bool:
+    return bool((caption := CAPTION_START.match(text)) and caption["table"] and not _MENTION.match(text))
+
+
+def is_label(text: str) -> bool:
+    return text[-1] in ":：#?"

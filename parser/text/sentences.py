@@ -1,0 +1,32 @@
+"""Where sentences end, and where they go on."""
+
+import re
+
+from .markers import ENUMERATOR
+from .vocabulary import any_of
+
+WORD = re.compile(r"[^\W\d]{3}")
+#: The end of a line that cannot be the end of a phrase.
+OPEN_END = re.compile(rf"(?:\w[-/]|[,&(]| [-–]|\b(?=[a-z]){any_of('function word')})$")
+_END = re.compile(r"[.!?:。！？：؟][\"'”’»«)\]」]*(?: ?\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?(?<!\.\d)(?<!\.\d\d))?$")
+_ABBREVIATION = re.compile(rf"\b(?:(?=[a-z]){any_of('abbreviation')}|{any_of('title', capitalised=True)})\.$")
+_TAIL = 16  # characters that hold a full stop and the citations after it
+LONG_LINE = 4  # spaces
+
+
+def ends_sentence(text: str) -> bool:
+    tail = text[-_TAIL:]
+    return not tail[-1].isalpha() and _END.search(tail) is not None and not _ABBREVIATION.search(tail)
+
+
+def runs_on(before: str, after: str) -> bool:
+    """Whether the words alone show that a sentence goes on from one text into the other."""
+    if after[0].islower():
+        return not ends_sentence(before) and not ENUMERATOR.match(after) and not after.startswith("o ")
+    return before[-1] == "-" and before[-2:-1].isalpha()
+
+
+def leads_on(text: str) -> bool:
+    """A long line that stops at a lower-case word has hardly ended its sentence."""
+    last = text.rpartition(" ")[2].lstrip("(")
+    return last.isalpha() and last.islower() and text.count(" ") >= LONG_LINE

@@ -1,0 +1,54 @@
+"""Every word of a natural language that the stages know, by what it tells them and by language.
+
+Words are in lower case and parted by spaces; an underscore stands for a space within a phrase.
+"""
+
+import re
+from functools import cache
+
+VOCABULARY = {
+    # What opens a caption.
+    "table": "en: table tab; de: tabelle; es: tabla cuadro; fr: tableau; it: tabella; nl: tabel; pt: tabela; "
+    "ru: таблица; zh: 表",
+    "figure": "en: figure fig chart; de: abbildung abb; es: figura",
+    "picture": "en: scheme plate graph diagram map photo listing; nl: figuur; ru: рисунок рис; zh: 图 図",
+    "exhibit": "en: exhibit",  # in a contract it is an annex, so it needs more to be a caption
+    "supplementary": "en: supplementary appendix",
+    "continued": "en: cont; de: fortsetzung; fr: suite",
+    "note": "en: note notes source sources data_source data_sources abbreviation abbreviations doi; "
+    "de: quelle; es: fuente",
+    # Page numbers, as in "Page 3 of 9".
+    "page": "en: page pages pg p.; de: seite; es: página pagina; ru: стр; zh: 页 頁",
+    "of": "en: of; de: von; es: de; fr: sur",
+    # Sentences: what ends none although a full stop follows, and what can end no phrase.
+    "abbreviation": "en: e.g i.e cf vs fig figs p pp approx et_al ca; de: z.b z._b bzw",
+    "title": "en: no fig figs dr mr mrs ms eq",
+    "function word": "en: of and or the for in to by with on at from per a an than as",
+    # Front matter and forms.
+    "affiliation": "en: universi department dept. institut hospital college school_of faculty laborator center centre",
+    "name particle": "en: and &; de: von der; fr: de; nl: van",
+    "signature": "en: signature",
+    "signer": "en: by its title date dated witness name print_name printed_name",
+    # A hyphen at a line's end.
+    "conjunction": "en: and or; de: und oder bzw sowie",
+    "compound start": "en: self well cross half long short high low third non",
+    "prefix": "en: in con pro per pre for with be out over under there where how can",
+    "ending": "en: ing ings ed er ers est less ful age ages ly",
+    "ending start": "en: iat uat ate ati ato isa ise isi iza ize izi ic iti ity abi abl ibi ibl ment "
+    "ness ous sion tion ally anc ant enc ent",
+    "article of open compounds": "en: the",
+    "article of closed compounds": "de: der",
+}
+
+
+@cache
+def words(kind: str) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for entry in VOCABULARY[kind].split("; ") for word in entry.split()[1:])
+
+
+def any_of(*kinds: str, capitalised: bool = False) -> str:
+    """A regular expression for any of these words, in any letter case unless it must be capitalised."""
+    choices = sorted({word for kind in kinds for word in words(kind)}, key=lambda word: (-len(word), word))
+    if capitalised:
+        return f"(?:{'|'.join(re.escape(word.capitalize()) for word in choices)})"
+    return f"(?i:{'|'.join(map(re.escape, choices))})"
