@@ -1,6 +1,3 @@
-import json
-from pathlib import Path
-
 import pytest
 import torch
 import transformers
@@ -15,7 +12,6 @@ from ernie_layout.model import (
     ErnieLayoutProcessor,
 )
 
-SAMPLE = Path(__file__).parent / "samples" / "checkpoint-1"
 TARGETS = {
     ErnieLayoutForTokenClassification: {"labels": torch.tensor([[0, 1, 2, -100] * 3] * 2)},
     ErnieLayoutForSequenceClassification: {"labels": torch.tensor([2, 0])},
@@ -66,14 +62,6 @@ def test_transformers_trainer_takes_windows(tmp_path):
     settings = transformers.TrainingArguments(tmp_path, max_steps=3, learning_rate=0.01, use_cpu=True)
     transformers.Trainer(model, settings, train_dataset=windows, data_collator=processor.collate).train()
     assert model.eval()(**processor.collate(windows)).loss < before
-
-
-def test_a_stored_checkpoint_of_format_1_gives_the_same_vectors():
-    expected = json.loads((SAMPLE / "expected.json").read_text())
-    inputs = transformers.AutoProcessor.from_pretrained(SAMPLE)(expected["words"], expected["boxes"])
-    pixels = torch.linspace(0, 255, 3 * 56 * 56).view(1, 3, 56, 56)
-    hidden = transformers.AutoModel.from_pretrained(SAMPLE)(**inputs, pixel_values=pixels).last_hidden_state
-    torch.testing.assert_close(inputs.to_words(hidden), torch.tensor(expected["vectors"]), atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from markdown_it import MarkdownIt
 from ernie_layout.parser import Block, Box, Cell, Document, Line, Page, ParseError, Table, Word, parse
 from ernie_layout.parser.export.json_format import schema
 
-SAMPLE = Path(__file__).parent / "samples" / "document-1.json"
 SCHEMA = Path(__file__).parents[2] / "parser" / "export" / "document.schema.json"
 BOX = Box(0, 0, 1, 1)
 SYNTAX = [
@@ -44,14 +43,6 @@ SYNTAX = [
     "a",
     "http://a.b",
 ]
-
-
-def test_a_stored_version_1_document_opens_whole():
-    text = SAMPLE.read_text(encoding="utf-8")
-    document = Document.from_json(text)
-    assert json.loads(document.to_json()) == json.loads(text)
-    assert document.pages[0].tables
-    assert Document.from_json(b"\xef\xbb\xbf" + json.dumps(json.loads(text), indent=1).encode()) == document
 
 
 def test_the_shipped_schema_is_current_and_describes_what_is_written(examples):

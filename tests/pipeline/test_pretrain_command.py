@@ -22,7 +22,7 @@ from ernie_layout.pipeline.pretraining.cache import Corpus
 from ernie_layout.pipeline.pretraining.data import Examples, Shares
 from ernie_layout.pipeline.pretraining.recipe import Recipe
 
-SAMPLE = Path(__file__).parents[1] / "model" / "samples" / "columns-1.pages.zip"
+SAMPLE = Path(__file__).parents[1] / "released" / "samples" / "columns-1.pages.zip"
 
 
 @pytest.fixture(scope="module")

@@ -1,22 +1,17 @@
 import csv
 import io
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from ernie_layout.parser import Box, Page, Word
 from ernie_layout.pipeline.tasks import bio, prediction
-from ernie_layout.pipeline.tasks.datasets.files import read_json
 from ernie_layout.pipeline.tasks.errors import TaskError
 from ernie_layout.pipeline.tasks.examples import Example
 from ernie_layout.pipeline.tasks.kinds.extraction import Extraction
 from ernie_layout.pipeline.tasks.prediction import Prediction, Span
 from ernie_layout.pipeline.tasks.spec import Field, Spec
 from ernie_layout.pipeline.tasks.text import Text
-from ernie_layout.pipeline.tasks.training.folder import Record
-
-STORED = Path(__file__).parent / "task_formats"
 
 
 def text_of(*pages):
@@ -78,12 +73,6 @@ def test_the_summary_keeps_document_text_as_text():
         ["one.pdf", "'=1+1", "0.5", "-9.00", "0.5", 'x,"y"', "0.5", ""],
         ["'@two.pdf", *[""] * 6, "damaged"],
     ]
-
-
-def test_files_of_format_1_still_load():
-    assert Spec.load(STORED).fields["total"] == Field("amount", many=False, expected=True)
-    assert read_json(STORED / "training.json", Record).finished
-    assert "total" in prediction.load((STORED / "a.pdf.prediction.json").read_bytes()).values()
 
 
 def test_a_newer_format_is_refused(tmp_path):
