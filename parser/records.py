@@ -117,6 +117,7 @@ def _rows(block: LayoutBlock, texts: list[str], has_backward: bool) -> list[list
     if len(upright.words) < len(texts):
         rows = [upright.words[row].tolist() for row in rows]
     if has_backward:
+        rows = [row[::-1] for row in rows] if upright.is_mirrored else rows
         rows = [[row[n] for n in logical_order([texts[word] for word in row], upright.is_mirrored)] for row in rows]
     return rows
 

@@ -4,7 +4,7 @@ import re
 
 from ..content import MATH, MONOSPACE
 from ..geometry.boxes import union, x_overlap, y_overlap
-from ..geometry.rows import old_rows
+from ..geometry.rows import group_rows
 from ..text.markers import BULLET, EQUATION_NUMBER
 from ..text.numbers import OPERATOR
 from .block import LayoutBlock
@@ -51,7 +51,9 @@ def gather_displays(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
 
 
 def _with_pieces(display: LayoutBlock, pieces: list[LayoutBlock]) -> LayoutBlock:
-    rows = old_rows(sorted([line for b in (display, *pieces) for line in b.lines], key=lambda line: line.y0 + line.y1))
+    rows = group_rows(
+        sorted([line for b in (display, *pieces) for line in b.lines], key=lambda line: line.y0 + line.y1)
+    )
     lines = [line for row in rows for line in row]
     reason = f"joined: with {len(pieces)} more of its pieces next to it"
     return display.noting(reason, lines=lines, text=" ".join([line.text for line in lines]), **union(lines)._asdict())

@@ -7,7 +7,7 @@ from ..document import Box
 from ..geometry.arrays import as_array, bounds, extents, meeting
 from ..geometry.boxes import area, is_near, share_inside, union, x_overlap, y_overlap
 from ..geometry.gutters import clusters
-from ..geometry.rows import old_rows
+from ..geometry.rows import group_rows
 from ..lines.prose import PROSE_WORDS
 from ..lines.spans import Span
 from ..lines.upright import Upright
@@ -35,7 +35,7 @@ def find_figures(upright: Upright, tables: list[LayoutBlock]) -> list[LayoutBloc
         inside = [span for span in upright.spans if share_inside(span, box) > 0.6]
         if not _is_panel(box, inside, upright):
             grown, labels = _with_labels_around(box, [s for s in inside if not CAPTION.match(s.text)], upright)
-            lines = [line for row in old_rows([span for span in upright.spans if span in labels]) for line in row]
+            lines = [line for row in group_rows([span for span in upright.spans if span in labels]) for line in row]
             reason = "pictures or drawings, with no more text in them than labels"
             figures.append(area_block(upright, grown, lines).as_role("figure", reason, left=box.x0, right=box.x1))
             upright = without_blocks(upright, figures[-1:])

@@ -45,16 +45,6 @@ def group_rows(shapes: Iterable[S], tolerance: float = SAME_ROW) -> list[list[S]
     return rows
 
 
-def old_rows(shapes: Iterable[S]) -> list[list[S]]:
-    rows: list[list[S]] = []
-    for shape in shapes:
-        if rows and on_one_row(rows[-1][0], shape):
-            rows[-1].append(shape)
-        else:
-            rows.append([shape])
-    return [sorted(row, key=left_edge) for row in rows]
-
-
 def runs(items: Iterable[T], goes_on: Callable[[T, T], object]) -> list[list[T]]:
     """Cut wherever an item does not go on from the one before it."""
     found: list[list[T]] = []

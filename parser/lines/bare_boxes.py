@@ -32,5 +32,5 @@ def with_sizes(page: PageContent) -> PageContent:
     sizes[ordinary] = usual
     boxes, (x, y) = page.boxes.copy(), centres(page.boxes).T
     boxes[ordinary, 1], boxes[ordinary, 3] = y[ordinary] - usual / 2, y[ordinary] + usual / 2
-    boxes[:, 1::2] -= slope_of_words(page.boxes[ordinary & (letters > 1)], usual) * (x[:, None] - page.width / 2)
+    boxes[:, 1::2] -= slope_of_words(page.boxes[ordinary & (letters > 1)]) * (x[:, None] - page.width / 2)
     return replace(page, boxes=boxes, sizes=sizes, angles=angles)

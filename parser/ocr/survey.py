@@ -7,13 +7,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from ..geometry.skew import find_skew
+
 Mask = NDArray[np.bool_]
 
 WORKING_SIDE = 1700  # pixels; larger images are surveyed at a fraction of their size
 INK_CONTRAST = 0.12  # how much darker than its surroundings ink is
 LEAST_INK = 12  # pixels; a page with fewer is blank
 LARGEST_SKEW = 20.0  # degrees
-SKEW_GAIN = 1.15  # how much sharper than level an angle must make the baselines
+GAIN = 1.15  # how much sharper than level an angle must make the baselines
 MOST_POINTS = 30_000
 TILES = 20  # along the longer side
 SMALLEST_LETTER = 4  # pixels
@@ -90,22 +92,7 @@ def _skew(ink: Mask) -> float:
         return 0.0
     step = -(-len(x) // MOST_POINTS)
     # Without a little noise, the pixel grid itself would make level look sharpest.
-    xs, ys = x[::step] - x.mean(), y[::step] + np.random.default_rng(0).random(len(y[::step])) + ink.shape[1]
-
-    def sharpness(angle: float, bins_per_pixel: float, stride: int = 1) -> float:
-        heights = (ys[::stride] - xs[::stride] * np.tan(np.radians(angle))) * bins_per_pixel
-        counts = np.bincount(heights.astype(np.intp))
-        reach = max(round(2 * bins_per_pixel), 1)
-        counts = np.convolve(counts, np.bartlett(reach + 2))
-        return float(np.square(counts[reach:] - counts[:-reach]).sum())
-
-    stride = 3 if len(xs) > MOST_POINTS / 3 else 1
-    angles: list[float] = np.arange(-LARGEST_SKEW, LARGEST_SKEW + 0.1, 0.5).tolist()
-    best = max(angles, key=lambda angle: sharpness(angle, 0.4, stride))
-    for reach, spacing in ((0.6, 0.1), (0.08, 0.02)):
-        angles = np.arange(best - reach, best + reach + 0.01, spacing).tolist()
-        best = max(angles, key=lambda angle: sharpness(angle, 2))
-    return round(best, 2) if sharpness(best, 2) > SKEW_GAIN * sharpness(0, 2) else 0.0
+    return find_skew(x[::step] * 1.0, y[::step] + np.random.default_rng(0).random(len(y[::step])), LARGEST_SKEW, GAIN)
 
 
 def _letter_height(ink: Mask, skew: float) -> float:

@@ -1,11 +1,12 @@
 """Forms and receipts: a label and its value are bound into one field before the page is cut."""
 
-from bisect import bisect_left
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from ..blocks.block import LayoutBlock
 from ..geometry.boxes import x_overlap
+from ..geometry.neighbours import Neighbours
 from ..text.labels import is_label
 from ..text.numbers import VALUE
 
@@ -15,26 +16,18 @@ CLOSE = 2.5  # two short items this near belong together, unless their columns s
 FAR = 22.0  # a value is no further from its label
 NEXT_NUMBER = 8.0  # nor a number from the number before it
 NEARBY_ROWS = 15.0  # within which other fields show what a column holds
+WIDEST_LABEL = 12.0
 UNDER = 1.2  # white between a label and a value under it
 APART = 2.5  # around such a pair, which tells it from two rows of a list
 
 LONGEST_LABEL = 40  # characters
 
-
-class _Items:
-    """Blocks by the height of their first line."""
-
-    def __init__(self, blocks: list[LayoutBlock]) -> None:
-        self.all = sorted((block for block in blocks if block.lines and block.role != "figure"), key=_middle)
-        self._middles = [_middle(block) for block in self.all]
-
-    def between(self, top: float, bottom: float) -> list[LayoutBlock]:
-        return self.all[bisect_left(self._middles, top) : bisect_left(self._middles, bottom)]
+Items = Neighbours[LayoutBlock]
 
 
 def bind_fields(blocks: list[LayoutBlock], size: float) -> list[LayoutBlock]:
     """Each field is a new block whose `parts` are the blocks that it stands for."""
-    items = _Items(blocks)
+    items = _by_first_line(block for block in blocks if block.lines and block.role != "figure")
     values = _values_beside(items, size)
     values |= _values_below(items, values, size)
     bound = set(values.values())
@@ -50,25 +43,29 @@ def asks(block: LayoutBlock) -> bool:
     return colon > 0 and not block.text[colon - 1].isdigit() and not block.is_prose
 
 
+def _by_first_line(blocks: Iterable[LayoutBlock]) -> Items:
+    ordered = sorted(blocks, key=_middle)
+    return Neighbours(ordered, list(map(_middle, ordered)))
+
+
 def _middle(block: LayoutBlock) -> float:
     return (block.lines[0].y0 + block.lines[0].y1) / 2
 
 
-def _values_beside(items: _Items, size: float) -> dict[LayoutBlock, LayoutBlock]:
+def _values_beside(items: Items, size: float) -> dict[LayoutBlock, LayoutBlock]:
     """Which items answer the one before them on their row. Where an item does not show it, its column does."""
     nexts = _next_on_rows(items, size)
     verdicts = {label: _is_value_of(label, value, size) for label, value in nexts.items()}
+    askers = _by_first_line(label for label, verdict in verdicts.items() if verdict)
     values: dict[LayoutBlock, LayoutBlock] = {}
     answers = set()
     for label, value in sorted(nexts.items(), key=lambda pair: (pair[0].x0, pair[0].y0)):
         verdict = verdicts[label]
         if verdict is None:
-            near = items.between(label.y0 - NEARBY_ROWS * size, label.y0 + NEARBY_ROWS * size)
-            sure = [(other, nexts[other]) for other in near if verdicts.get(other)]
-            as_label = sum(abs(asker.x0 - value.x0) < size for asker, _ in sure)
-            as_value = sum(
-                max(abs(asker.x0 - label.x0), abs(answer.x0 - value.x0)) < 2 * size for asker, answer in sure
-            )
+            reach = NEARBY_ROWS * size
+            near = askers.within(label.x0 - 2 * size, label.y0 - reach, value.x0 + size, label.y0 + reach)
+            as_label = sum(abs(asker.x0 - value.x0) < size for asker in near)
+            as_value = sum(max(abs(asker.x0 - label.x0), abs(nexts[asker].x0 - value.x0)) < 2 * size for asker in near)
             is_close = value.x0 - label.x1 < CLOSE * size and label not in answers
             verdict = as_value > as_label or (is_close and not as_label)
         if verdict:
@@ -77,14 +74,14 @@ def _values_beside(items: _Items, size: float) -> dict[LayoutBlock, LayoutBlock]
     return values
 
 
-def _next_on_rows(items: _Items, size: float) -> dict[LayoutBlock, LayoutBlock]:
+def _next_on_rows(items: Items, size: float) -> dict[LayoutBlock, LayoutBlock]:
     """Each short item with the one after it, where each is the other's best match."""
     claims: dict[LayoutBlock, tuple[float, LayoutBlock]] = {}
-    for label in items.all:
+    for label in items.shapes:
         if label.is_prose or label.role not in ("text", "list_item", "formula"):
             continue
-        best = None
-        for other in items.between(label.lines[0].y0 - STAGGER * size, label.lines[-1].y1 + STAGGER * size):
+        best, top, bottom = None, label.lines[0].y0 - STAGGER * size, label.lines[-1].y1 + STAGGER * size
+        for other in items.within(label.x0, top, label.x1 + 2 * FAR * size, bottom):
             gap = (other.x0 - label.x1) / size
             if gap > -1 and other.x0 > label.x0:
                 offset = min([abs(line.y0 + line.y1 - 2 * _middle(other)) for line in label.lines]) / (2 * size)
@@ -101,25 +98,20 @@ def _is_value_of(label: LayoutBlock, value: LayoutBlock, size: float) -> bool | 
     if asks(value) or value.role not in ("text", "formula", "list_item") or gap > FAR:
         return False
     if value.is_prose or value.role == "list_item":
-        return (
-            is_label(label.text)
-            and len(label.text) < LONGEST_LABEL
-            and gap < 2 * CLOSE
-            and label.x0 + 12 * size > label.x1
-        )
+        is_short = len(label.text) < LONGEST_LABEL and label.x1 - label.x0 < WIDEST_LABEL * size
+        return is_short and is_label(label.text) and gap < 2 * CLOSE
     if VALUE.match(value.text) and VALUE.match(label.text) and gap > NEXT_NUMBER:
         return False
     return True if is_label(label.text) or VALUE.match(value.text) else None
 
 
-def _values_below(items: _Items, beside: dict[LayoutBlock, LayoutBlock], size: float) -> dict[LayoutBlock, LayoutBlock]:
+def _values_below(items: Items, beside: dict[LayoutBlock, LayoutBlock], size: float) -> dict[LayoutBlock, LayoutBlock]:
     below: dict[LayoutBlock, list[LayoutBlock]] = {}
     above: dict[LayoutBlock, list[LayoutBlock]] = {}
-    for item in items.all:
-        for other in items.between(item.y1, item.y1 + APART * size):
-            if x_overlap(item, other) > 0:
-                below.setdefault(item, []).append(other)
-                above.setdefault(other, []).append(item)
+    for item in items.shapes:
+        for other in items.within(item.x0, item.y1, item.x1, item.y1 + APART * size):
+            below.setdefault(item, []).append(other)
+            above.setdefault(other, []).append(item)
     taken = set(beside.values())
     found = {}
     for label, (value, *others) in below.items():

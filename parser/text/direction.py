@@ -3,17 +3,26 @@
 from .scripts import RIGHT_TO_LEFT
 
 
-def logical_order(texts: list[str], is_mirrored: bool) -> list[int]:
-    ordered: list[int] = []
-    run: list[int] = []
-    neutral: list[int] = []
-    for index, text in enumerate(texts):
-        if not any(map(str.isalpha, text)):
-            (neutral if run else ordered).append(index)
-        elif (RIGHT_TO_LEFT.search(text) is not None) != is_mirrored:
-            run += [*neutral, index]
-            neutral = []
-        else:
-            ordered += [*reversed(run), *neutral, index]
-            run, neutral = [], []
-    return [*ordered, *reversed(run), *neutral]
+def logical_order(pieces: list[str], is_right_to_left: bool, gap: str = " ") -> list[int]:
+    """The order in which to read words, or with no `gap` characters, that stand so from the left.
+
+    The bidirectional algorithm is close to its own inverse. Its steps are called singly, to get an order and not a text.
+    """
+    from bidi import algorithm as bidi
+
+    line = bidi.get_empty_storage() | {"base_level": int(is_right_to_left), "base_dir": "LR"[is_right_to_left]}
+    bidi.get_embedding_levels(gap.join(map(_stand_in, pieces)), line)
+    for n, character in enumerate(line["chars"][:: 1 + len(gap)]):
+        character["piece"] = n
+    bidi.explicit_embed_and_overrides(line, False)
+    for step in bidi.resolve_weak_types, bidi.resolve_neutral_types, bidi.resolve_implicit_levels:
+        step(line, False)
+    bidi.reorder_resolved_levels(line, False)
+    return [character["piece"] for character in line["chars"] if "piece" in character]
+
+
+def _stand_in(piece: str) -> str:
+    """One character that runs the way the piece does."""
+    if any(map(str.isalpha, piece)):
+        return "א" if RIGHT_TO_LEFT.search(piece) else "a"
+    return "1" if any(map(str.isdigit, piece)) else piece if piece in ".,:/+-%" and len(piece) == 1 else "!"

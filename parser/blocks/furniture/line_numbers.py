@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ...geometry.rows import old_rows
+from ...geometry.rows import group_rows
 from ...lines.prose import PHRASE_WORDS
 from ...lines.spans import Span
 from ...lines.upright import Upright
@@ -34,7 +34,7 @@ def _counts_lines(margin: list[Span], upright: Upright) -> bool:
     if step not in STEPS or steps.count(step) < REGULAR * len(steps):
         return False
     numbers = set(margin)
-    rows = [row for row in old_rows(upright.spans) if margin[0].y0 <= row[0].y1 and row[0].y0 <= margin[-1].y1]
+    rows = [row for row in group_rows(upright.spans) if margin[0].y0 <= row[0].y1 and row[0].y0 <= margin[-1].y1]
     texts = [rest for row in rows if (rest := [span for span in row if span not in numbers])]
     if len(texts) > 1.6 * step * len(margin) or sum(map(len, texts)) > 2.2 * len(texts):
         return False  # numbered paragraphs, or the rows of a table

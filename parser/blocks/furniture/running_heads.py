@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...geometry.boxes import x_overlap
-from ...geometry.rows import old_rows
+from ...geometry.rows import group_rows
 from ...isolation import ByPage, EachPage
 from ...lines.spans import Span
 from ...lines.upright import Upright
@@ -21,6 +21,7 @@ MARGIN = 0.09  # where little else does
 
 # In font sizes.
 DRIFT = 1.5  # by which a repeat may move, as it does on scans
+LEVEL = 0.75  # between the middles of a head and its page number, whose type may be larger
 CLEARANCE = 0.6  # between furniture and the body
 NO_LARGER, TITLE = 1.05, 1.3  # than the body
 
@@ -83,7 +84,8 @@ def find_running_heads(
 
 def _outer_rows(upright: Upright, at_top: bool) -> list[_Row]:
     height, number = upright.content.height, upright.content.number
-    rows = old_rows(upright.spans[:MOST_SPANS]) if at_top else old_rows(upright.spans[-MOST_SPANS:])[::-1]
+    spans = upright.spans[:MOST_SPANS] if at_top else upright.spans[-MOST_SPANS:]
+    rows = group_rows(spans, LEVEL)[:: 1 if at_top else -1]
     depths = [(row[0].y0, row[0].y1) if at_top else (height - row[0].y1, height - row[0].y0) for row in rows]
     outer = []
     for n, (row, (near, far)) in enumerate(zip(rows[:MOST_ROWS], depths, strict=False)):

@@ -9,14 +9,12 @@ import numpy as np
 from ...content import Floats, PageContent, Region
 from ...document import Box
 from ...geometry.arrays import as_array, centres, extents, moved_page
-from ...geometry.rows import sweeps
+from ...geometry.skew import slope_of_words
 
 #: A box this many times longer than thick is a ruling.
 RULING_SHAPE = 12
 #: A page smaller than this is measured in fractions of itself. They become thousandths, as boxes get rounded.
 FRACTIONS_BELOW = 2
-#: Skew is measured on rows of this many words, when there are this many rows, and ignored below this slope.
-ROW_WORDS, LEAST_ROWS, LEAST_SLOPE = 4, 3, 0.004
 
 
 @dataclass
@@ -73,7 +71,7 @@ class OcrPage:
         )
         if len(boxes) and max(width, height) < FRACTIONS_BELOW:
             content = replace(moved_page(content, lambda boxes: 1000 * boxes), width=1e3 * width, height=1e3 * height)
-        return _straightened(content, slope) if (slope := _slope(self.boxes)) else content
+        return _straightened(content, slope) if (slope := slope_of_words(boxes)) else content
 
 
 def box_around(outline: Any) -> Box:
@@ -102,17 +100,6 @@ def _size_around(boxes: Floats) -> tuple[float, float]:
         return 1, 1
     width, height = boxes[:, 2:].max(axis=0) + boxes[:, :2].min(axis=0).clip(0)
     return width, height
-
-
-def _slope(boxes: list[Box]) -> float:
-    """How far the lines fall for each unit that they advance, or 0 if they are level."""
-    ends = [(boxes[row[0]], boxes[row[-1]]) for row in sweeps(boxes) if len(row) >= ROW_WORDS]
-    steps = [(b.x0 + b.x1 - a.x0 - a.x1, b.y0 + b.y1 - a.y0 - a.y1) for a, b in ends]
-    slopes = [fall / advance for advance, fall in steps if advance > 0]
-    if len(slopes) < LEAST_ROWS:
-        return 0.0
-    low, middle, high = np.percentile(slopes, [25, 50, 75])
-    return float(middle) if low * high > 0 and abs(middle) > LEAST_SLOPE else 0.0
 
 
 def _straightened(content: PageContent, slope: float) -> PageContent:

@@ -3,13 +3,14 @@
 import ctypes
 import re
 import unicodedata
-from itertools import pairwise, repeat
+from itertools import repeat
 
 import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from ...content import Indices
+from ...text.direction import logical_order
 from ...text.scripts import RIGHT_TO_LEFT
 from . import calls as pdfium
 from .accents import MOVED, place_accents
@@ -86,24 +87,15 @@ def split_by_position(text_page: int, text: str, first: int, last: int, size: fl
         if apart or stacked or turns:
             words.append([])
         words[-1].append(index)
-    for word in words:
-        if any(_is_backward(text[index]) for index in word):
-            _order_right_to_left(word, cells, text)
+    for word in [word for word in words if any(_is_backward(text[index]) for index in word)]:
+        # pdfium reverses a right-to-left run letter by letter, so the letters of one ligature come out swapped.
+        word.sort(key=lambda index: (cells[index][0] + cells[index][2], index))
+        word[:] = [word[n] for n in logical_order([text[index] for index in word], True, gap="")]
     return words
 
 
 def _is_backward(character: str) -> bool:
     return RIGHT_TO_LEFT.match(character) is not None
-
-
-def _order_right_to_left(word: list[int], cells: dict[int, list[float]], text: str) -> None:
-    # pdfium reverses a right-to-left run letter by letter, so the letters of one ligature come out swapped.
-    word.sort(key=lambda index: (-cells[index][0] - cells[index][2], -index))
-    digits = [text[index].isdigit() for index in word]
-    edges = [0, *(n for n in range(1, len(word)) if digits[n] != digits[n - 1]), len(word)]
-    for start, end in pairwise(edges):
-        if digits[start]:
-            word[start:end] = word[start:end][::-1]
 
 
 def repair(words: list[str]) -> list[str]:

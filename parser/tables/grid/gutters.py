@@ -6,6 +6,7 @@ from itertools import accumulate, islice, pairwise
 import numpy as np
 
 from ...content import Floats
+from ...geometry.rows import left_edge
 from ...text.markers import CELL_MARKER
 from .. import thresholds as limit
 from ..phrases import Line, Phrase
@@ -85,7 +86,8 @@ def _parts_columns(gaps: list[Gap], crossing: float, x: float, lines: list[Line]
         start = 0
     if len(gaps) == 1 and (crossing > 2 or gaps[0][1].x0 - gaps[0][0].x1 <= limit.LONE_GAP * em):
         return False
-    crossers = (phrase for line in lines[start:] if len(line) > 1 for phrase in line if phrase.x0 < x < phrase.x1)
+    nearest = (line[bisect_left(line, x, key=left_edge) - 1] for line in lines[start:] if len(line) > 1)
+    crossers = (phrase for phrase in nearest if phrase.x0 < x < phrase.x1)
     return next(islice(crossers, len(gaps) // 2, None), None) is None  # at most one for every two gaps
 
 
