@@ -20,7 +20,7 @@ from score import words
 
 from ernie_layout.parser.api import build
 from ernie_layout.parser.ocr.paddle import choose_models
-from ernie_layout.parser.read.engines import engine_for
+from ernie_layout.parser.read.models import engine_for
 from ernie_layout.parser.read.pdf.file import PdfFile
 from ernie_layout.parser.read.source import read_pages
 from ernie_layout.parser.settings import Settings

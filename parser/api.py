@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .detect.protocol import LayoutDetector
 from .document import Document
@@ -39,31 +39,20 @@ def parse(
     """
     from .read.source import read_pages
 
-    settings = Settings(
-        pages=pages,
-        password=password,
-        ocr=ocr,
-        force_ocr=force_ocr,
-        lang=lang,
-        ocr_models=ocr_models,
-        layout=layout,
-        limits=limits,
-    )
+    options: dict[str, Any] = {"ocr": ocr, "force_ocr": force_ocr, "lang": lang, "ocr_models": ocr_models}
+    settings = Settings(pages=pages, password=password, layout=layout, limits=limits, **options)
     return build(read_pages(source, settings), order, explain)
 
 
 def build(
-    contents: Iterable["PageContent"],
-    order: str | Ordering = "parser",
-    explain: bool = False,
-    watcher: Watcher | None = None,
+    contents: Iterable["PageContent"], order: str | Ordering = "parser", explain: bool = False, watch: Watcher = None
 ) -> Document:
     """Lay out pages that are already read."""
     from .assemble import assemble
 
     if isinstance(order, str) and order not in ORDERS:
         raise ValueError(f"unknown order {order!r}: choose from {', '.join(ORDERS)}, or pass a function")
-    document = assemble(contents, explain, watcher)
+    document = assemble(contents, explain, watch)
     if order == "parser":
         return document
     return reorder(document, raster_scan if isinstance(order, str) else order)

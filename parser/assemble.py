@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from .blocks.block import LayoutBlock
+from .blocks.block import Pages
 from .blocks.body import body_type
 from .blocks.furniture.find import find_furniture
 from .blocks.headings.find import mark_headings
@@ -18,12 +18,12 @@ from .order.page import in_page_order
 from .records import build_document
 
 
-def assemble(contents: Iterable[PageContent], explain: bool = False, watcher: Watcher | None = None) -> Document:
+def assemble(contents: Iterable[PageContent], explain: bool = False, watcher: Watcher = None) -> Document:
     pages, each = {content.number: content for content in contents}, EachPage(watcher)
     return build_document(pages, _lay_out(pages, each, explain), each, explain)
 
 
-def _lay_out(pages: ByPage[PageContent], each: EachPage, explain: bool) -> ByPage[list[LayoutBlock]]:
+def _lay_out(pages: ByPage[PageContent], each: EachPage, explain: bool) -> Pages:
     """Headings and continued paragraphs are sought in each page's main direction of writing."""
     directions = each(split_by_direction, pages)
     directions, heads, feet = find_furniture(directions, each)

@@ -20,11 +20,9 @@ HIDDEN = 16  # not painted, and not an OCR layer over a scan
 FIELD = 32  # the value of a form field
 COLOURED = 64  # neither black nor grey
 
-
 # A text-layer word's box reaches this many font sizes above and below its baseline.
 ASCENT = 0.78
 DESCENT = 0.22
-
 
 _PER_WORD = ("boxes", "sizes", "styles", "fonts", "angles", "confidences")
 
@@ -84,6 +82,9 @@ class PageContent:
     reason: str = "the page has a text layer"
     warnings: tuple[str, ...] = ()
     error: str | None = None
+
+    def warning(self, text: str) -> "PageContent":
+        return replace(self, warnings=(*self.warnings, text))
 
     def select(self, words: Indices) -> "PageContent":
         """The same page with only these words."""

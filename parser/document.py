@@ -176,6 +176,5 @@ class Document(Struct, frozen=True):
 
 def join_words(words: Iterable[Word]) -> str:
     """Running text, with broken words made whole."""
-    return "".join(
-        [w.text + " " if w.join == "space" else w.text if w.join == "tight" else w.text[:-1] for w in words]
-    ).rstrip(" ")
+    pieces = [w.text + " " if w.join == "space" else w.text if w.join == "tight" else w.text[:-1] for w in words]
+    return "".join(pieces).rstrip(" ")

@@ -28,12 +28,10 @@ def order_words(words: Sequence[str], boxes: Sequence[Sequence[float]]) -> list[
     corners = (corners * (_HEIGHT / unit) + _MARGIN).round(3)
     texts = [" ".join(word.split()) or "\ufffd" for word in words]
     rows = corners.tolist()
-    canonical = sorted(range(len(texts)), key=lambda n: (rows[n][1], rows[n], texts[n], words[n]))
+    order = sorted(range(len(texts)), key=lambda n: (rows[n][1], rows[n], texts[n], words[n]))
     width, height = (corners[:, 2:].max(axis=0) + _MARGIN).tolist()
-    page = PageContent(
-        number=1, width=width, height=height, texts=[texts[n] for n in canonical], boxes=corners[canonical]
-    )
+    page = PageContent(number=1, width=width, height=height, texts=[texts[n] for n in order], boxes=corners[order])
     (laid_out,) = assemble([page]).pages
     if laid_out.error:
         raise ParseError(laid_out.error)
-    return [canonical[word.index] for word in laid_out.words]
+    return [order[word.index] for word in laid_out.words]

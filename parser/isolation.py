@@ -10,13 +10,13 @@ T = TypeVar("T")
 #: Values by page number, in the order of the pages.
 ByPage = dict[int, T]
 #: Is told a page's number before each piece of work on it, and 0 before work on all. It may fail the page by raising.
-Watcher = Callable[[int], None]
+Watcher = Callable[[int], None] | None
 
 
 class EachPage:
     """Maps a stage over pages. A page that it fails on is left out from then on, with the cause in `errors`."""
 
-    def __init__(self, watcher: Watcher | None = None) -> None:
+    def __init__(self, watcher: Watcher = None) -> None:
         self.errors: ByPage[str] = {}
         self._watch = watcher or (lambda number: None)
 

@@ -6,7 +6,7 @@ from itertools import accumulate, chain, count, islice, repeat
 import numpy as np
 from msgspec.structs import replace
 
-from .blocks.block import LayoutBlock
+from .blocks.block import Blocks, LayoutBlock, Pages
 from .content import HIDDEN, Floats, PageContent
 from .document import Block, Box, Cell, Document, Join, Line, Page, Role, Table, Word, join_words
 from .geometry.arrays import as_array, bounds_of_runs, transform_boxes
@@ -24,9 +24,7 @@ DECIMALS = 2
 UNWRAPPED = ("figure", "code", "formula", "hidden", "line_number")  # roles whose lines do not go on in the next
 
 
-def build_document(
-    contents: ByPage[PageContent], laid_out: ByPage[list[LayoutBlock]], each: EachPage, explain: bool
-) -> Document:
+def build_document(contents: ByPage[PageContent], laid_out: Pages, each: EachPage, explain: bool) -> Document:
     joiner = Joiner(content.texts for content in contents.values())
     sequels = {block.continues: block for blocks in laid_out.values() for block in blocks if block.continues}
     pages: list[Page] = []
@@ -48,7 +46,7 @@ def build_document(
 
 def _page(
     content: PageContent,
-    blocks: list[LayoutBlock],
+    blocks: Blocks,
     first_block: int,
     first_line: int,
     joiner: Joiner,
@@ -123,7 +121,7 @@ def _rows(block: LayoutBlock, texts: list[str], has_backward: bool) -> list[list
 
 
 def _line_ends(
-    blocks: list[LayoutBlock], rows: list[list[list[int]]], texts: list[str], sequels: dict[object, LayoutBlock]
+    blocks: Blocks, rows: list[list[list[int]]], texts: list[str], sequels: dict[object, LayoutBlock]
 ) -> Iterator[tuple[int, str]]:
     """The place of each word after which a line wraps, and the word that follows."""
     end = 0

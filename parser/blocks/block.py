@@ -1,12 +1,15 @@
 """A block while the layout stages work on it."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ..document import Box, Role
+from ..geometry.boxes import union
+from ..isolation import ByPage
 from ..lines.spans import Span
 from ..lines.upright import Upright
 from ..tables.table import LayoutTable
@@ -15,6 +18,9 @@ from ..tables.table import LayoutTable
 INDENT = 0.55
 SMALL_PRINT = 0.95
 LARGE_PRINT = 1.15
+
+#: The roles that a later rule may still change.
+PLAIN = ("text", "list_item")
 
 
 class LayoutBlock(Struct, frozen=True, eq=False, gc=False):
@@ -63,24 +69,19 @@ class LayoutBlock(Struct, frozen=True, eq=False, gc=False):
         return self.reasons if has_rule else (*self.reasons, "text: no rule gave it another role")
 
 
+Blocks = list[LayoutBlock]
+Pages = ByPage[Blocks]
+
+
 def block_of(upright: Upright, lines: Sequence[Span], **fields: Any) -> LayoutBlock:
     """It has the type of its longest line."""
-    main = lines[0]
-    x0, y0, x1, y1, style = main.x0, main.y0, main.x1, main.y1, main.style
-    for line in lines[1:]:
-        x0, y0, x1, y1, style = (
-            min(x0, line.x0),
-            min(y0, line.y0),
-            max(x1, line.x1),
-            max(y1, line.y1),
-            style & line.style,
-        )
-        if len(line.text) > len(main.text):
-            main = line
-    text = " ".join([line.text for line in lines])
-    return LayoutBlock(
-        upright, x0, y0, x1, y1, lines, text, main.size, style, main.font, **{"left": x0, "right": x1, **fields}
-    )
+    if len(lines) == 1:
+        main, box, style = lines[0], (lines[0].x0, lines[0].y0, lines[0].x1, lines[0].y1), lines[0].style
+    else:
+        main, box = max(lines, key=lambda line: len(line.text)), union(lines)
+        style = reduce(int.__and__, [line.style for line in lines])
+    text, fields = " ".join([line.text for line in lines]), {"left": box[0], "right": box[2], **fields}
+    return LayoutBlock(upright, *box, lines, text, main.size, style, main.font, **fields)
 
 
 def area_block(upright: Upright, box: Box, lines: Sequence[Span] = ()) -> LayoutBlock:

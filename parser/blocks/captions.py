@@ -7,22 +7,20 @@ import numpy as np
 from ..content import BOLD
 from ..geometry.boxes import x_overlap, y_overlap
 from ..text.labels import CAPTION, SOURCE_NOTE
-from .block import SMALL_PRINT, LayoutBlock
+from .block import PLAIN, SMALL_PRINT, Blocks, LayoutBlock
 
 # In body sizes.
 REACH = 5.0  # from a caption to what it describes
 NOTE_REACH = 1.6
 
-PLAIN = ("text", "list_item")
-
 #: A page's blocks by their keys.
-Blocks = dict[object, LayoutBlock]
+ByKey = dict[object, LayoutBlock]
 
 
-def mark_captions(blocks: list[LayoutBlock], size: float) -> list[LayoutBlock]:
+def mark_captions(blocks: Blocks, size: float) -> Blocks:
     floats = [block for block in blocks if block.role in ("figure", "table")]
     texts = sorted((block for block in blocks if block.role == "text"), key=lambda block: block.y0)
-    marked: Blocks = {block.key: block for block in blocks}
+    marked: ByKey = {block.key: block for block in blocks}
     for block in texts:
         if (match := CAPTION.match(block.text)) and (caption := _as_caption(block, floats, size)):
             marked[block.key] = caption
@@ -37,7 +35,7 @@ def mark_captions(blocks: list[LayoutBlock], size: float) -> list[LayoutBlock]:
     return list(marked.values())
 
 
-def _as_caption(block: LayoutBlock, floats: list[LayoutBlock], size: float) -> LayoutBlock | None:
+def _as_caption(block: LayoutBlock, floats: Blocks, size: float) -> LayoutBlock | None:
     match = CAPTION.match(block.text)
     assert match
     rest, wanted = block.text[match.end() :], "table" if match["table"] else "figure"
@@ -52,15 +50,13 @@ def _as_caption(block: LayoutBlock, floats: list[LayoutBlock], size: float) -> L
 
     nearest = min(floats, key=distance, default=None)
     if nearest and distance(nearest) < REACH * size:
-        return block.as_role(
-            "caption", f"it opens with a {wanted}'s number, next to a {nearest.role}", caption_of=nearest.key
-        )
+        return block.as_role("caption", f"it numbers a {wanted}, next to a {nearest.role}", caption_of=nearest.key)
     if rest and is_set_apart and not rest[0].islower():
         return block.as_role("caption", f"it opens with a {wanted}'s number, which is set apart")
     return None
 
 
-def _claim_area_above(caption: LayoutBlock, blocks: Blocks, size: float) -> Iterator[LayoutBlock]:
+def _claim_area_above(caption: LayoutBlock, blocks: ByKey, size: float) -> Iterator[LayoutBlock]:
     """Between a figure's caption and the running text above it, short text among graphics belongs to the figure."""
     figure = blocks.get(caption.caption_of)
     if figure and figure.y0 > caption.y0:
@@ -73,15 +69,13 @@ def _claim_area_above(caption: LayoutBlock, blocks: Blocks, size: float) -> Iter
     top = max([b.y1 for b in above if b.role in ("caption", "table")] + [b.y1 for b in body], default=0)
     x0, y0, x1, y1 = np.concatenate([page.rulings, page.fills, page.drawings, page.pictures]).T
     tops = y0[(y0 > top) & (y1 < bottom) & (x1 > left) & (x0 < right) & (y1 - y0 > size)]
-    labels = (
-        [b for b in above if b.role in PLAIN and b.y0 > max(tops.min() - size, top or -np.inf)] if len(tops) else []
-    )
+    labels = [b for b in above if b.role in PLAIN and b.y0 > max(tops.min(initial=np.inf) - size, top or -np.inf)]
     yield from (label.as_role("figure", "it stands among graphics above a figure's caption") for label in labels)
     if labels and not figure:
         yield caption.noting("attached: to the graphics above it", caption_of=labels[0].key)
 
 
-def _as_note(block: LayoutBlock, anchor: LayoutBlock, blocks: Blocks, size: float) -> LayoutBlock | None:
+def _as_note(block: LayoutBlock, anchor: LayoutBlock, blocks: ByKey, size: float) -> LayoutBlock | None:
     """Small print directly under a caption goes on with it; under a table or figure it is a note."""
     is_note = block.size < SMALL_PRINT * size or SOURCE_NOTE.match(block.text)
     subject = blocks.get(anchor.caption_of)

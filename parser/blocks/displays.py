@@ -4,10 +4,10 @@ import re
 
 from ..content import MATH, MONOSPACE
 from ..geometry.boxes import union, x_overlap, y_overlap
-from ..geometry.rows import group_rows
+from ..geometry.rows import from_the_top, group_rows
 from ..text.markers import BULLET, EQUATION_NUMBER
 from ..text.numbers import OPERATOR
-from .block import LayoutBlock
+from .block import Blocks, LayoutBlock
 
 # In font sizes.
 NUMBER_REACH = 18.0  # from a formula to its number
@@ -34,7 +34,7 @@ def is_code(block: LayoutBlock) -> bool:
     return bool(words and (block.upright.styles[words] & MONOSPACE > 0).mean() > TYPEWRITTEN)
 
 
-def gather_displays(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
+def gather_displays(blocks: Blocks) -> Blocks:
     """Limits, numerators and equation numbers join their formula, and the lines of a listing each other."""
     displays = [block for block in blocks if block.role in ("formula", "code")]
     if not displays:
@@ -50,10 +50,8 @@ def gather_displays(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
     return list(kept.values())
 
 
-def _with_pieces(display: LayoutBlock, pieces: list[LayoutBlock]) -> LayoutBlock:
-    rows = group_rows(
-        sorted([line for b in (display, *pieces) for line in b.lines], key=lambda line: line.y0 + line.y1)
-    )
+def _with_pieces(display: LayoutBlock, pieces: Blocks) -> LayoutBlock:
+    rows = group_rows(from_the_top(line for block in (display, *pieces) for line in block.lines))
     lines = [line for row in rows for line in row]
     reason = f"joined: with {len(pieces)} more of its pieces next to it"
     return display.noting(reason, lines=lines, text=" ".join([line.text for line in lines]), **union(lines)._asdict())

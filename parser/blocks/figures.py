@@ -12,12 +12,13 @@ from ..lines.prose import PROSE_WORDS
 from ..lines.spans import Span
 from ..lines.upright import Upright
 from ..text.labels import CAPTION
-from .block import LayoutBlock, area_block, without_blocks
+from .block import Blocks, area_block, without_blocks
 
 # In body sizes.
 APART = 0.9  # shapes further apart are different figures
 SMALLEST = 3.0  # anything narrower or lower is an icon, a bullet or an ornament
-LABEL_REACH = 1.3
+REACH = 1.3  # to its labels
+NO_SMALLER, LARGER = 0.97, 1.25
 
 BACKDROP = 0.8  # share of the page; a larger picture lies behind the text
 SHORT_LINE = 3  # words that are prose if they are in the type of the body
@@ -27,7 +28,7 @@ MOST_BACKGROUNDS = 2000
 PICTURE, DRAWING, FILL = range(3)
 
 
-def find_figures(upright: Upright, tables: list[LayoutBlock]) -> list[LayoutBlock]:
+def find_figures(upright: Upright, tables: Blocks) -> Blocks:
     figures = []
     for box in _areas(upright):
         if any(share_inside(box, table) > 0.3 or share_inside(table, box) > 0.8 for table in tables):
@@ -85,9 +86,7 @@ def _with_axes(box: Floats, rulings: Floats, size: float) -> Floats:
 def _is_panel(box: Box, inside: list[Span], upright: Upright) -> bool:
     if 0 < len(inside) < 6 and area(box) > BACKDROP * upright.content.width * upright.content.height:
         return True  # a cover or a title slide
-    prose = sum(
-        len(s.words) for s in inside if len(s.words) >= (SHORT_LINE if s.size > 1.25 * upright.size else PROSE_WORDS)
-    )
+    prose = sum(len(span.words) for span in inside if _is_sentence(span, LARGER * upright.size))
     is_wordy = prose > 12 and 2 * prose > sum(len(span.words) for span in inside)
     return is_wordy or sum(map(area, inside)) / area(box) > TEXT_COVER
 
@@ -95,15 +94,9 @@ def _is_panel(box: Box, inside: list[Span], upright: Upright) -> bool:
 def _with_labels_around(box: Box, inside: list[Span], upright: Upright) -> tuple[Box, set[Span]]:
     """Tick labels, axis titles and legends lie just outside the drawing. The box grows to hold them."""
     labels, size, spans = set(inside), upright.size, upright.spans
-    prose = [
-        s
-        for s in spans
-        if len(s.words) >= (PROSE_WORDS if s.size < 0.97 * size else SHORT_LINE) or CAPTION.match(s.text)
-    ]
+    prose = [span for span in spans if _is_sentence(span, NO_SMALLER * size) or CAPTION.match(span.text)]
     for _ in range(3):
-        near = [
-            s for s in spans if is_near(s, box, LABEL_REACH * size) and s not in labels and _is_label(s, prose, size)
-        ]
+        near = [s for s in spans if is_near(s, box, REACH * size) and s not in labels and _is_label(s, prose, size)]
         if not near:
             break
         box, labels = union([box, *near]), labels.union(near)
@@ -112,9 +105,9 @@ def _with_labels_around(box: Box, inside: list[Span], upright: Upright) -> tuple
 
 def _is_label(span: Span, prose: list[Span], size: float) -> bool:
     is_slight = span.size < 0.93 * size or (span.size < 1.1 * size and sum(map(str.isalpha, span.text)) <= 2)
-    return is_slight and not any(
-        y_overlap(span, line) > -0.6 * line.size
-        and x_overlap(span, line) > -2 * line.size
-        and abs(line.size - span.size) < 0.1 * line.size
-        for line in prose
-    )
+    alike = (line for line in prose if abs(line.size - span.size) < 0.1 * line.size)
+    return is_slight and not any(y_overlap(span, s) > -0.6 * s.size and x_overlap(span, s) > -2 * s.size for s in alike)
+
+
+def _is_sentence(span: Span, large: float) -> bool:
+    return len(span.words) >= (PROSE_WORDS if span.size < large else SHORT_LINE)

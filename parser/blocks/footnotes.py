@@ -3,13 +3,13 @@
 from ..geometry.boxes import x_overlap
 from ..text.markers import NOTE_MARK
 from ..text.sentences import ends_sentence
-from .block import SMALL_PRINT, LayoutBlock
+from .block import SMALL_PRINT, Blocks, LayoutBlock
 
 HIGHEST = 0.4  # of the page's height
 RULE_REACH, SHORTEST_RULE = 2.5, 3.0  # font sizes
 
 
-def mark_footnotes(texts: list[LayoutBlock], size: float) -> list[LayoutBlock]:
+def mark_footnotes(texts: Blocks, size: float) -> Blocks:
     """`texts` are sorted from the top."""
     body = [block for block in reversed(texts) if block.size >= SMALL_PRINT * size]
     notes: dict[LayoutBlock, str] = {}

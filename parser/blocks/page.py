@@ -8,7 +8,7 @@ from ..lines.lines import join_lines
 from ..lines.spans import without_words
 from ..lines.upright import Upright
 from ..tables.extract import try_areas
-from .block import LayoutBlock, area_block, without_blocks
+from .block import Blocks, area_block, without_blocks
 from .body import Body
 from .figures import find_figures
 from .paragraphs import find_paragraphs
@@ -17,7 +17,7 @@ from .roles import assign_roles
 FEWEST_TABLE_WORDS = 12  # that are turned on their side
 
 
-def find_blocks(upright: Upright, body: Body, explain: bool) -> list[LayoutBlock]:
+def find_blocks(upright: Upright, body: Body, explain: bool) -> Blocks:
     is_main = upright.kind == "main"
     may_have_tables = is_main or len(upright.words) >= FEWEST_TABLE_WORDS
     trials = list(try_areas(upright.content, upright.spans, upright.is_bare)) if may_have_tables else []

@@ -30,10 +30,10 @@ class ParagraphBreaks:
     def __init__(self, upright: Upright, stack: list[Span], page_pitch: float | None, columns: list[Box]) -> None:
         self.upright, self.stack, size = upright, stack, stack[0].size
         self.left, self.right = min([line.x0 for line in stack]), max([line.x1 for line in stack])
-        if len(stack) <= 2 and (
-            around := [c for c in columns if -3 * size < c.x0 - self.left < size / 2 and c.x1 > self.right - size]
-        ):
-            column = min(around, key=lambda c: max(c.y0 - stack[-1].y1, stack[0].y0 - c.y1))
+        around = (c for c in columns if -3 * size < c.x0 - self.left < size / 2 and c.x1 > self.right - size)
+        gaps = [(max(c.y0 - stack[-1].y1, stack[0].y0 - c.y1), c) for c in around] if len(stack) <= 2 else []
+        if gaps:
+            column = min(gaps, key=lambda gap: gap[0])[1]
             self.left, self.right = min(self.left, column.x0), max(self.right, column.x1)
         flush = sum([self.right - line.x1 < FLUSH * size for line in stack])
         self.is_justified = flush > max(2, JUSTIFIED * len(stack))
@@ -41,9 +41,8 @@ class ParagraphBreaks:
         if len(pitches) > 1:
             self.pitch = median(pitches) if len(pitches) > 2 else min(pitches)
         else:
-            self.pitch = size * (
-                max(page_pitch, LEAST_PITCH) if page_pitch and size < 1.2 * upright.size else USUAL_PITCH
-            )
+            is_body = size < 1.2 * upright.size
+            self.pitch = size * (max(page_pitch, LEAST_PITCH) if page_pitch and is_body else USUAL_PITCH)
 
     def reason(self, index: int, lines_so_far: int) -> str:
         """Why the line at `index` opens a paragraph, or nothing if it does not."""
@@ -123,9 +122,8 @@ class ParagraphBreaks:
                 return False
         x0, _, x1, _ = self.upright.content.boxes[line.words[0]].tolist()
         spare = room - (x1 - x0) - 0.3 * size
-        if (size > LARGE_PRINT * self.upright.size and len(self.stack) < 6) or (
-            above.style & line.style & BOLD and not finished
-        ):
+        is_display = size > LARGE_PRINT * self.upright.size and len(self.stack) < 6
+        if is_display or (above.style & line.style & BOLD and not finished):
             return NUMBERED.match(line.text) is not None  # headings are broken by sense
         if line.text[0].islower() and above.text[-1] == ",":
             return False

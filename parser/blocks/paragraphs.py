@@ -7,7 +7,7 @@ from ..geometry.boxes import union
 from ..lines.prose import is_prose
 from ..lines.spans import Span
 from ..lines.upright import Upright
-from .block import LayoutBlock, block_of
+from .block import Blocks, block_of
 from .paragraph_breaks import ParagraphBreaks
 from .short_items import is_wrapped_cell, row_partners, starts_row
 from .stacks import find_stacks
@@ -16,7 +16,7 @@ MOST_SHAPES = 400  # among which to look for bullets
 LARGEST_BULLET, SQUARE = 0.9, 0.7  # its size in body sizes, and the least ratio of its sides
 
 
-def find_paragraphs(upright: Upright, lines: list[Span], entries: set[Span]) -> list[LayoutBlock]:
+def find_paragraphs(upright: Upright, lines: list[Span], entries: set[Span]) -> Blocks:
     """`entries` are the lines of a contents page."""
     stacks, pitch = find_stacks(lines)
     bulleted, prose = _drawn_bullets(upright, lines), list(map(is_prose, stacks))
@@ -45,9 +45,7 @@ def find_paragraphs(upright: Upright, lines: list[Span], entries: set[Span]) -> 
             is_running = is_text and (len(part) > 1 or len(stack) > 3)
             block = block_of(upright, part, left=breaks.left, right=breaks.right, is_prose=is_running, reasons=reasons)
             if part[-1] in entries:
-                block = block.as_role(
-                    "contents", "it ends in one of a rising column of page numbers, or dots lead to one"
-                )
+                block = block.as_role("contents", "dots or a rising column show that it ends in a page number")
             elif part[0] in bulleted:
                 block = block.as_role("list_item", "a bullet is drawn before it")
             blocks.append(block)

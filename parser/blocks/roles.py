@@ -2,16 +2,14 @@
 
 from ..content import MONOSPACE
 from ..text.markers import BULLET, ENUMERATOR
-from .block import LayoutBlock
+from .block import PLAIN, Blocks, LayoutBlock
 from .body import Body
 from .captions import mark_captions
 from .displays import gather_displays, is_code, is_formula
 from .footnotes import mark_footnotes
 
-PLAIN = ("text", "list_item")
 
-
-def assign_roles(blocks: list[LayoutBlock], body: Body) -> list[LayoutBlock]:
+def assign_roles(blocks: Blocks, body: Body) -> Blocks:
     """The blocks with their roles, and with the pieces of each formula and listing made one."""
     blocks = mark_captions(blocks, body.size)
     texts = {b: _as_detected(_by_its_text(b, body)) for b in sorted(blocks, key=lambda b: b.y0) if b.role in PLAIN}

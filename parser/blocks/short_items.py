@@ -49,11 +49,8 @@ def starts_row(above: Span, line: Span, partners: Partners) -> bool | None:
         return False if wraps else None if line.y0 - above.y1 < TIGHT * line.size else True
     if runs_on(above.text, line.text) and len(above.words) > 2:
         return False
-    return (
-        above in partners
-        or any(other.x0 < line.x0 for other in beside)
-        or (line.text[0] != "(" and line.x0 < above.x0 + line.size / 2)
-    )
+    is_flush = line.text[0] != "(" and line.x0 < above.x0 + line.size / 2
+    return above in partners or any(other.x0 < line.x0 for other in beside) or is_flush
 
 
 def _is_aligned(above: Span, line: Span) -> bool:

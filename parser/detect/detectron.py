@@ -20,7 +20,7 @@ class Detectron:
 
     def __init__(self, folder: Path, threads: int) -> None:
         config, weights, labels = (_one_file(folder, name) for name in ("config.y*ml", "model_final.p*", "labels.json"))
-        names = _class_names(labels)
+        classes = dict(enumerate(_class_names(labels)))
         if not (find_spec("layoutparser") and find_spec("detectron2")):
             raise Unavailable(f"this detector needs layoutparser and Detectron2: {INSTALL}")
         import torch
@@ -29,9 +29,7 @@ class Detectron:
         torch.set_num_threads(threads)
         options = ["MODEL.ROI_HEADS.SCORE_THRESH_TEST", LEAST_SCORE]
         try:
-            self._model = Detectron2LayoutModel(
-                str(config), str(weights), dict(enumerate(names)), options, device="cpu"
-            )
+            self._model = Detectron2LayoutModel(str(config), str(weights), classes, options, device="cpu")
         except Exception as error:
             raise Unavailable(f"the Detectron2 model in {folder} cannot be loaded: {error}") from error
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..content import Region
-from ..document import Box
+from ..document import FURNITURE, Box
 
 _NAMES = {
     "text": "text list list_item abstract content reference_content algorithm",
@@ -13,7 +13,7 @@ _NAMES = {
     "footnote": "footnote vision_footnote",
     "formula": "formula display_formula equation maths",
     "figure": "figure picture image chart",
-    "furniture": "header footer number page_header page_footer",
+    "furniture": "header footer number page_header page_footer " + " ".join(FURNITURE),
     "table": "table table_rotated",
     "table_row": "table_row",
     "table_column": "table_column",

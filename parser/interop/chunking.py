@@ -1,6 +1,5 @@
 """Chunks for retrieval, cut along the document's own structure."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -11,10 +10,10 @@ from ..document import Box, Document, Word, join_words
 from ..export.passages import Passage, passage_table, passages, table_rows
 from ..export.text import plain_text
 from ..geometry.boxes import union
+from ..text.sentences import ends_sentence
 from .table_csv import table_texts
 
 MAX_CHARS = 1500
-_SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)\]]*$")
 
 
 class Chunk(Struct, frozen=True):
@@ -87,11 +86,8 @@ def _pieces(parts: Passage, max_chars: int) -> Iterable[_Piece]:
 
 
 def _prose_pieces(words: Sequence[Word], max_chars: int, glue: str) -> Iterator[_Piece]:
-    stops = [
-        n
-        for n, (word, following) in enumerate(pairwise(words), 1)
-        if _SENTENCE_END.search(word.text) and not following.text[:1].islower()
-    ]
+    pairs = enumerate(pairwise(words), 1)
+    stops = [n for n, (word, following) in pairs if ends_sentence(word.text) and not following.text[:1].islower()]
     for start, stop in pairwise([0, *stops, len(words)]):
         cuts = [start, stop]
         if len(join_words(words[start:stop])) > max_chars:

@@ -3,16 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from ..document import FURNITURE, Box, Document, Page
-
-#: layoutparser's usual types and our own roles, as the kinds of region that the layout stages know.
-KINDS: dict[str, Any] = {
-    **{kind: kind for kind in ("text", "heading", "caption", "footnote", "formula", "figure", "table")},
-    **dict.fromkeys(FURNITURE, "furniture"),
-    "title": "heading",
-    "list": "text",
-    "equation": "formula",
-}
+from ..content import Region
+from ..detect.labels import kind_of
+from ..document import Box, Document, Page
 
 
 def to_layoutparser(page: Page, level: Literal["block", "line", "word"] = "block") -> Any:
@@ -54,7 +47,6 @@ def _elements(page: Page, level: str) -> Iterator[tuple[Box, dict[str, Any]]]:
 
 
 def _content(layout: Any, number: int) -> Any:
-    from ..content import Region
     from ..read.ocr_results.page import OcrPage, box_around
 
     data = layout.page_data
@@ -64,7 +56,7 @@ def _content(layout: Any, number: int) -> Any:
     for element in elements:
         box = box_around(element.coordinates)
         score = None if element.score is None else float(element.score / (100 if element.score > 1 else 1))
-        if kind := KINDS.get(str(element.type).lower().removesuffix("region")):
+        if kind := kind_of(str(element.type)):
             page.regions.append(Region(kind, box, 1.0 if score is None else score))
         if isinstance(element.text, str) and element.id not in parents:
             for line, line_box in _lines(element.text, box):

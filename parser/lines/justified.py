@@ -35,18 +35,14 @@ def join_stretched(spans: list[Span], boxes: Floats) -> list[Span]:
     return [span for span in current.values() if span]
 
 
-def _stretched_row(
-    word: Span, spans: Neighbours[Span], current: dict[int, Span | None], boxes: Floats
-) -> dict[int, Span]:
+def _stretched_row(word: Span, spans: Neighbours[Span], now: dict[int, Span | None], boxes: Floats) -> dict[int, Span]:
     """Its parts from the left, by their places among the spans."""
     size, slack = word.size, FLUSH * word.size
     reach = REACH * size
-    for line in map(current.get, spans.indices(word.x0, word.y0 - reach, word.x0 + slack, word.y1 + reach)):
+    for line in map(now.get, spans.indices(word.x0, word.y0 - reach, word.x0 + slack, word.y1 + reach)):
         if not line or len(line.words) < 3 or abs(line.size - size) > slack:
             continue
-        near = {
-            span: n for n in spans.indices(line.x0, word.y0 - size, line.x1, word.y1 + size) if (span := current[n])
-        }
+        near = {span: n for n in spans.indices(line.x0, word.y0 - size, line.x1, word.y1 + size) if (span := now[n])}
         row = sorted((span for span in near if abs(span.y1 - word.y1) < SAME_ROW * size), key=left_edge)
         if len(row) < 2 or abs(row[-1].x1 - line.x1) > slack or abs(row[0].x0 - line.x0) > DEEPEST_INDENT * size:
             continue

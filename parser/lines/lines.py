@@ -75,11 +75,8 @@ def _is_one_line(near: Neighbours[Span], index: int, right_index: int) -> bool:
     gap = (right.x0 - left.x1) / size
     if gap > STRETCHED:
         return False
-    if (
-        len(left.text) <= LONGEST_MARKER
-        and gap < AFTER_MARKER
-        and (MARKER.match(left.text) or CAPTION.fullmatch(left.text))
-    ):
+    may_mark = len(left.text) <= LONGEST_MARKER and gap < AFTER_MARKER
+    if may_mark and (MARKER.match(left.text) or CAPTION.fullmatch(left.text)):
         return not _ends_a_column(near, index) and (gap < LOOSE or not _ends_a_line(near, index))
     if size > SIZE_STEP * min(left.size, right.size):
         return gap < 0.3 and min(len(left.text), len(right.text)) < 4 and left.y1 - left.y0 < 1.8 * right.size

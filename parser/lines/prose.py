@@ -1,7 +1,6 @@
 """Whether text is prose, as opposed to labels, values, cells and other short items."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from ..text.sentences import leads_on
 from .spans import Span
@@ -23,13 +22,7 @@ def is_prose(lines: Sequence[Span]) -> bool:
     """For lines that stand one below another."""
     if len(lines) < 2:
         return False
-    running = sum(
-        [
-            (line.text[0].islower() and len(above.words) > 1 and 2 * len(above.text) > PROSE_LETTERS)
-            or leads_on(above.text)
-            for above, line in pairwise(lines)
-        ]
-    )
+    running = sum(map(_goes_on, lines, lines[1:]))
     if len(lines) > 3 and running >= RUNNING * len(lines):
         return True
     # Capitals, and scripts without them, show running text only by how evenly its lines fill the width.
@@ -38,3 +31,8 @@ def is_prose(lines: Sequence[Span]) -> bool:
     letters = PROSE_LETTERS if " " in lines[0].text or lines[0].text.isascii() else PROSE_LETTERS / 2
     full = sum([line.x1 - line.x0 > share * width and len(line.text) >= letters for line in lines])
     return width > PROSE_WIDTH * lines[0].size and 2 * full >= len(lines) and full >= fewest
+
+
+def _goes_on(above: Span, line: Span) -> bool:
+    is_wrapped = line.text[0].islower() and len(above.words) > 1 and 2 * len(above.text) > PROSE_LETTERS
+    return is_wrapped or leads_on(above.text)

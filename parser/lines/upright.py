@@ -17,9 +17,7 @@ from .spans import Span, find_spans, usual_size
 ASKEW = 8  # degrees from a quarter turn
 STACKED = 4  # characters one below another that make a vertical line
 MOSTLY = 0.6
-VERTICAL_WARNING = (
-    "vertical writing: read from top to bottom and right to left; ruby and inset numbers may be misplaced"
-)
+VERTICAL_WARNING = "vertical writing: read from top to bottom, right to left; ruby and inset numbers may be misplaced"
 
 Kind = Literal["main", "turned", "slanted", "hidden"]
 
@@ -88,7 +86,7 @@ def _with_vertical_writing(page: PageContent) -> PageContent:
     if vertical.sum() > MOSTLY * single.sum() and single.mean() > MOSTLY:
         vertical = np.array([len(text) == 1 for text in page.texts])
     angles = np.where(vertical, 90.0, 0.0 if page.angles is None else page.angles)
-    return replace(page, angles=angles, warnings=(*page.warnings, VERTICAL_WARNING))
+    return replace(page, angles=angles).warning(VERTICAL_WARNING)
 
 
 def _upright(kind: Kind, page: PageContent, words: Indices, angle: float, is_bare: bool) -> Upright:

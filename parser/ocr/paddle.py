@@ -116,10 +116,8 @@ def choose_models(folder: Path | None, lang: str) -> list[tuple[str, Path]]:
     for ending in ("_det", "_rec"):
         names = sorted(name for name in models if name.endswith(ending))
         if not names:
-            raise Unavailable(
-                f"{folder} has no PaddleOCR model named *{ending}: "
-                "each model is a subfolder with inference.onnx and inference.yml"
-            )
+            layout = "each model is a subfolder with inference.onnx and inference.yml"
+            raise Unavailable(f"{folder} has no PaddleOCR model named *{ending}: {layout}")
         wanted = DETECTOR if ending == "_det" else paddle_recogniser(lang)
         # A recogniser for one script has its name in front. Any other would turn that script into nonsense.
         script = wanted.partition("PP-")[0]

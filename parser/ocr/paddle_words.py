@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..content import Floats
 from ..geometry.arrays import transform_boxes
+from ..text.direction import logical_order
 from ..text.scripts import RIGHT_TO_LEFT, UNSPACED
 from .protocol import OcrWord
 
@@ -53,11 +54,10 @@ def split_words(reading: Reading) -> list[OcrWord]:
         right = min(blanks[end - 1, 0] if end < len(printed) else len(inked), places[end - 1] + OVERHANG * height)
         ink = np.flatnonzero(inked[int(left) : int(right) + 1]) + int(left)
         boxes.append((ink[0], 0, ink[-1] + 1, height) if len(ink) else (left, 0, max(right, left + 1), height))
-        texts.append(_logical_order(text[printed[first] : printed[end - 1] + 1]))
+        word = text[printed[first] : printed[end - 1] + 1]
+        texts.append("".join(word[n] for n in logical_order(word, True, "")) if RIGHT_TO_LEFT.search(word) else word)
     on_page = transform_boxes(np.array(boxes, float), reading.to_page).tolist()
-    return [
-        OcrWord(word, tuple(box), reading.confidence, reading.angle) for word, box in zip(texts, on_page, strict=True)
-    ]
+    return [OcrWord(w, tuple(box), reading.confidence, reading.angle) for w, box in zip(texts, on_page, strict=True)]
 
 
 def _inked_columns(strip: NDArray[np.uint8]) -> NDArray[np.bool_]:
@@ -79,11 +79,3 @@ def _widest_blanks(inked: NDArray[np.bool_], places: Floats) -> Floats:
     inside = (slots >= 0) & (slots < len(blanks))
     blanks[slots[inside]] = runs[inside]  # of several, the last and widest stays
     return blanks
-
-
-def _logical_order(word: str) -> str:
-    if not RIGHT_TO_LEFT.search(word):
-        return word
-    from bidi import get_display
-
-    return str(get_display(word))

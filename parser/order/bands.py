@@ -1,15 +1,15 @@
 """Horizontal white space: the bands that it divides blocks into."""
 
-from ..blocks.block import LayoutBlock
+from ..blocks.block import Blocks
 
 # In font sizes, at each end of a block: by how much blocks of neighbouring bands may overlap.
 TOUCH = 0.05
 LOOSE_TOUCH = 0.35
 
 
-def bands_of(region: list[LayoutBlock], loosely: bool = False) -> list[list[LayoutBlock]]:
+def bands_of(region: Blocks, loosely: bool = False) -> list[Blocks]:
     """From the top. Loosely, single lines that overlap in a staircase do not chain into one band."""
-    bands: list[list[LayoutBlock]] = []
+    bands: list[Blocks] = []
     bottom = float("-inf")
     share = LOOSE_TOUCH if loosely else TOUCH
     for block in sorted(region, key=lambda block: (block.y0 + share * block.size, block.x0)):
@@ -22,5 +22,5 @@ def bands_of(region: list[LayoutBlock], loosely: bool = False) -> list[list[Layo
     return bands
 
 
-def white_between(above: list[LayoutBlock], below: list[LayoutBlock]) -> float:
+def white_between(above: Blocks, below: Blocks) -> float:
     return min([block.y0 for block in below]) - max([block.y1 for block in above])

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from ..blocks.block import LayoutBlock
+from ..blocks.block import Blocks
 from ..geometry.gutters import Gap
 from ..geometry.rows import left_edge
 
@@ -13,7 +13,7 @@ SOLID = 0.4  # share of a column's height
 _SOLID = ("figure", "table", "caption", "contents", "code", "footnote")
 
 
-def divides_columns(region: list[LayoutBlock], gap: Gap, size: float) -> bool | None:
+def divides_columns(region: Blocks, gap: Gap, size: float) -> bool | None:
     """None if there is no running text on either side to tell by."""
     middle = gap[0] + gap[1]
     left = [block for block in region if block.x0 + block.x1 < middle]
@@ -26,19 +26,17 @@ def divides_columns(region: list[LayoutBlock], gap: Gap, size: float) -> bool | 
     if left_is_text or right_is_text:
         # Side headings, terms and amounts each stand level with the start of their paragraph.
         items = right if left_is_text else left
-        return _count_level(left, right, size) < PAIRED * len(items) or len(items) == 1 == len(
-            left if left_is_text else right
-        )
+        return _count_level(left, right, size) < PAIRED * len(items) or len(region) == 2
     return None
 
 
-def _is_running_text(side: list[LayoutBlock]) -> bool:
+def _is_running_text(side: Blocks) -> bool:
     """Whether prose, figures, tables or entries of a list make up much of a side's height."""
     solid = sum([b.y1 - b.y0 for b in side if b.is_prose or b.role in _SOLID])
     return solid > SOLID * sum([block.y1 - block.y0 for block in side if block.role != "formula"])
 
 
-def _count_level(left: list[LayoutBlock], right: list[LayoutBlock], size: float) -> int:
+def _count_level(left: Blocks, right: Blocks, size: float) -> int:
     """How many blocks face one across the gap with their tops level."""
     right = sorted(right, key=lambda block: block.y0)
     tops = [block.y0 for block in right]

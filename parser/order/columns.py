@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..blocks.block import LayoutBlock
+from ..blocks.block import Blocks
 from ..content import BOLD, Floats
 from ..document import FLOATS
 from ..geometry.gutters import Gap, gaps_between, narrowed
@@ -33,7 +33,7 @@ class ColumnFinder:
         level = rulings[rulings[:, 2] - rulings[:, 0] > LONG_RULE * size]
         self.rules: list[list[float]] = level.tolist() if len(level) < MOST_RULES else []
 
-    def find(self, bands: list[list[LayoutBlock]], of_lists: bool) -> list[Columns]:
+    def find(self, bands: list[Blocks], of_lists: bool) -> list[Columns]:
         """Columns of text, and optionally of short items, from the top. Of two that overlap, the surer stands."""
         candidates = []
         followed: list[Columns] = []
@@ -52,7 +52,7 @@ class ColumnFinder:
                 chosen.append(run)
         return sorted(chosen)
 
-    def _weigh(self, bands: list[list[LayoutBlock]], run: Columns, of_lists: bool) -> tuple[float, Columns] | None:
+    def _weigh(self, bands: list[Blocks], run: Columns, of_lists: bool) -> tuple[float, Columns] | None:
         own = bands[run.first : run.end]
         verdict = divides_columns([block for band in own for block in band], run.gutter, self.size)
         if verdict:
@@ -61,7 +61,7 @@ class ColumnFinder:
             return lists.margin, Columns(run.first + lists.first, run.first + lists.end, run.gutter)
         return None
 
-    def _follow(self, bands: list[list[LayoutBlock]], start: int, gap: Gap) -> Columns:
+    def _follow(self, bands: list[Blocks], start: int, gap: Gap) -> Columns:
         end = start + 1
         while end < len(bands) and (rest := self._past(gap, bands[end])):
             if self._is_break(bands[end - 1], bands[end], gap):
@@ -79,18 +79,18 @@ class ColumnFinder:
             gap, first = rest, first - 1
         return Columns(first, end, gap)
 
-    def _past(self, gap: Gap, band: list[LayoutBlock]) -> Gap | None:
+    def _past(self, gap: Gap, band: Blocks) -> Gap | None:
         start, end = narrowed(gap, band)
         return (start, end) if end - start > NARROWEST * self.size else None
 
-    def _opens_what_follows(self, bands: list[list[LayoutBlock]], index: int, gap: Gap) -> bool:
+    def _opens_what_follows(self, bands: list[Blocks], index: int, gap: Gap) -> bool:
         """A short heading under the columns fits in the left one, but is nearer to the text that it heads."""
         band = bands[index]
         if index + 1 == len(bands) or any(b.x0 >= gap[1] or b.is_prose or b.role in FLOATS for b in band):
             return False
         return white_between(bands[index - 1], band) > max(white_between(band, bands[index + 1]), 0.8 * self.size)
 
-    def _is_break(self, above: list[LayoutBlock], below: list[LayoutBlock], gap: Gap) -> bool:
+    def _is_break(self, above: Blocks, below: Blocks, gap: Gap) -> bool:
         """Whether the columns end although the gutter goes on: at a rule across it, or a new row of headings."""
         size, white = self.size, white_between(above, below)
         if white < size / 2:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from ..blocks.block import INDENT, LayoutBlock
+from ..blocks.block import INDENT, PLAIN, Blocks, LayoutBlock, Pages
 from ..content import BOLD, MONOSPACE
 from ..document import FLOATS
 from ..geometry.boxes import x_overlap
-from ..isolation import ByPage, EachPage
+from ..isolation import EachPage
 from ..tables.table import LayoutTable
 from ..text.labels import CONTINUED
 from ..text.markers import NUMBERED
@@ -26,17 +26,17 @@ class _Seen(NamedTuple):
     block: LayoutBlock
     page: int
     #: All blocks of that page, and how many figures and tables had gone by.
-    neighbours: list[LayoutBlock]
+    neighbours: Blocks
     floats: int
 
 
-def link_continuations(pages: ByPage[list[LayoutBlock]], each: EachPage) -> ByPage[list[LayoutBlock]]:
+def link_continuations(pages: Pages, each: EachPage) -> Pages:
     """Each later part gets `continues`, and the parts within one page come together."""
     flow: list[_Seen] = []
-    linked: ByPage[list[LayoutBlock]] = {}
+    linked: Pages = {}
     continued, floats = set[object](), 0
 
-    def link(page: int, blocks: list[LayoutBlock]) -> None:
+    def link(page: int, blocks: Blocks) -> None:
         nonlocal floats
         if page - 1 not in linked:
             flow.clear()
@@ -62,7 +62,7 @@ def _earlier_part(flow: list[_Seen], later: _Seen) -> LayoutBlock | None:
         other = seen.block
         if later.page - seen.page > MOST_PAGES:
             return None
-        if other.role in ("text", "list_item") and _is_same_type(other, block):
+        if other.role in PLAIN and _is_same_type(other, block):
             if reason := _goes_on(seen, later, needs_words=skipped > 0 and not block.is_prose):
                 return block.noting(f"continues: {reason}", continues=other.key)
             if other.is_prose or not starts_midway:
@@ -74,10 +74,8 @@ def _earlier_part(flow: list[_Seen], later: _Seen) -> LayoutBlock | None:
 
 def _is_same_type(one: LayoutBlock, other: LayoutBlock) -> bool:
     differs = (one.lines[-1].style ^ other.lines[0].style) & (one.style ^ other.style) & (BOLD | MONOSPACE)
-    return (
-        abs(one.size - other.size) < (SAME_SIZE if other.upright.has_fonts else SAME_SCANNED_SIZE) * one.size
-        and not differs
-    )
+    step = SAME_SIZE if other.upright.has_fonts else SAME_SCANNED_SIZE
+    return abs(one.size - other.size) < step * one.size and not differs
 
 
 def _goes_on(earlier: _Seen, later: _Seen, needs_words: bool) -> str:
@@ -116,12 +114,12 @@ def _goes_on(earlier: _Seen, later: _Seen, needs_words: bool) -> str:
     return "it has no indent, and an earlier block ends in a full line" * fits
 
 
-def _indents_paragraphs(blocks: list[LayoutBlock]) -> bool:
+def _indents_paragraphs(blocks: Blocks) -> bool:
     starts = [b.lines[0].x0 - b.lines[1].x0 > INDENT * b.size for b in blocks if b.is_prose and len(b.lines) > 1]
     return 2 * sum(starts) >= len(starts) > 1
 
 
-def _continued_table(previous: list[LayoutBlock], blocks: list[LayoutBlock]) -> dict[LayoutBlock, LayoutBlock]:
+def _continued_table(previous: Blocks, blocks: Blocks) -> dict[LayoutBlock, LayoutBlock]:
     """A table that ends one page goes on in one that opens the next with the same columns."""
     ends = (b for b in reversed(previous) if b.role not in ("footnote", "caption") and (b.table or len(b.text) > 25))
     before, after = next(ends, None), next((block for block in blocks if block.role != "caption"), None)
@@ -143,7 +141,7 @@ def _column_edges(table: LayoutTable) -> list[float]:
     return [starts[column] for column in sorted(starts)]
 
 
-def _parts_together(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
+def _parts_together(blocks: Blocks) -> Blocks:
     present = {block.key for block in blocks}
     sequels = {block.continues: block for block in blocks if block.continues in present}
     ordered = []

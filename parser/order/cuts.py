@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from ..blocks.block import LayoutBlock
+from ..blocks.block import Blocks, LayoutBlock
 from ..document import FLOATS
 from ..geometry.boxes import x_overlap, y_overlap
 from ..geometry.gutters import Gap, gaps_between
@@ -18,7 +18,7 @@ LARGEST_TANGLE = 60  # blocks among which to look for the one that bars a gutter
 FEWEST_ITEMS = 6  # lines; fewer short ones at the top of columns are their headings
 
 
-def arrange(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
+def arrange(blocks: Blocks) -> Blocks:
     """The blocks share a page and a direction of writing."""
     bands = bands_of(blocks)
     if len(bands) == len(blocks):
@@ -35,7 +35,7 @@ def arrange(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
     return _captions_first(ordered)
 
 
-def _insets(blocks: list[LayoutBlock]) -> dict[LayoutBlock, LayoutBlock]:
+def _insets(blocks: Blocks) -> dict[LayoutBlock, LayoutBlock]:
     """Figures and quotations that the text flows around, each with the last paragraph that does."""
     insets: dict[LayoutBlock, LayoutBlock] = {}
     prose = [block for block in blocks if block.is_prose and len(block.lines) > 2]
@@ -48,18 +48,16 @@ def _insets(blocks: list[LayoutBlock]) -> dict[LayoutBlock, LayoutBlock]:
     return insets
 
 
-def _captions_first(ordered: list[LayoutBlock]) -> list[LayoutBlock]:
+def _captions_first(ordered: Blocks) -> Blocks:
     """A caption is read just before what it describes, so that every edge of the graph points forward."""
-    captions: dict[object, list[LayoutBlock]] = {}
+    captions: dict[object, Blocks] = {}
     for block in ordered:
         if block.caption_of:
             captions.setdefault(block.caption_of, []).append(block)
     return [part for block in ordered if not block.caption_of for part in (*captions.get(block.key, ()), block)]
 
 
-def _divide(
-    blocks: list[LayoutBlock], cut: Callable[[list[LayoutBlock]], list[list[LayoutBlock]]]
-) -> Iterator[list[LayoutBlock]]:
+def _divide(blocks: Blocks, cut: Callable[[Blocks], list[Blocks]]) -> Iterator[Blocks]:
     """Cut until nothing more can be."""
     pending = [blocks]
     while pending:
@@ -71,10 +69,10 @@ def _divide(
             yield region
 
 
-def _text_columns(region: list[LayoutBlock], finder: ColumnFinder) -> list[list[LayoutBlock]]:
+def _text_columns(region: Blocks, finder: ColumnFinder) -> list[Blocks]:
     """The columns of running text, and whatever lies above, between and below them."""
     bands = bands_of(region)
-    parts: list[list[LayoutBlock]] = []
+    parts: list[Blocks] = []
     placed = 0
     for first, end, gutter in finder.find(bands, of_lists=False):
         first += _bands_of_short_items(bands[first:end], finder.size)
@@ -87,7 +85,7 @@ def _text_columns(region: list[LayoutBlock], finder: ColumnFinder) -> list[list[
     return [part for part in [*parts, [block for band in bands[placed:] for block in band]] if part]
 
 
-def _bands_of_short_items(bands: list[list[LayoutBlock]], size: float) -> int:
+def _bands_of_short_items(bands: list[Blocks], size: float) -> int:
     """How many bands at the top are a block of names or fields that only happens to share the columns' gutter."""
     count = lines = 0
     for index, (band, below) in enumerate(pairwise(bands), 1):
@@ -99,18 +97,18 @@ def _bands_of_short_items(bands: list[list[LayoutBlock]], size: float) -> int:
     return count
 
 
-def _is_sidebar(column: list[LayoutBlock], main: list[LayoutBlock]) -> bool:
+def _is_sidebar(column: Blocks, main: Blocks) -> bool:
     """A narrow column in smaller type is read after the text that it stands beside."""
     width, main_width = (max(b.x1 for b in side) - min(b.x0 for b in side) for side in (column, main))
     size, main_size = (usual_size([line for b in side for line in b.lines]) for side in (column, main))
     return width < main_width / 2 and size < 0.92 * main_size
 
 
-def _cut(region: list[LayoutBlock], finder: ColumnFinder) -> list[list[LayoutBlock]]:
+def _cut(region: Blocks, finder: ColumnFinder) -> list[Blocks]:
     bands = bands_of(region)
     if len(bands) == 1:
         return _cut_band(region, finder.size)
-    parts: list[list[LayoutBlock]] = []
+    parts: list[Blocks] = []
     placed = 0
     for first, end, gutter in finder.find(bands, of_lists=True):
         parts += bands[placed:first] + _split([block for band in bands[first:end] for block in band], [gutter])
@@ -118,7 +116,7 @@ def _cut(region: list[LayoutBlock], finder: ColumnFinder) -> list[list[LayoutBlo
     return parts + bands[placed:]
 
 
-def _cut_band(band: list[LayoutBlock], size: float) -> list[list[LayoutBlock]]:
+def _cut_band(band: Blocks, size: float) -> list[Blocks]:
     gaps = gaps_between(band)
     if gutters := [gap for gap in gaps if divides_columns(band, gap, size)]:
         return _split(band, gutters)
@@ -129,23 +127,21 @@ def _cut_band(band: list[LayoutBlock], size: float) -> list[list[LayoutBlock]]:
     return _split(band, gaps) if gaps else _untangle(band, size)
 
 
-def _untangle(region: list[LayoutBlock], size: float) -> list[list[LayoutBlock]]:
+def _untangle(region: Blocks, size: float) -> list[Blocks]:
     """No white runs through: take out a block that bars a gutter, or else the topmost."""
     by_top = sorted(region, key=lambda block: (block.y0, block.x0))
     if len(region) > LARGEST_TANGLE:
         return [by_top[: len(by_top) // 2], by_top[len(by_top) // 2 :]]
     for block in sorted(by_top, key=lambda block: (block.role not in FLOATS, len(block.text))):
         rest = [other for other in by_top if other is not block]
-        if any(other.is_prose for other in rest) and any(
-            divides_columns(rest, gap, size) for gap in gaps_between(rest)
-        ):
+        if any(b.is_prose for b in rest) and any(divides_columns(rest, gap, size) for gap in gaps_between(rest)):
             return [[block], rest] if block.y0 <= rest[0].y0 + size else [rest, [block]]
     first = min((block for block in by_top if block.y0 <= by_top[0].y0 + size / 2), key=lambda block: block.x0)
     return [[first], [block for block in by_top if block is not first]]
 
 
-def _split(region: list[LayoutBlock], gaps: list[Gap]) -> list[list[LayoutBlock]]:
-    parts: list[list[LayoutBlock]] = [[] for _ in range(len(gaps) + 1)]
+def _split(region: Blocks, gaps: list[Gap]) -> list[Blocks]:
+    parts: list[Blocks] = [[] for _ in range(len(gaps) + 1)]
     for block in region:
         parts[sum([block.x0 + block.x1 > start + end for start, end in gaps])].append(block)
     return [part for part in parts if part]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..blocks.block import LayoutBlock
+from ..blocks.block import Blocks, LayoutBlock
 from ..geometry.boxes import x_overlap
 from ..geometry.neighbours import Neighbours
 from ..text.labels import is_label
@@ -25,7 +25,7 @@ LONGEST_LABEL = 40  # characters
 Items = Neighbours[LayoutBlock]
 
 
-def bind_fields(blocks: list[LayoutBlock], size: float) -> list[LayoutBlock]:
+def bind_fields(blocks: Blocks, size: float) -> Blocks:
     """Each field is a new block whose `parts` are the blocks that it stands for."""
     items = _by_first_line(block for block in blocks if block.lines and block.role != "figure")
     values = _values_beside(items, size)
@@ -106,8 +106,8 @@ def _is_value_of(label: LayoutBlock, value: LayoutBlock, size: float) -> bool | 
 
 
 def _values_below(items: Items, beside: dict[LayoutBlock, LayoutBlock], size: float) -> dict[LayoutBlock, LayoutBlock]:
-    below: dict[LayoutBlock, list[LayoutBlock]] = {}
-    above: dict[LayoutBlock, list[LayoutBlock]] = {}
+    below: dict[LayoutBlock, Blocks] = {}
+    above: dict[LayoutBlock, Blocks] = {}
     for item in items.shapes:
         for other in items.within(item.x0, item.y1, item.x1, item.y1 + APART * size):
             below.setdefault(item, []).append(other)

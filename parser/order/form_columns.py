@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..blocks.block import LayoutBlock
+from ..blocks.block import Blocks
 from ..text.labels import is_label
 from ..text.markers import TICK_BOXES
 from .bands import white_between
@@ -35,7 +35,7 @@ class Run(NamedTuple):
     end: int
 
 
-def best_run(bands: Sequence[list[LayoutBlock]], middle: float, size: float) -> Run | None:
+def best_run(bands: Sequence[Blocks], middle: float, size: float) -> Run | None:
     """The run of bands that most looks like two lists, if any does."""
     sides = [_sides(band, middle) for band in bands]
     openers = [right[0] for _, right in sides if right]
@@ -58,14 +58,12 @@ def best_run(bands: Sequence[list[LayoutBlock]], middle: float, size: float) -> 
     return best
 
 
-def _sides(band: list[LayoutBlock], middle: float) -> tuple[list[LayoutBlock], list[LayoutBlock]]:
+def _sides(band: Blocks, middle: float) -> tuple[Blocks, Blocks]:
     band = sorted(band, key=lambda block: block.x0)
     return [b for b in band if b.x0 + b.x1 < 2 * middle], [b for b in band if b.x0 + b.x1 >= 2 * middle]
 
 
-def _evidence(
-    left: list[LayoutBlock], right: list[LayoutBlock], wordings: Counter[str], starts: Counter[int], size: float
-) -> float:
+def _evidence(left: Blocks, right: Blocks, wordings: Counter[str], starts: Counter[int], size: float) -> float:
     last, first = left[-1], right[0]
     if not first.text or first.text[0] in TICK_BOXES:
         return 0.0
@@ -83,5 +81,5 @@ def _evidence(
     return weight * min(rows, len(left), len(right))
 
 
-def _is_complete(side: list[LayoutBlock]) -> bool:
+def _is_complete(side: Blocks) -> bool:
     return len(side) > 1 or bool(side[0].parts) or asks(side[0]) or side[0].role == "list_item"

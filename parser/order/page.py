@@ -1,6 +1,6 @@
 """The order of all that is on a page, in every direction of writing."""
 
-from ..blocks.block import LayoutBlock
+from ..blocks.block import Blocks, LayoutBlock
 from ..document import Box
 from ..geometry.arrays import as_array
 from ..geometry.boxes import is_near
@@ -8,11 +8,9 @@ from ..geometry.boxes import is_near
 LABEL_REACH = 3.0  # body sizes from a figure to a turned label
 
 
-def in_page_order(
-    head: list[LayoutBlock], main: list[LayoutBlock], turned: list[LayoutBlock], foot: list[LayoutBlock]
-) -> list[LayoutBlock]:
+def in_page_order(head: Blocks, main: Blocks, turned: Blocks, foot: Blocks) -> Blocks:
     """Turned text comes after the rest, except that labels follow their figure."""
-    labels: dict[LayoutBlock, list[LayoutBlock]] = {block: [] for block in main if block.role == "figure"}
+    labels: dict[LayoutBlock, Blocks] = {block: [] for block in main if block.role == "figure"}
     figures, aside = {figure: _on_page(figure) for figure in labels if turned}, []
     for block in turned:
         box = _on_page(block)

@@ -94,11 +94,8 @@ def _garbled(page: PageContent) -> str | None:
     classes = codes.translate(_CLASSES)
     vowels, consonants, accented, signs = map(classes.count, (b"v", b"c", b"a", b"s"))
     letters = vowels + consonants + accented
-    odd = (
-        (letters > 0.5 * len(text) and vowels + accented < FEWEST_VOWELS * letters)
-        or accented > MOST_ACCENTED * len(text)
-        or signs > MOST_SIGNS * len(text)
-    )
+    lacks_vowels = letters > 0.5 * len(text) and vowels + accented < FEWEST_VOWELS * letters
+    odd = lacks_vowels or accented > MOST_ACCENTED * len(text) or signs > MOST_SIGNS * len(text)
     if page.unmapped > 0.5 and (odd or letters < 0.6 * len(text) or len(text) < 40):
         return unmapped
     return "the page's text is garbled" if odd and len(text) >= 60 else None
@@ -110,9 +107,7 @@ def _outlined_letters(drawings: Floats) -> float:
     heights, widths = np.maximum(y1 - y0, 1e-3), x1 - x0
     small = (heights > 2.5) & (heights < 30)
     gaps = (x0[1:] - x1[:-1]) / heights[1:]
-    follows = (
-        (gaps > -0.3) & (gaps < 1.5) & (np.abs(np.diff(y1)) < 0.5 * heights[1:]) & (np.abs(np.diff(widths)) > 0.05)
-    )
+    follows = (gaps > -0.3) & (gaps < 1.5) & (abs(np.diff(y1)) < 0.5 * heights[1:]) & (abs(np.diff(widths)) > 0.05)
     below = (np.abs(np.diff(x0)) < heights[1:]) & (np.abs(np.diff(y1) / heights[1:] - 1.5) < 0.5)
     text = small[1:] & (follows | (below & (widths[1:] > 8 * heights[1:])))
     return float(np.maximum(2 * widths / heights, 1)[1:][text].sum())

@@ -70,7 +70,7 @@ def _open_pdf(data: Path | bytes, name: str, password: str | None, whole: bool) 
     except ParseError as error:
         cause = str(error).removeprefix(f"{name}: ")
         if "password" in cause:
-            raise ParseError(f"{name}: {cause}") from error
+            raise
         from .poppler import open_with_poppler
 
         if second := open_with_poppler(data, password):

@@ -1,15 +1,19 @@
 """Reads one page, from its text layer or from its picture."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..content import PageContent
 from ..errors import ParseError
+from ..geometry.arrays import picture_share
 from ..ocr.protocol import Unavailable
 from ..settings import Settings
+from .models import find_regions
 from .ocr_decision import doubt_text_layer, ocr_is_better
 from .ocr_results.file import WordsFile
 from .opening import OpenFile
 from .pdf.file import PdfFile
+from .pdf.page import SCAN_COVER
 from .poppler import PopplerFile
 
 if TYPE_CHECKING:
@@ -36,10 +40,8 @@ def read_page(file: OpenFile, number: int, settings: Settings) -> PageContent:
     if len(content.texts) > settings.limits.words:
         raise ParseError(f"{len(content.texts):,} words is past the limit of {settings.limits.words:,} words on a page")
     if settings.layout is not None and content.source == "text-layer":
-        from .detectors import find_regions
-
         image = page_image(file, number, DETECTOR_DPI)
-        content.regions = find_regions(image, lambda boxes: boxes * (content.width / image.width), settings)
+        return replace(content, regions=find_regions(image, lambda box: box * (content.width / image.width), settings))
     return content
 
 
@@ -60,21 +62,18 @@ def _read_pdf_page(file: PdfFile, number: int, settings: Settings) -> PageConten
     if not layer.texts:
         return _read_picture(file, number, doubt.reason, settings, dpi)
     if settings.ocr == "off":
-        layer.warnings += (f"{doubt.reason}, but OCR is off",)
-        return layer
+        return layer.warning(f"{doubt.reason}, but OCR is off")
     try:
         scan = _read_picture(file, number, doubt.reason, settings, dpi)
     except Unavailable as error:
         # Pictures and odd words are common in digital files, and those must parse where no engine is installed.
-        layer.warnings += (f"it seems that {doubt.reason}; {error}",)
-        return layer
+        return layer.warning(f"it seems that {doubt.reason}; {error}")
     return scan if ocr_is_better(layer, scan, doubt) else layer
 
 
 def _scan_dpi(file: PdfFile, layer: PageContent) -> float:
     """Drawing a scan at another resolution than its own only blurs it. Text or shapes on top of it need their own."""
-    sides = layer.pictures[:, 2:] - layer.pictures[:, :2]
-    if len(sides) != 1 or len(layer.drawings) or sides.prod() < 0.5 * layer.width * layer.height:
+    if len(layer.pictures) != 1 or len(layer.drawings) or picture_share(layer) < SCAN_COVER:
         return OCR_DPI
     own = file.scan_dpi(layer.number) or OCR_DPI
     return min(max(own, 150 if layer.texts else SCAN_DPI[0]), SCAN_DPI[1]) * (1 - 1e-5)  # pixel counts are rounded up

@@ -1,11 +1,13 @@
 """A page image into a PageContent: straighten, take the graphics out, read, and measure the type."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from ..content import Floats, PageContent
+from ..content import PageContent
+from ..geometry.arrays import moved_page
 from ..ocr.orientation import LEGIBLE, find_turns, well_read
 from ..ocr.phantoms import without_phantoms
 from ..ocr.protocol import Lines, OcrEngine
@@ -13,8 +15,7 @@ from ..ocr.straighten import LEVEL, Straightened, reading_scale, straighten
 from ..ocr.survey import Survey, survey
 from ..ocr.typography import typeset
 from ..settings import Settings
-from .detectors import find_regions
-from .engines import engine_for, usable_threads
+from .models import engine_for, find_regions, usable_threads
 
 if TYPE_CHECKING:
     from ..ocr.graphics import Graphics
@@ -64,9 +65,10 @@ def read_scan(
         content.rulings, content.pictures, content.drawings = graphics.settle(sure, letter)
         content.fills = graphics.fills
     else:
-        content.warnings += (NO_OPENCV,)
-    _leave_pixels(content, straight, image.size, turns, settings)
-    return content
+        content = content.warning(NO_OPENCV)
+    if settings.layout is not None:
+        content.regions = find_regions(straight.image.convert("RGB"), lambda boxes: boxes, settings)
+    return _in_page_units(content, straight, image.size, turns)
 
 
 def _read_upright(image: Image.Image, seen: Survey, engine: OcrEngine, threads: int) -> Attempt:
@@ -102,23 +104,14 @@ def _corrections(turns: int, skew: float) -> list[str]:
     return turned + ([f"it is skewed by {skew:.1f}°"] if abs(skew) > LEVEL else [])
 
 
-def _leave_pixels(
-    content: PageContent, straight: Straightened, pixels: tuple[int, int], turns: int, settings: Settings
-) -> None:
-    """Moves all boxes to a frame with the page's unit, in which the straightened page has its corner at the origin."""
+def _in_page_units(content: PageContent, straight: Straightened, pixels: tuple[int, int], turns: int) -> PageContent:
+    """In that frame, the straightened page has its corner at the origin."""
     units = np.divide((content.width, content.height), pixels)
     unit = units.mean() / straight.scale
     upright = (content.height, content.width) if turns % 2 else (content.width, content.height)
     origin = (straight.image.size - upright / unit) / 2
-
-    def moved(boxes: Floats) -> Floats:
-        return (boxes - np.tile(origin, 2)) * unit
-
-    for name in ("boxes", "rulings", "fills", "drawings", "pictures"):
-        setattr(content, name, moved(getattr(content, name)))
-    if content.sizes is not None:
-        content.sizes = content.sizes * unit
-    if settings.layout is not None:
-        content.regions = find_regions(straight.image.convert("RGB"), moved, settings)
-    linear = straight.to_source[:, :2]
-    content.to_display = units[:, None] * np.column_stack([linear / unit, linear @ origin + straight.to_source[:, 2]])
+    linear, sizes = straight.to_source[:, :2], None if content.sizes is None else content.sizes * unit
+    to_display = units[:, None] * np.column_stack([linear / unit, linear @ origin + straight.to_source[:, 2]])
+    return replace(
+        moved_page(content, lambda boxes: (boxes - np.tile(origin, 2)) * unit), sizes=sizes, to_display=to_display
+    )

@@ -1,18 +1,21 @@
 """The pages of a file, one at a time, as words and graphics or as pictures."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..content import PageContent
 from ..errors import ParseError, describe
 from ..settings import Limits, Settings
+from .models import detector_for
 from .opening import OpenFile, Source, name_of, open_source
 from .pages import page_image, read_page
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-LETTER = (612.0, 792.0)  # the size given to a page that cannot even be measured
+#: A page that cannot even be measured has the size of a letter.
+UNREADABLE = PageContent(number=0, width=612, height=792, source="none", reason="it cannot be read")
 
 
 def read_pages(
@@ -25,18 +28,18 @@ def read_pages(
     name = name_of(source)
     with open_source(source, settings.password, settings.limits) as file:
         numbers = _chosen_pages(file, settings.pages, settings.limits, name)
-        if settings.layout is not None:
-            _load_detector(settings, name)
+        try:
+            detector_for(settings)  # so that a missing model fails the file at once
+        except ParseError as error:
+            raise ParseError(f"{name}: {error}") from error
         failures = []
         for number in numbers:
             try:
                 if before_page:
                     before_page(number)
                 content = read_page(file, number, settings)
-            except MemoryError:
-                raise
             except Exception as error:  # one page's fault, in whichever library, must not cost the others
-                content = _failed_page(number, _cause(error, name))
+                content = replace(UNREADABLE, number=number, error=_cause(error, name))
                 failures.append(content.error)
             yield content
         if len(failures) == len(numbers):
@@ -59,8 +62,6 @@ def page_images(
                 raise ParseError(f"{name}: there is no page {number}; the last is {len(file)}")
             try:
                 image = page_image(file, number, dpi)
-            except MemoryError:
-                raise
             except Exception as error:
                 raise ParseError(f"{name}: page {number}: {_cause(error, name)}") from error
             yield image
@@ -70,35 +71,16 @@ def _chosen_pages(file: OpenFile, wanted: Collection[int] | None, limits: Limits
     count = len(file)
     if not count:
         raise ParseError(f"{name}: the file has no pages")
-    if wanted is None:
-        chosen: Collection[int] = range(1, count + 1)
-    elif isinstance(wanted, range):
-        chosen = [number for number in range(1, count + 1) if number in wanted]
-    else:
-        chosen = [number for number in wanted if number <= count]
+    asked = wanted if isinstance(wanted, range | None) else set(wanted)
+    chosen = [number for number in range(1, count + 1) if asked is None or number in asked]
     if not chosen:
         raise ParseError(f"{name}: none of the pages asked for exists; the last is {count}")
     if len(chosen) > limits.pages:
         raise ParseError(f"{name}: {len(chosen):,} pages is past the limit of {limits.pages:,} pages in a file")
-    return list(chosen)
-
-
-def _load_detector(settings: Settings, name: str) -> None:
-    """Before the first page, so that a missing model fails the file at once."""
-    from .detectors import detector_for
-
-    try:
-        detector_for(settings)
-    except ParseError as error:
-        raise ParseError(f"{name}: {error}") from error
+    return chosen
 
 
 def _cause(error: Exception, name: str) -> str:
+    if isinstance(error, MemoryError):  # a batch tries again in a new process
+        raise error
     return describe(error).removeprefix(f"{name}: ")
-
-
-def _failed_page(number: int, cause: str) -> PageContent:
-    width, height = LETTER
-    return PageContent(
-        number=number, width=width, height=height, source="none", reason="it cannot be read", error=cause
-    )

@@ -31,26 +31,19 @@ class Slots:
 
     def put(self, entry: Entry) -> None:
         """The entry swallows whatever it overlaps, so that cells stay rectangles."""
-        while others := {
-            id(other): other
-            for row in self.rows[entry.top : entry.bottom + 1]
-            for other in row[entry.first : entry.last + 1]
-            if other and other is not entry and other.phrases
-        }:
-            for other in others.values():
+        while others := {other for other in self._under(entry) if other and other is not entry and other.phrases}:
+            for other in sorted(others, key=lambda other: (other.top, other.first)):
                 entry.top, entry.bottom = min(entry.top, other.top), max(entry.bottom, other.bottom)
                 entry.first, entry.last = min(entry.first, other.first), max(entry.last, other.last)
                 entry.phrases, other.phrases = other.phrases + entry.phrases, []
         for row in self.rows[entry.top : entry.bottom + 1]:
             row[entry.first : entry.last + 1] = [entry] * (entry.last + 1 - entry.first)
 
+    def _under(self, entry: Entry) -> list[Entry | None]:
+        return [slot for row in self.rows[entry.top : entry.bottom + 1] for slot in row[entry.first : entry.last + 1]]
+
     def entries(self) -> list[Entry]:
-        return [
-            entry
-            for r, row in enumerate(self.rows)
-            for c, entry in enumerate(row)
-            if entry and entry.top == r and entry.first == c
-        ]
+        return [e for r, row in enumerate(self.rows) for c, e in enumerate(row) if e and e.top == r and e.first == c]
 
     def blank(self, row: int, entry: Entry) -> bool:
         return not any(self.rows[row][entry.first : entry.last + 1])

@@ -4,19 +4,13 @@ from itertools import pairwise
 
 from ..content import PageContent
 from ..document import Box
-from ..geometry.boxes import area, overlap
+from ..geometry.boxes import area, overlap, share_inside
 from . import thresholds as limit
 from .rulings import Ruling, Rulings
 
 
-def detected_tables(page: PageContent) -> list[Box]:
-    """The surest first."""
-    tables = [region for region in page.regions if region.kind == "table" and region.score >= limit.DETECTOR_SCORE]
-    return [region.box for region in sorted(tables, key=lambda region: -region.score)]
-
-
 def is_detected(page: PageContent, box: Box) -> bool:
-    return any(overlap(box, table) > 0.6 * max(area(box), area(table)) for table in detected_tables(page))
+    return any(overlap(box, table) > 0.6 * max(area(box), area(table)) for table in detected(page, "table"))
 
 
 def with_detected_structure(rulings: Rulings, page: PageContent, table: Box) -> Rulings:
@@ -39,19 +33,17 @@ def detected_header_end(page: PageContent, table: Box) -> float | None:
 
 
 def _parts(page: PageContent, table: Box, kind: str) -> list[Box]:
-    return [
-        region.box
-        for region in page.regions
-        if region.kind == kind
-        and region.score >= limit.DETECTOR_SCORE
-        and 2 * overlap(region.box, table) > area(region.box)
-    ]
+    return [box for box in detected(page, kind) if 2 * share_inside(box, table) > 1]
+
+
+def detected(page: PageContent, kind: str) -> list[Box]:
+    """The surest first."""
+    regions = [region for region in page.regions if region.kind == kind and region.score >= limit.DETECTOR_SCORE]
+    return [region.box for region in sorted(regions, key=lambda region: -region.score)]
 
 
 def _pieces(ruling: Ruling, holes: list[tuple[float, float, float, float]]) -> list[Ruling]:
     """Each hole is its extent across the ruling, and then along it."""
-    cuts = sorted(
-        (start, end) for low, high, start, end in holes if abs(2 * ruling.at - low - high) < 0.8 * (high - low)
-    )
+    cuts = sorted((a, b) for low, high, a, b in holes if abs(2 * ruling.at - low - high) < 0.8 * (high - low))
     starts, ends = [ruling.start, *(end for _, end in cuts)], [*(start for start, _ in cuts), ruling.end]
     return [Ruling(ruling.at, start, end) for start, end in zip(starts, ends, strict=True) if start < end]

@@ -9,7 +9,7 @@ from ..geometry.boxes import area, overlap
 from ..lines.spans import Span
 from . import thresholds as limit
 from .cells import fill_cells
-from .detector import detected_tables
+from .detector import detected
 from .find.aligned import find_aligned
 from .find.fit import fit_grids
 from .find.header_rule import find_under_header_rules
@@ -65,7 +65,7 @@ def _areas(evidence: Evidence, frames: list[Frame], rulings: Rulings, text: Page
     if evidence == "alignment":
         return find_aligned(text.spans, em)
     if evidence == "detector":
-        return detected_tables(text.page)
+        return detected(text.page, "table")
     return [frame.box for frame in frames if frame.lattice == (evidence == "lattice")]
 
 

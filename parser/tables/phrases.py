@@ -1,6 +1,5 @@
 """Spans into lines of phrases. A phrase is a run of words that lies in one cell."""
 
-from bisect import bisect_left
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from ..text.markers import DOTS, SIGN_BULLET
 from ..text.numbers import NUMBER, PREFIX, SUFFIX
 from . import thresholds as limit
 from .page_text import PageText
-from .rulings import Ruling
+from .rulings import Ruling, walls_between
 
 
 class Phrase(Span, frozen=True, eq=False, gc=False):
@@ -40,15 +39,17 @@ def line_y(line: Line) -> float:
     return line[len(line) // 2].y
 
 
+def is_bold(line: Line) -> bool:
+    return all(phrase.is_bold for phrase in line)
+
+
 def lines_of_phrases(spans: list[Span], vertical: list[Ruling], text: PageText) -> list[Line]:
     """Spans come from the top. Vertical rulings part words however close they are."""
-    positions = [ruling.at for ruling in vertical]
     phrases = []
     for span in spans:
         parts = [span.words]
         if len(span.words) > 1:
-            near, y = vertical[bisect_left(positions, span.x0) : bisect_left(positions, span.x1)], span.y0 + span.y1
-            parts = _cut(span, [wall.at for wall in near if wall.start < y / 2 < wall.end], text)
+            parts = _cut(span, walls_between(vertical, span.x0, span.x1, (span.y0 + span.y1) / 2), text)
         phrases += [phrase_of(words, span, text) for words in parts]
     return [_attach_signs(line, vertical) for line in group_rows(phrases)]
 
@@ -104,9 +105,7 @@ def _attach_signs(line: Line, vertical: list[Ruling]) -> Line:
         before, text = joined[-1], phrase.text
         if (len(phrase.words) > 2 and not text.strip(".")) or (len(text) > limit.LONGEST_SIGN and DOTS.fullmatch(text)):
             joined[-1] = replace(before, words=before.words + phrase.words)
-        elif _belong_together(before, phrase) and not any(
-            before.x < ruling.at < phrase.x and ruling.start < phrase.y < ruling.end for ruling in vertical
-        ):
+        elif _belong_together(before, phrase) and not walls_between(vertical, before.x, phrase.x, phrase.y):
             size = max(phrase.size, before.size)
             joined[-1] = replace(before.followed_by(phrase), y=phrase.y, y0=phrase.y0, y1=phrase.y1, size=size)
         else:
@@ -119,12 +118,8 @@ def _belong_together(left: Phrase, right: Phrase) -> bool:
     if len(left.text) <= limit.LONGEST_SIGN:
         if right.is_number and PREFIX.fullmatch(left.text):
             return True
-        if (
-            gap < limit.USUAL_GUTTER
-            and len(right.text) > 2
-            and not right.is_number
-            and SIGN_BULLET.fullmatch(left.text)
-        ):
+        is_text = len(right.text) > 2 and not right.is_number
+        if is_text and gap < limit.USUAL_GUTTER and SIGN_BULLET.fullmatch(left.text):
             return True
     if left.is_number and gap < limit.LONE_GAP and SUFFIX.fullmatch(right.text):
         return True

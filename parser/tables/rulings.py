@@ -37,6 +37,12 @@ def _clip(rulings: list[Ruling], low: float, high: float, start: float, end: flo
     return [ruling for ruling in near if ruling.start < end - margin and ruling.end > start + margin]
 
 
+def walls_between(vertical: list[Ruling], x0: float, x1: float, y: float) -> list[float]:
+    """Where vertical rulings cross a row between two places."""
+    near = vertical[bisect_left(vertical, (x0,)) : bisect_left(vertical, (x1,))]
+    return [x for x, top, bottom in near if top < y < bottom]
+
+
 def find_rulings(page: PageContent, typed: list[Box], em: float) -> Rulings:
     """`typed` are the boxes of rules made of characters."""
     rulings = np.concatenate([page.rulings, typed]) if typed else page.rulings

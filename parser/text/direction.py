@@ -1,12 +1,14 @@
 """Logical order where left-to-right and right-to-left scripts meet."""
 
+from collections.abc import Sequence
+
 from .scripts import RIGHT_TO_LEFT
 
 
-def logical_order(pieces: list[str], is_right_to_left: bool, gap: str = " ") -> list[int]:
+def logical_order(pieces: Sequence[str], is_right_to_left: bool, gap: str = " ") -> list[int]:
     """The order in which to read words, or with no `gap` characters, that stand so from the left.
 
-    The bidirectional algorithm is close to its own inverse. Its steps are called singly, to get an order and not a text.
+    The bidirectional algorithm is close to its own inverse. Its steps are called singly, to get indices.
     """
     from bidi import algorithm as bidi
 

@@ -16,7 +16,7 @@ from scan_tools import WORDS, Blot, pdf, picture, saved, scan, text, texts
 from ernie_layout.parser import ParseError, parse
 from ernie_layout.parser.ocr import paddle_models
 from ernie_layout.parser.ocr.languages import paddle_recogniser, tesseract_languages
-from ernie_layout.parser.read import engines
+from ernie_layout.parser.read import models
 from ernie_layout.parser.settings import Settings
 
 SCAN = saved(scan())
@@ -25,7 +25,7 @@ SCAN = saved(scan())
 @pytest.fixture
 def no_engine_yet(monkeypatch):
     """An empty cache of engines, which leaves those of the other tests loaded."""
-    monkeypatch.setattr(engines, "_load", engines.cache(engines._load.__wrapped__))
+    monkeypatch.setattr(models, "_loaded", {})
 
 
 @pytest.fixture
@@ -145,7 +145,7 @@ def test_an_engine_loads_once_and_serves_many_threads(no_engine_yet, ocr_models,
 
 @pytest.mark.parametrize("asked", [1, 10_000])
 def test_threads_reach_onnx_runtime_and_never_exceed_the_cores(ocr_models, asked):
-    engine = engines.engine_for(Settings(ocr_models=ocr_models, threads=asked))
+    engine = models.engine_for(Settings(ocr_models=ocr_models, threads=asked))
     for model in (engine._detector, engine._recogniser):
         threads = model.paddlex_predictor.runner.session.get_session_options().intra_op_num_threads
         assert 1 <= threads <= min(asked, os.cpu_count())

@@ -2,15 +2,13 @@
 
 from ...isolation import ByPage, EachPage
 from ...lines.upright import Upright
-from ..block import LayoutBlock, block_of, without_blocks
+from ..block import Blocks, Pages, block_of, without_blocks
 from .line_numbers import find_line_numbers
 from .running_heads import find_running_heads
 from .watermarks import find_watermarks, slanted_block
 
-Blocks = ByPage[list[LayoutBlock]]
 
-
-def find_furniture(pages: ByPage[list[Upright]], each: EachPage) -> tuple[ByPage[list[Upright]], Blocks, Blocks]:
+def find_furniture(pages: ByPage[list[Upright]], each: EachPage) -> tuple[ByPage[list[Upright]], Pages, Pages]:
     """The level text that is left of each page, the furniture that is read before it, and that which is read after."""
     apart = each(_set_apart, pages)
     watermarks = find_watermarks(each(lambda own: own[0], pages), each)
@@ -22,11 +20,11 @@ def find_furniture(pages: ByPage[list[Upright]], each: EachPage) -> tuple[ByPage
     return each(_without, pages, numbers), heads, after
 
 
-def _set_apart(own: list[Upright]) -> list[LayoutBlock]:
+def _set_apart(own: list[Upright]) -> Blocks:
     hidden = [block_of(u, u.spans).as_role("hidden", "the page does not show it") for u in own if u.kind == "hidden"]
     return [slanted_block(upright, own[0].size) for upright in own if upright.kind == "slanted"] + hidden
 
 
-def _without(own: list[Upright], *kinds: list[LayoutBlock]) -> list[Upright]:
+def _without(own: list[Upright], *kinds: Blocks) -> list[Upright]:
     blocks = [block for blocks in kinds for block in blocks]
     return [without_blocks(upright, blocks) for upright in own if upright.kind in ("main", "turned")]

@@ -6,7 +6,7 @@ from ...geometry.rows import group_rows
 from ...lines.prose import PHRASE_WORDS
 from ...lines.spans import Span
 from ...lines.upright import Upright
-from ..block import LayoutBlock, block_of, without_blocks
+from ..block import Blocks, block_of, without_blocks
 
 FEWEST, MOST_DIGITS = 4, 5
 STEPS, REGULAR = (1, 2, 5, 10), 0.8  # between two numbers, and the share that keep to it
@@ -15,13 +15,13 @@ FULL_PAGE = 20  # this many in a row, down most of the page, need no other evide
 IN_MARGIN = 12  # one line in so many, such as a heading or a footer, may reach into the margin
 
 
-def find_line_numbers(upright: Upright) -> list[LayoutBlock]:
+def find_line_numbers(upright: Upright) -> Blocks:
     numbers = [span for span in upright.spans if len(span.text) <= MOST_DIGITS and span.text.isdecimal()]
     if len(numbers) < FEWEST or not (others := [span for span in upright.spans if len(span.text) > MOST_DIGITS]):
         return []
     left = sorted(span.x0 for span in others)[len(others) // IN_MARGIN]
     right = sorted(span.x1 for span in others)[-1 - len(others) // IN_MARGIN]
-    blocks: list[LayoutBlock] = []
+    blocks: Blocks = []
     for margin in ([span for span in numbers if span.x1 <= left], [span for span in numbers if span.x0 >= right]):
         if len(margin) >= FEWEST and _counts_lines(margin, without_blocks(upright, blocks)):
             blocks.append(block_of(upright, margin).as_role("line_number", "they count the lines, in a margin"))

@@ -12,7 +12,7 @@ from ...lines.spans import Span
 from ...lines.upright import Upright
 from ...text.labels import CAPTION
 from ...text.numbers import FOLIO, FOLIO_IN_TEXT
-from ..block import LARGE_PRINT, LayoutBlock, block_of
+from ..block import LARGE_PRINT, Blocks, Pages, block_of
 
 # Shares of the page's height.
 ZONE = 0.15  # where running heads may lie
@@ -64,14 +64,11 @@ class _Sightings:
         """On how many pages nearby the key is in the same place and size."""
         pages, own, size = self._rows.get((key, row.at_top), {}), row.upright.content.number, row.size
         near = [page for page in range(own - NEAR_PAGES, own + NEAR_PAGES + 1) if page in pages and page != own]
-        return sum(
-            any(abs(o.depth - row.depth) < drift * size and 0.8 < o.size / size < 1.25 for o in pages[p]) for p in near
-        )
+        alike = [(page, o) for page in near for o in pages[page] if 0.8 < o.size / size < 1.25]
+        return len({page for page, other in alike if abs(other.depth - row.depth) < drift * size})
 
 
-def find_running_heads(
-    pages: ByPage[list[Upright]], each: EachPage
-) -> tuple[ByPage[list[LayoutBlock]], ByPage[list[LayoutBlock]]]:
+def find_running_heads(pages: ByPage[list[Upright]], each: EachPage) -> tuple[Pages, Pages]:
     """Those at the top of each page, and those at its foot."""
     edges = each(lambda own: [_outer_rows(u, at_top) for u in own if u.spans for at_top in (True, False)], pages)
     seen = _Sightings((key, row) for own in edges.values() for rows in own for row in rows for key in _keys(row))
@@ -113,10 +110,8 @@ def _are_table_rows(rows: list[list[Span]]) -> bool:
 def _page_numbers(text: str) -> list[int]:
     if len(text) <= LONGEST_FOLIO and (folio := FOLIO.fullmatch(text)):
         return [int(folio[1])] if folio[1].isdecimal() else []
-    return [
-        int("".join(found))
-        for found in FOLIO_IN_TEXT.findall(text if len(text) < 40 else f"{text[:12]}x x{text[-20:]}")
-    ]
+    ends = text if len(text) < 40 else f"{text[:12]}x x{text[-20:]}"
+    return [int("".join(found)) for found in FOLIO_IN_TEXT.findall(ends)]
 
 
 def _keys(row: _Row) -> list[object]:
@@ -135,10 +130,7 @@ def _repetition(row: _Row, seen: _Sightings, page_count: int) -> str:
         if row.size > TITLE * row.upright.size:
             needed = max(3, needed)  # slides and chapters repeat their titles too
         drift = 2 * DRIFT if row.within(MARGIN) and not row.at_top else DRIFT  # a first page often has its own footer
-        repeats, lengths = (
-            [seen.repeats(wording, row, drift) for wording in row.wordings],
-            [len(s.text) for s in row.spans],
-        )
+        repeats, lengths = [seen.repeats(w, row, drift) for w in row.wordings], [len(s.text) for s in row.spans]
         if 2 * sum(length for length, count in zip(lengths, repeats, strict=True) if count >= needed) >= sum(lengths):
             return f"it repeats in this place on {max(repeats)} of the pages nearby"
         is_set_off = row.clearance > row.size and row.size < LARGE_PRINT * row.upright.size
@@ -165,12 +157,9 @@ def _keeps_its_place(row: _Row, sure: _Sightings) -> bool:
     return is_small and not _has_caption(row) and sure.repeats(None, row, drift=0.2) >= 2
 
 
-def _blocks(judged: list[tuple[_Row, str]], sure: _Sightings, taken: list[LayoutBlock]) -> list[LayoutBlock]:
+def _blocks(judged: list[tuple[_Row, str]], sure: _Sightings, taken: Blocks) -> Blocks:
     """The rows of furniture from the edge inward, as far as the last that is clear of the text."""
-    rows = [
-        (row, reason or "it stands where other pages have theirs" * _keeps_its_place(row, sure))
-        for row, reason in judged
-    ]
+    rows = [(row, why or "it stands where other pages have one" * _keeps_its_place(row, sure)) for row, why in judged]
     count = next((n for n, (_, reason) in enumerate(rows) if not reason), len(rows))
     while count and rows[count - 1][0].clearance < CLEARANCE * rows[count - 1][0].size:
         count -= 1

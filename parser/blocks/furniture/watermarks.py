@@ -6,7 +6,7 @@ from ...geometry.boxes import x_overlap, y_overlap
 from ...isolation import ByPage, EachPage
 from ...lines.spans import Span
 from ...lines.upright import Upright
-from ..block import LayoutBlock, block_of
+from ..block import Blocks, LayoutBlock, Pages, block_of
 
 LARGE, LARGE_IF_SLANTED = 2.5, 1.8  # in body sizes
 INSET = 0.2  # font sizes by which a large title's box reaches beyond its ink
@@ -20,13 +20,13 @@ def slanted_block(upright: Upright, body_size: float) -> LayoutBlock:
     return block.as_role("figure", "it is small and slanted, as a chart's labels are")
 
 
-def find_watermarks(pages: ByPage[Upright], each: EachPage) -> ByPage[list[LayoutBlock]]:
+def find_watermarks(pages: ByPage[Upright], each: EachPage) -> Pages:
     """Once one is known, it is a watermark also on pages where it falls on white."""
     large = each(lambda page: [s for s in page.spans if s.size > LARGE * page.size and len(s.text) > 2], pages)
     crossing = each(lambda page, spans: {_look(s) for s in spans if _crosses_text(s, page)}, pages, large)
     known = set().union(*crossing.values())
 
-    def marks(page: Upright, spans: list[Span]) -> list[LayoutBlock]:
+    def marks(page: Upright, spans: list[Span]) -> Blocks:
         own = [span for span in spans if _look(span) in known]
         return [block_of(page, own).as_role("watermark", "it is very large, and lies across other text")] if own else []
 

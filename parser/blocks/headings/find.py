@@ -5,12 +5,13 @@ from collections import Counter
 from itertools import pairwise
 
 from ...content import BOLD, COLOURED, ITALIC
+from ...document import FLOATS
 from ...geometry.boxes import x_overlap
-from ...isolation import ByPage, EachPage
+from ...isolation import EachPage
 from ...text.labels import WEB_ADDRESS
-from ...text.markers import BULLET, NUMBERED, SECTION_NUMBER
+from ...text.markers import BULLET, NUMBERED, SECTION_NUMBER, SUBSECTION_NUMBER
 from ...text.scripts import count_words
-from ..block import SMALL_PRINT, LayoutBlock
+from ..block import PLAIN, SMALL_PRINT, LayoutBlock, Pages
 from ..body import Body
 from .front_matter import is_byline, without_false_titles
 from .levels import assign_levels
@@ -28,18 +29,13 @@ FEWEST_ALIKE = 3
 
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _LABELLED_NUMBER = re.compile(r"\D{3,20}: \d")
-_SUBSECTION = re.compile(r"\d+\.\d")
 _BODY_ROLES = ("list_item", "code", "contents", "table", "formula")
-
-Pages = ByPage[list[LayoutBlock]]
 
 
 def mark_headings(pages: Pages, body: Body, each: EachPage) -> Pages:
     """Each page's blocks are in reading order."""
     pages = split_run_in_headings(pages, body, each)
-    flow = [
-        block for blocks in pages.values() for block in blocks if block.role not in ("figure", "caption", "footnote")
-    ]
+    flow = [block for blocks in pages.values() for block in blocks if block.role not in FLOATS or block.table]
     following = {block.key: after for block, after in pairwise(flow)}
     preceding = {block.key: before for before, block in pairwise(flow)}
     marked: set[object] = set()
@@ -75,7 +71,7 @@ def _is_set_off(before: LayoutBlock, block: LayoutBlock) -> bool:
 
 
 def _could_be_heading(block: LayoutBlock, body: Body) -> bool:
-    if block.role not in ("text", "list_item") or len(block.lines) > MOST_LINES:
+    if block.role not in PLAIN or len(block.lines) > MOST_LINES:
         return False
     text, scale, words = block.text, block.size / body.size, count_words(block.text)
     if words > (MOST_TITLE_WORDS if scale > DISPLAY else MOST_WORDS) or text[-1] in ",;，；、。" or scale < SMALLEST:
@@ -84,9 +80,8 @@ def _could_be_heading(block: LayoutBlock, body: Body) -> bool:
         return False
     if text[0] in "=+<>" or (scale < LARGER and _LABELLED_NUMBER.match(text)):
         return False  # the key of a legend, a date of receipt
-    is_sentence = (
-        text[-1] in ".:" and words > (8 if NUMBERED.match(text) or text[-1] == ":" else 4) and not text.isupper()
-    )
+    longest = 8 if NUMBERED.match(text) or text[-1] == ":" else 4
+    is_sentence = text[-1] in ".:" and words > longest and not text.isupper()
     if scale > DISPLAY:
         return not is_sentence or (len(block.lines) <= 2 and words < MOST_PLAIN_WORDS)
     is_marked = scale >= LARGER or SECTION_NUMBER.match(text)
@@ -122,24 +117,18 @@ def _reason(block: LayoutBlock, after: LayoutBlock | None, is_set_off: bool, bod
         return "its type is larger than the body's" * (not is_alike or bool(is_marked and not after.is_prose))
     emphasis = block.style & ~body.style
     leads_text = after.is_prose or len(after.text) > LONGEST_VALUE or after.role in _BODY_ROLES
-    if scale < SMALLER and not (
-        leads_text and (after.size > SMALL_PRINT * body.size or block.size > 1.05 * after.size)
-    ):
+    leads_body = leads_text and (after.size > SMALL_PRINT * body.size or block.size > 1.05 * after.size)
+    if scale < SMALLER and not leads_body:
         return ""  # a line in small print heads only the body, or what is smaller still
     if emphasis & BOLD:
         return "it is short and bold" * (not is_alike or is_numbered or (text.isupper() and not after.is_prose))
-    if (
-        not leads_text
-        or count_words(text) > MOST_PLAIN_WORDS + 4 * is_numbered
-        or text[-1] in ":："
-        or text[0].islower()
-    ):
+    is_short = count_words(text) <= MOST_PLAIN_WORDS + 4 * is_numbered
+    if not (leads_text and is_short) or text[-1] in ":：" or text[0].islower():
         return ""
-    if emphasis & (COLOURED | ITALIC) or (
-        block.font != body.font and (scale > NO_SMALLER or _rests_on(block, after, body))
-    ):
+    has_own_font = block.font != body.font and (scale > NO_SMALLER or _rests_on(block, after, body))
+    if emphasis & (COLOURED | ITALIC) or has_own_font:
         stands_out = (is_set_off or is_numbered) and text[-1] != "." and not is_alike
         return "it leads a text, in another font, colour or slant" * stands_out
-    if (text.isupper() and not after.text.isupper()) or (_SUBSECTION.match(text) and text[-1] != "."):
+    if (text.isupper() and not after.text.isupper()) or (SUBSECTION_NUMBER.match(text) and text[-1] != "."):
         return "it leads a text, in capitals or with a section's number" * (is_set_off and len(block.lines) == 1)
     return ""

@@ -7,7 +7,7 @@ from ...geometry.boxes import x_overlap
 from ...text.labels import AFFILIATION
 from ...text.markers import SECTION_NUMBER
 from ...text.vocabulary import words
-from ..block import LARGE_PRINT, LayoutBlock
+from ..block import LARGE_PRINT, Blocks, LayoutBlock
 from ..body import Body
 
 # In characters.
@@ -27,7 +27,7 @@ def _is_capitalised(text: str) -> bool:
     return " " in text and all(not word[0].islower() or word in words("name particle") for word in text.split())
 
 
-def without_false_titles(blocks: list[LayoutBlock], body: Body) -> list[LayoutBlock]:
+def without_false_titles(blocks: Blocks, body: Body) -> Blocks:
     headings = [block for block in blocks if block.role == "heading" and block.size >= LARGE_PRINT * body.size]
     if not headings:
         return blocks

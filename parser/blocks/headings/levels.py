@@ -5,16 +5,16 @@ from collections import Counter
 from msgspec.structs import replace
 
 from ...content import BOLD
-from ...isolation import ByPage, EachPage
+from ...isolation import EachPage
 from ...text.markers import SECTION_NUMBER
-from ..block import LayoutBlock
+from ..block import LayoutBlock, Pages
 
 DEEPEST = 6
 SAME_SIZE = 0.94
 MANY_STYLES = 5
 
 
-def assign_levels(pages: ByPage[list[LayoutBlock]], each: EachPage) -> ByPage[list[LayoutBlock]]:
+def assign_levels(pages: Pages, each: EachPage) -> Pages:
     headings = [block for blocks in pages.values() for block in blocks if block.role == "heading"]
     steps: dict[float, int] = {}
     largest, step = 0.0, 0

@@ -1,17 +1,17 @@
 """Headings that open their paragraph's first line, in bold or italics and with a full stop."""
 
 from ...content import BOLD, ITALIC
-from ...isolation import ByPage, EachPage
+from ...isolation import EachPage
 from ...lines.spans import part_of
 from ...text.markers import SUBSECTION_NUMBER
-from ..block import SMALL_PRINT, LayoutBlock, block_of
+from ..block import SMALL_PRINT, LayoutBlock, Pages, block_of
 from ..body import Body
 
 MOST_LINES, MOST_WORDS = 3, 20
 FEWEST_UNNUMBERED = 2  # in a document; one alone is only an emphasised sentence
 
 
-def split_run_in_headings(pages: ByPage[list[LayoutBlock]], body: Body, each: EachPage) -> ByPage[list[LayoutBlock]]:
+def split_run_in_headings(pages: Pages, body: Body, each: EachPage) -> Pages:
     splits = each(lambda blocks: {block: parts for block in blocks if (parts := _split(block, body))}, pages)
     found = {block: parts for own in splits.values() for block, parts in own.items()}
     if sum(not block.text[0].isdigit() for block in found) < FEWEST_UNNUMBERED:
@@ -37,7 +37,5 @@ def _split(block: LayoutBlock, body: Body) -> tuple[LayoutBlock, LayoutBlock] | 
     line, reasons = lines[row], ("cut: it follows a heading on its first line",)
     heading = block_of(upright, [*lines[:row], *([part_of(line, line.words[:n], page)] if n else [])])
     rest = [part_of(line, line.words[n:], page), *lines[row + 1 :]]
-    return (
-        heading.as_role("heading", "emphasised words and a full stop that open a paragraph", style=emphasis),
-        block_of(upright, rest, left=block.left, right=block.right, is_prose=block.is_prose, reasons=reasons),
-    )
+    after = block_of(upright, rest, left=block.left, right=block.right, is_prose=block.is_prose, reasons=reasons)
+    return heading.as_role("heading", "emphasised words and a full stop that open a paragraph", style=emphasis), after

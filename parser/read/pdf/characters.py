@@ -20,9 +20,8 @@ Codes = NDArray[np.uint32]
 _LINE_END_HYPHENS = (0x2, 0xFFFE)  # pdfium's marks for a hyphen after which it has joined two lines
 _UNKNOWN = 0xFFFD
 _IS_SPACE = np.zeros(0x10001, bool)
-_IS_SPACE[
-    [9, 10, 13, 32, 0x85, 0xA0, 0x1680, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xFEFF]
-] = 1
+_IS_SPACE[[9, 10, 13, 32, 0x85, 0xA0, 0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xFEFF]] = True
+_IS_SPACE[0x2000:0x200C] = True
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
 _NEEDS_REPAIR = re.compile("[\u0300-\u036f\u2f00-\u2fd5\ud800-\udfff\ufb00-\ufefc]")
 
@@ -79,11 +78,8 @@ def split_by_position(text_page: int, text: str, first: int, last: int, size: fl
             continue
         apart = max(left - before[2], before[0] - right) > JUMP * size
         stacked = min(top, before[1]) - max(bottom, before[3]) < JUMP * min(top - bottom, before[1] - before[3])
-        turns = (
-            text[index].isalnum()
-            and text[previous].isalnum()
-            and _is_backward(text[index]) != _is_backward(text[previous])
-        )
+        pair = text[previous] + text[index]
+        turns = pair.isalnum() and _is_backward(pair[0]) != _is_backward(pair[1])
         if apart or stacked or turns:
             words.append([])
         words[-1].append(index)

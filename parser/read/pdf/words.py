@@ -76,11 +76,7 @@ def _measure(handle: int, texts: list[str], firsts: Indices, lasts: Indices) -> 
     objects = list(map(pdfium.char_object, repeat(handle), starts))
     fonts = np.array([font or 0 for font in map(pdfium.object_font, objects)], np.int64)
     # Words in one font that reach equally far above and below their origin are set alike: ask about one of each.
-    signatures = (
-        fonts
-        + (ends[:, 1] * 200).round().astype(np.int64) * 2**44
-        + (ends[:, 3] * 200).round().astype(np.int64) * 2**30
-    )
+    signatures = fonts + (ends[:, 1::2] * 200).round().astype(np.int64) @ (2**44, 2**30)
     _, samples, kinds = np.unique(signatures, return_index=True, return_inverse=True)
     setting = read_settings(handle, firsts[samples].tolist(), fonts[samples].tolist())
     sizes, directions, styles = setting.sizes[kinds], setting.directions[kinds], setting.styles[kinds]

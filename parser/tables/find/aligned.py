@@ -8,7 +8,7 @@ from ...document import Box
 from ...geometry.boxes import overlap, union
 from ...geometry.gutters import narrowed
 from ...geometry.rows import group_rows, left_edge
-from ...lines.prose import PROSE_WORDS, is_long
+from ...lines.prose import is_long
 from ...lines.spans import Span
 from ...text.markers import CELL_MARKER
 from ...text.numbers import NUMBER
@@ -36,11 +36,8 @@ def find_aligned(spans: list[Span], em: float) -> list[Box]:
     for n, cells in enumerate(pairs):
         if cells:
             above = [span for row in rows[max(n - 3, 0) : n] for span in row if is_long(span)]
-            pairs[n] = [
-                (a, b)
-                for a, b in cells
-                if not (_ends_prose(a, above) and not NUMBER.fullmatch(b.text)) and not _ends_prose(b, above)
-            ]
+            cells = [(a, b) for a, b in cells if not _ends_prose(b, above)]
+            pairs[n] = [(a, b) for a, b in cells if not _ends_prose(a, above) or NUMBER.fullmatch(b.text)]
     boxes = []
     for gutter in _gutters(rows, pairs, em):
         if len(gutter.pairs) > 1:
@@ -51,7 +48,7 @@ def find_aligned(spans: list[Span], em: float) -> list[Box]:
 
 
 def _may_be_cells(left: Span, right: Span) -> bool:
-    if len(right.words) >= PROSE_WORDS or is_long(left):
+    if is_long(right) or is_long(left):
         return NUMBER.fullmatch(right.text) is not None
     if len(left.text) < 8 and CELL_MARKER.fullmatch(left.text):
         return NUMBER.fullmatch(right.text) is not None
@@ -60,9 +57,8 @@ def _may_be_cells(left: Span, right: Span) -> bool:
 
 def _ends_prose(span: Span, above: list[Span]) -> bool:
     """Whether it is the last line of a paragraph, or a piece of a loosely justified one."""
-    return (span.text[0].islower() or span.text[-1] == ".") and any(
-        line.x0 - line.size < span.x0 < line.x1 and span.y0 - line.y1 < line.size for line in above
-    )
+    may_end = span.text[0].islower() or span.text[-1] == "."
+    return may_end and any(s.x0 - s.size < span.x0 < s.x1 and span.y0 - s.y1 < s.size for s in above)
 
 
 def _gutters(rows: list[list[Span]], pairs: list[list[Pair]], em: float) -> list[Gutter]:
@@ -72,9 +68,7 @@ def _gutters(rows: list[list[Span]], pairs: list[list[Pair]], em: float) -> list
         if not running and not cells:
             continue
         y = row[0].y0
-        running = [
-            gutter for gutter in running if y - gutter.y < limit.GUTTER_REACH * em and _runs_past(gutter, row, em)
-        ]
+        running = [own for own in running if y - own.y < limit.GUTTER_REACH * em and _runs_past(own, row, em)]
         running.sort(key=left_edge)
         sides = list(map(left_edge, running))
         for left, right in cells:

@@ -7,14 +7,14 @@ from itertools import chain
 from ...document import Box
 from ...geometry.boxes import holds, union
 from ...geometry.rows import SAME_ROW
-from ...lines.prose import PROSE_WORDS
+from ...lines.prose import is_long
 from ...text.labels import CAPTION_START, NOTE
 from ...text.markers import CELL_MARKER
 from ...text.numbers import YEAR
 from .. import thresholds as limit
 from ..grid.grid import Grid
 from ..grid.header import holds_data
-from ..phrases import Line, Phrase, line_y, lines_of_phrases
+from ..phrases import Line, Phrase, is_bold, line_y, lines_of_phrases
 
 
 def lengthen(grid: Grid, others: list[Box], closed: bool) -> Box:
@@ -38,19 +38,17 @@ def _lines_that_belong(grid: Grid, side: int, others: list[Box], at_rule: bool) 
             return
         if at_rule and not _passes_rule(grid, line, side):
             # The last lines of a wrapped header may each hold few of its cells.
-            if side > 0 or any(_spread(grid, phrase.x0, phrase.x1) > 1 for phrase in line):
+            if side > 0 or any(_spread(grid, phrase) > 1 for phrase in line):
                 return
             reach = limit.LOOSEST_LEADING * em
             continue
-        at_rule = False
+        at_rule, is_stub = False, line[0].x0 < grid.columns.rights[0]
         if len(line) > 1:
             if not _fits(grid, line, side) or (side > 0 and _heads_another(grid, line, step)):
                 return
-        elif (waiting and (side > 0 or line[0].x0 < grid.columns.rights[0])) or not _hangs_on(
-            grid, line[0], outermost, step, side
-        ):
+        elif (waiting and (side > 0 or is_stub)) or not _hangs_on(grid, line[0], outermost, step, side):
             waiting += 1
-            if waiting > limit.MOST_LONE_LINES or _spread(grid, line[0].x0, line[0].x1) > (2 if side > 0 else 1):
+            if waiting > limit.MOST_LONE_LINES or _spread(grid, line[0]) > (2 if side > 0 else 1):
                 return
             continue
         outermost, waiting = line, 0
@@ -62,24 +60,23 @@ def _passes_rule(grid: Grid, line: Line, side: int) -> bool:
     lines, columns = grid.lines, grid.columns
     if side > 0 and (_is_only_a_header(grid) or (line[-1].x0 > columns.rights[0] and _ends_with_a_stripe(grid))):
         return True
-    if len(line) < max(2, (0.9 if columns.ruled else 0.6) * (len(columns) - 1)) or any(
-        _spread(grid, phrase.x0, phrase.x1) > 1 or len(phrase.words) >= PROSE_WORDS for phrase in line
-    ):
+    is_sparse = len(line) < max(2, (0.9 if columns.ruled else 0.6) * (len(columns) - 1))
+    if is_sparse or any(_spread(grid, phrase) > 1 or is_long(phrase) for phrase in line):
         return False
     if side > 0:
         return line[-1].is_number and lines[-1][-1].is_number
     if len(line) == 2 and not holds_data(lines[0]) and CELL_MARKER.fullmatch(line[0].text):
         return False
-    if all(phrase.is_bold for phrase in line) and not lines[0][-1].is_bold:
+    if is_bold(line) and not lines[0][-1].is_bold:
         return True
     if holds_data(lines[0]) or len(lines[0]) == 1:
         return True
-    return not columns.ruled and (not any(grid.ruled[1:4]) or len(lines[0][-1].words) >= PROSE_WORDS)
+    return not columns.ruled and (not any(grid.ruled[1:4]) or is_long(lines[0][-1]))
 
 
 def _is_only_a_header(grid: Grid) -> bool:
     lines = grid.lines
-    if len(lines) <= 8 and all(phrase.is_bold for line in lines for phrase in line) and not any(map(holds_data, lines)):
+    if len(lines) <= 8 and all(map(is_bold, lines)) and not any(map(holds_data, lines)):
         return True
     return len(lines) <= 4 and sum(map(holds_data, lines)) < 2 and not any(map(grid.fully_ruled, range(1, len(lines))))
 
@@ -96,9 +93,8 @@ def _lines_beyond(grid: Grid, side: int) -> Iterator[Line]:
     near, x0, x1 = text.near, x0 - grid.em, x1 + grid.em
     edge = bisect_left(near.middles, y0) if side < 0 else bisect_left(near.middles, y1) - 1
     row: list[int] = []
-    for n in chain(
-        (n for n in near.onward(edge, side, x0, x1) if near.shapes[n].x1 > x0 and near.shapes[n].x0 < x1), [-1]
-    ):
+    onward = (n for n in near.onward(edge, side, x0, x1) if near.shapes[n].x1 > x0 and near.shapes[n].x0 < x1)
+    for n in chain(onward, [-1]):
         if row and (n < 0 or abs(near.middles[n] - near.middles[row[0]]) >= SAME_ROW * grid.em):
             yield from lines_of_phrases(text.free([near.shapes[n] for n in row[::side]]), [], text)[::side]
             row = []
@@ -113,24 +109,24 @@ def _is_foreign(grid: Grid, line: Line, others: list[Box]) -> bool:
     return overhang > limit.OVERHANG * em or any(holds(other, opening.x, opening.y) for other in others)
 
 
-def _spread(grid: Grid, x0: float, x1: float) -> int:
-    """How many columns have text between x0 and x1."""
-    return sum(left < x1 and x0 < right for left, right in zip(grid.columns.lefts, grid.columns.rights, strict=True))
+def _spread(grid: Grid, phrase: Phrase) -> int:
+    """How many columns have text above or below it."""
+    return sum(a < phrase.x1 and phrase.x0 < b for a, b in zip(grid.columns.lefts, grid.columns.rights, strict=True))
 
 
 def _fits(grid: Grid, line: Line, side: int) -> bool:
     columns = grid.columns
     if side > 0 and len(line) > max(len(columns), 3) and all(phrase.is_number for phrase in line[1:]):
         return True  # a header alone does not show every column
-    wide = [phrase for phrase in line if _spread(grid, phrase.x0, phrase.x1) > 1]
-    if any(len(phrase.words) >= PROSE_WORDS and (side > 0 or phrase.x0 < columns.rights[0]) for phrase in wide):
+    wide = [phrase for phrase in line if _spread(grid, phrase) > 1]
+    if any(is_long(phrase) and (side > 0 or phrase.x0 < columns.rights[0]) for phrase in wide):
         return False
     if len(line) == 2 and CELL_MARKER.fullmatch(line[0].text) and not line[1].is_number and len(columns) > 2:
         return False
     xs = [border.x for border in columns.borders]
     if len({bisect_left(xs, phrase.x) for phrase in line}) < max(2, len(line) * 0.6):
         return False
-    if all(len(phrase.words) >= PROSE_WORDS for phrase in line):
+    if all(is_long(phrase) for phrase in line):
         return side > 0 and all(any(abs(phrase.x0 - x) < grid.em / 4 for x in columns.lefts) for phrase in line)
     if side < 0 and all(phrase.x0 > columns.rights[0] for phrase in wide):
         return True  # headings of groups of columns
@@ -142,12 +138,7 @@ def _heads_another(grid: Grid, line: Line, step: float) -> bool:
     last = grid.lines[-1]
     if not last[-1].is_number or any(phrase.is_number and not YEAR.fullmatch(phrase.text) for phrase in line):
         return False
-    return (
-        len(grid.lines) > 2
-        and step > 1.4 * _pitch(grid)
-        and all(phrase.is_bold for phrase in line)
-        and not last[-1].is_bold
-    )
+    return len(grid.lines) > 2 and step > 1.4 * _pitch(grid) and is_bold(line) and not last[-1].is_bold
 
 
 def _pitch(grid: Grid) -> float:
@@ -156,7 +147,7 @@ def _pitch(grid: Grid) -> float:
 
 def _hangs_on(grid: Grid, phrase: Phrase, nearest: Line, step: float, side: int) -> bool:
     """Whether a phrase that has a line to itself ends a wrapped cell, or heads some columns."""
-    spread = _spread(grid, phrase.x0, phrase.x1)
+    spread = _spread(grid, phrase)
     valued = phrase.x0 > grid.columns.rights[0]
     if side > 0:
         wraps = valued or phrase.text[0].islower() or nearest[0].words[0] < phrase.words[0] < nearest[-1].words[0]

@@ -8,7 +8,7 @@ from ...document import Box
 from ...geometry.boxes import area, overlap, union
 from ...geometry.gutters import group_columns
 from ...geometry.rows import group_rows
-from ...lines.prose import PROSE_WORDS, is_long
+from ...lines.prose import is_long
 from ...lines.spans import Span
 from ...text.labels import CAPTION_START, NOTE
 from ...text.numbers import QUANTITY
@@ -126,10 +126,8 @@ def _stand_under_headings(cells: list[Span], frame: Box, text: PageText, em: flo
     reach = 2 * limit.NEAR * em
     rows = group_rows(text.touching((frame.x0, frame.y0 - reach, frame.x1, min(frame.y0 + reach, frame.y1))))
     columns = group_columns(cells)
-    return len(columns) > 1 and any(
-        not any(map(is_long, row)) and _heads(row[0], columns[0], em) and _heads(row[-1], columns[-1], em)
-        for row in rows
-    )
+    short = (row for row in rows if not any(map(is_long, row)))
+    return len(columns) > 1 and any(_heads(r[0], columns[0], em) and _heads(r[-1], columns[-1], em) for r in short)
 
 
 def _heads(heading: Span, column: list[Span], em: float) -> bool:
@@ -142,7 +140,7 @@ def _is_caption(row: list[Span]) -> bool:
 
 
 def _hang_beside_a_stub(rows: list[list[Span]], left: float, em: float) -> bool:
-    return all(len(row) > 1 or row[0].x0 > left + 4 * em or len(row[0].words) < PROSE_WORDS for row in rows)
+    return all(len(row) > 1 or row[0].x0 > left + 4 * em or not is_long(row[0]) for row in rows)
 
 
 def _is_running_text(rows: list[list[Span]]) -> bool:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from ...document import Box
-from ...lines.prose import PROSE_WORDS
+from ...lines.prose import is_long
 from ...text.labels import CAPTION_START, NOTE
 from .. import thresholds as limit
 from ..grid.grid import Grid
@@ -21,9 +21,7 @@ def trim(box: Box, lines: list[Line], rulings: Rulings) -> tuple[Box, list[Line]
 
     def rules_above(n: int) -> list[float]:
         upper, lower = lines[n - 1][0].y, lines[n][0].y
-        return [
-            rule.at for rule in rulings.horizontal if upper < rule.at < lower and 2 * (rule.end - rule.start) > x1 - x0
-        ]
+        return [y for y, start, end in rulings.horizontal if upper < y < lower and 2 * (end - start) > x1 - x0]
 
     start, end, first, last = 0, len(lines), divided[0], divided[-1]
     rows = [lines[n] for n in divided[:8] + divided[-8:]]
@@ -51,7 +49,7 @@ def _is_divided(line: Line, walls: list[Ruling]) -> bool:
 
 def _is_prose(line: Line, rows: list[Line], box: Box) -> bool:
     wide = line[-1].x1 - line[0].x0 > limit.PROSE_WIDTH * (box.x1 - box.x0)
-    long = wide and len(line[-1].words) >= PROSE_WORDS
+    long = wide and is_long(line[-1])
     return _is_labelled(line) or (long and not _is_in_a_value_column(line, rows))
 
 

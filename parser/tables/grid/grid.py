@@ -1,6 +1,7 @@
 """A table in the making: its lines, its columns, and the rules between its lines."""
 
 from bisect import bisect_left
+from itertools import chain
 from statistics import median_high
 
 from msgspec import Struct
@@ -43,20 +44,13 @@ def make_grid(box: Box, lines: list[Line], rulings: Rulings, text: PageText) -> 
         if not (below and _underlines(ruling, lines[below - 1], rulings.vertical, em)):
             rules[below].append(ruling)
     middles = [columns.middle(n, n) for n in range(len(columns))]
-    ruled = [
-        frozenset([n for rule in here for n in range(bisect_left(middles, rule.start), bisect_left(middles, rule.end))])
-        for here in rules
-    ]
+    reaches = [[range(bisect_left(middles, x0), bisect_left(middles, x1)) for _, x0, x1 in here] for here in rules]
+    ruled = [frozenset(chain.from_iterable(here)) for here in reaches]
     return Grid(box, em, text, lines, columns, rulings.vertical, rules, ruled)
 
 
 def _underlines(ruling: Ruling, line: Line, vertical: list[Ruling], em: float) -> bool:
     touch = limit.TOUCH * em
-    return any(
-        phrase.x0 - touch < ruling.start
-        and ruling.end < phrase.x1 + touch
-        and ruling.at - phrase.y < 0.65 * phrase.size
-        for phrase in line
-    ) and not any(
-        abs(wall.at - ruling.end) < touch and wall.start - touch < ruling.at < wall.end + touch for wall in vertical
-    )
+    y, x0, x1 = ruling
+    is_under = any(p.x0 - touch < x0 and x1 < p.x1 + touch and y - p.y < 0.65 * p.size for p in line)
+    return is_under and not any(abs(x - x1) < touch and y0 - touch < y < y1 + touch for x, y0, y1 in vertical)

@@ -11,7 +11,7 @@ from ...text.markers import CELL_MARKER
 from .. import thresholds as limit
 from ..phrases import Line, Phrase
 
-Gap = tuple[Phrase, Phrase, int]
+Pair = tuple[Phrase, Phrase, int]
 
 
 def find_gutters(lines: list[Line], walls: list[float], ruled: list[bool], em: float) -> list[float]:
@@ -19,19 +19,13 @@ def find_gutters(lines: list[Line], walls: list[float], ruled: list[bool], em: f
 
     `walls` are where rulings already part columns, and `ruled` says for each line whether any runs through it.
     """
-    gaps = [
-        (left, right, n)
-        for n, line in enumerate(lines)
-        for left, right in _neighbours(line, lines[n + 1] if n + 1 < len(lines) else None, em)
-        if bisect_left(walls, left.x) == bisect_left(walls, right.x)
-    ]
+    pairs = [(*pair, n) for n, own in enumerate(pairwise([*lines, []])) for pair in _neighbours(*own, em)]
+    gaps = [gap for gap in pairs if bisect_left(walls, gap[0].x) == bisect_left(walls, gap[1].x)]
     if not gaps:
         return []
     places, narrowness, crossings = _valleys(lines)
     # For each gap that no gutter serves yet: its number, its first place, and the place after its last.
-    open_gaps = np.array(
-        [(n, bisect_left(places, a.x1), bisect_left(places, b.x0)) for n, (a, b, _) in enumerate(gaps)]
-    )
+    open_gaps = np.c_[: len(gaps), np.searchsorted(places, [(left.x1, right.x0) for left, right, _ in gaps])]
     open_gaps = open_gaps[open_gaps[:, 1] < open_gaps[:, 2]].T
     gutters: list[float] = []
     untried, penalties = np.ones(len(places), bool), 1.5 * np.array(crossings)
@@ -55,7 +49,7 @@ def find_gutters(lines: list[Line], walls: list[float], ruled: list[bool], em: f
             return gutters
 
 
-def _neighbours(line: Line, below: Line | None, em: float) -> list[tuple[Phrase, Phrase]]:
+def _neighbours(line: Line, below: Line, em: float) -> list[tuple[Phrase, Phrase]]:
     """Cells that are centred on each other have no line in common, so look at the next line too."""
     pairs = list(pairwise(line))
     if below and below[0].y - line[0].y < limit.INTERLEAVED * em:
@@ -77,7 +71,7 @@ def _valleys(lines: list[Line]) -> tuple[list[float], Floats, list[float]]:
     return [(a + b) / 2 for a, b, _ in valleys], np.array([a - b for a, b, _ in valleys]), [n for _, _, n in valleys]
 
 
-def _parts_columns(gaps: list[Gap], crossing: float, x: float, lines: list[Line], em: float) -> bool:
+def _parts_columns(gaps: list[Pair], crossing: float, x: float, lines: list[Line], em: float) -> bool:
     if len(gaps) > max(crossing, 1):
         return True
     # Headings that span may outnumber the gaps, but they lie above them.
@@ -91,7 +85,7 @@ def _parts_columns(gaps: list[Gap], crossing: float, x: float, lines: list[Line]
     return next(islice(crossers, len(gaps) // 2, None), None) is None  # at most one for every two gaps
 
 
-def _parts_a_ruled_column(gaps: list[Gap], crossing: float, walls: list[float], x: float, lines: list[Line]) -> bool:
+def _parts_a_ruled_column(gaps: list[Pair], crossing: float, walls: list[float], x: float, lines: list[Line]) -> bool:
     """Where the author drew the columns, justified text and lists leave gaps that mean nothing."""
     if len(gaps) < 2 or 2 * crossing > len(gaps) + 2:
         return False

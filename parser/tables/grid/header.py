@@ -5,7 +5,7 @@ from itertools import zip_longest
 from ...text.numbers import YEAR
 from .. import thresholds as limit
 from ..detector import detected_header_end
-from ..phrases import Line
+from ..phrases import Line, is_bold
 from .grid import Grid
 
 
@@ -42,7 +42,7 @@ def _ends_with_data(grid: Grid, rule: int) -> bool:
 
 def _unruled_header(grid: Grid, first_data: int | None) -> int:
     lines = grid.lines
-    bold = next((n for n, line in enumerate(lines) if not all(phrase.is_bold for phrase in line)), 0)
+    bold = next((n for n, line in enumerate(lines) if not is_bold(line)), 0)
     count = bold if first_data is None else first_data
     if 0 < bold < count and len(lines[bold]) > 1 and lines[bold][0].first == 0:
         count = bold
@@ -83,9 +83,7 @@ def _first_row(grid: Grid) -> int:
     while count < min(len(grid.lines) - 1, 4):
         line, above = grid.lines[count], grid.lines[count - 1]
         interleaved = line[0].y - above[0].y < limit.INTERLEAVED * grid.em
-        wrapped = (
-            all(phrase.text[0].islower() or phrase.text[0] == "(" for phrase in line) and above[0].text[0].isupper()
-        )
+        wrapped = all(own.text[0].islower() or own.text[0] == "(" for own in line) and above[0].text[0].isupper()
         if not (interleaved or wrapped or len(above) == 1 or any(phrase.first < phrase.last for phrase in above)):
             break
         count += 1

@@ -14,13 +14,8 @@ def header_starts(grid: Grid, header_lines: int) -> list[int]:
     starts = [0] if header_lines else []
     row: Line = []
     for n, line in enumerate(grid.lines[:header_lines]):
-        regrouped = any(
-            phrase.first <= above.last
-            and above.first <= phrase.last
-            and (phrase.first, phrase.last) != (above.first, above.last)
-            for above in row
-            for phrase in line
-        )
+        stacked = [(a, b) for a in row for b in line if b.first <= a.last and a.first <= b.last]
+        regrouped = any((a.first, a.last) != (b.first, b.last) for a, b in stacked)
         if n and (grid.ruled[n] or regrouped):
             starts.append(n)
             row = []

@@ -42,13 +42,8 @@ def _band(grid: Grid, n: int, phrase: Phrase) -> list[Phrase]:
     """The phrases of the nearest lines that no rule parts from this one, and that have the same rulings."""
     lines, borders = grid.lines, grid.columns.borders
     drawn = [border.drawn_at(phrase.y) for border in borders]
-    return [
-        other
-        for near in range(max(n - 2, 0), min(n + 3, len(lines)))
-        if not grid.ruled_between(min(n, near), max(n, near), phrase)
-        and drawn == [border.drawn_at(lines[near][0].y) for border in borders]
-        for other in lines[near]
-    ]
+    near = [m for m in range(len(lines))[max(n - 2, 0) : n + 3] if not grid.ruled_between(min(n, m), max(n, m), phrase)]
+    return [other for m in near if drawn == [b.drawn_at(lines[m][0].y) for b in borders] for other in lines[m]]
 
 
 def span_headings(grid: Grid, header_lines: int) -> Grid:
@@ -132,9 +127,7 @@ def _centred_on(grid: Grid, phrase: Phrase, first: int, last: int) -> Reach:
     def offset(span: Reach) -> float:
         # Columns that are set flush right begin where the one before ends.
         flush = (columns.rights[span[0] - 1] + grid.em + columns.rights[span[1]]) / 2
-        return min(
-            abs(columns.middle(*span) - phrase.x), abs(flush - phrase.x) + (grid.em if span[0] > 1 else 2 * grid.em) / 2
-        )
+        return min(abs(columns.middle(*span) - phrase.x), abs(flush - phrase.x) + grid.em / (1 + (span[0] > 1)))
 
     spans = [(a, b) for a in range(first, phrase.first + 1) for b in range(phrase.last, last + 1)]
     if abs(columns.middle(phrase.first, phrase.last) - phrase.x) > grid.em / 2:

@@ -3,13 +3,14 @@
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
+from ...geometry.gutters import Gap
 from ...text.numbers import SPACED_THOUSANDS
 from .. import thresholds as limit
 from ..page_text import PageText
 from ..phrases import Line, Phrase, phrase_of
 
-#: The spaces between a phrase's words, each from x0 to x1.
-Spaces = list[tuple[float, float]]
+#: The words of a phrase that each start a new one.
+Cuts = list[int]
 
 
 def cut_at_gutters(lines: list[Line], gutters: list[float], text: PageText) -> list[Line]:
@@ -18,9 +19,8 @@ def cut_at_gutters(lines: list[Line], gutters: list[float], text: PageText) -> l
     cut: list[Line] = [[] for _ in lines]
     for line, below, parts in zip(lines, [*lines[1:], []], cut, strict=True):
         for phrase in line:
-            if len(phrase.words) == 1 or not (
-                crossed := gutters[bisect_right(gutters, phrase.x0) : bisect_left(gutters, phrase.x1)]
-            ):
+            crossed = phrase.words[1:] and gutters[bisect_right(gutters, phrase.x0) : bisect_left(gutters, phrase.x1)]
+            if not crossed:
                 parts.append(phrase)
                 continue
             spaces = [(text.rights[left], text.lefts[right]) for left, right in pairwise(phrase.words)]
@@ -32,24 +32,22 @@ def cut_at_gutters(lines: list[Line], gutters: list[float], text: PageText) -> l
     return cut
 
 
-def _cuts_over_numbers(phrase: Phrase, spaces: Spaces, below: Line) -> list[int]:
+def _cuts_over_numbers(phrase: Phrase, spaces: list[Gap], below: Line) -> Cuts:
     """Words that each end where a number ends below are the headings of those numbers."""
     ends = [other.x1 for other in below if other.is_number and phrase.x0 < other.x1 < phrase.x1 - phrase.size]
     return [n + 1 for n, (x0, _) in enumerate(spaces) if any(abs(x0 - end) < phrase.size / 8 for end in ends)]
 
 
-def _cuts_in_wide_spaces(
-    phrase: Phrase, spaces: Spaces, crossed: list[float], starts: list[float], alone: bool
-) -> list[int]:
-    """`starts` are where the table's phrases begin, in order. `alone` is whether this one has a line to itself."""
+def _cuts_in_wide_spaces(phrase: Phrase, spaces: list[Gap], xs: list[float], starts: list[float], alone: bool) -> Cuts:
+    """`xs` are the gutters that it crosses, `starts` where phrases begin, and `alone` if it has a line to itself."""
     least, slack = min(x1 - x0 for x0, x1 in spaces), phrase.size / 2
     numbers = phrase.is_number and not SPACED_THOUSANDS.fullmatch(phrase.text)
     cuts = []
-    for x in crossed:
+    for x in xs:
         n, (x0, x1) = min(enumerate(spaces), key=lambda space: abs(space[1][0] + space[1][1] - 2 * x))
         wide = x1 - x0 > limit.NUMBER_GAP * phrase.size
         flush = bisect_right(starts, x1 + slack / 10) - bisect_left(starts, x1 - slack / 10) > 1
-        stands_out = wide and (len(spaces) == len(crossed) or x1 - x0 > 1.3 * least)
+        stands_out = wide and (len(spaces) == len(xs) or x1 - x0 > 1.3 * least)
         if x0 - slack < x < x1 + slack and ((wide and flush) or (not alone and (stands_out or numbers))):
             cuts.append(n + 1)
     return cuts

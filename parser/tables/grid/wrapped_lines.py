@@ -7,6 +7,8 @@ the division of the lines that keeps the best links and leaves the fewest blanks
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from ...text.numbers import OPEN_NUMBER, QUANTITY
 from ...text.scripts import UNSPACED
 from ...text.sentences import OPEN_END
@@ -72,13 +74,9 @@ def _habits(grid: Grid, start: int) -> list[tuple[bool, float]]:
         for phrase in line:
             capitals[phrase.first] += phrase.text[0].isupper()
             small[phrase.first] += phrase.text[0].islower()
-    gutters = [
-        left - right for right, left in zip(columns.rights, [*columns.lefts[1:], grid.box.x1 + grid.em], strict=True)
-    ]
-    return [
-        (3 * upper > lower, 0 if upper and lower else max(gutter - limit.USUAL_GUTTER * grid.em, 0))
-        for upper, lower, gutter in zip(capitals, small, gutters, strict=True)
-    ]
+    spare = np.subtract([*columns.lefts[1:], grid.box.x1 + grid.em], columns.rights) - limit.USUAL_GUTTER * grid.em
+    habits = zip(capitals, small, spare.clip(0).tolist(), strict=True)
+    return [(3 * upper > lower, 0 if upper and lower else room) for upper, lower, room in habits]
 
 
 def find_links(grid: Grid, start: int) -> list[list[Link]]:
@@ -136,9 +134,7 @@ def _indentation(grid: Grid, above: Phrase, phrase: Phrase, n: int) -> float:
     if phrase.x0 < above.x0:
         return -1 if phrase.text[0].islower() else -2
     if phrase.text[0].isupper() and len(grid.lines[n]) > 1:
-        alike = [
-            line for line in grid.lines[max(n - 8, 0) : n + 8] if len(line) > 1 and abs(line[0].x0 - phrase.x0) < slack
-        ]
+        alike = [own for own in grid.lines[max(n - 8, 0) : n + 8] if own[1:] and abs(own[0].x0 - phrase.x0) < slack]
         if len(alike) > 2:
             return -1.5
     following = next((line[0] for line in grid.lines[n + 1 : n + 4] if line[0].first == 0), None)

@@ -1,5 +1,6 @@
 """A grid that may be a table, and what can be measured of it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
@@ -10,7 +11,7 @@ from .. import thresholds as limit
 from ..detector import is_detected
 from ..grid.grid import Grid
 from ..grid.header import holds_data
-from ..phrases import Phrase
+from ..phrases import Phrase, is_bold
 from ..table import LayoutTable
 
 Evidence = Literal["lattice", "rules", "header", "alignment", "detector"]
@@ -24,7 +25,8 @@ EVIDENCE: dict[Evidence, str] = {
 }
 
 
-def share(flags: list[bool]) -> float:
+def share(items: Iterable[object]) -> float:
+    flags = list(map(bool, items))
     return sum(flags) / max(len(flags), 1)
 
 
@@ -58,10 +60,7 @@ class Candidate:
         """Whether a caption or a detector calls it a table."""
         grid, (x0, y0, x1, y1) = self.grid, self.grid.box
         reach = limit.CAPTION_REACH * grid.em
-        near = [
-            *grid.text.touching((x0 - reach, y0 - reach, x1, y0)),
-            *grid.text.touching((x0, y1, x1, y1 + reach / 2)),
-        ]
+        near = grid.text.touching((x0 - reach, y0 - reach, x1, y0)) + grid.text.touching((x0, y1, x1, y1 + reach / 2))
         is_named = any(names_a_table(span.text) for span in near)
         return is_named or self.evidence == "detector" or is_detected(grid.text.page, grid.box)
 
@@ -76,18 +75,13 @@ class Candidate:
         n = sum(line[0].y < self.body_top for line in lines)
         if not 0 < n < len(lines):
             return False
-        bold = (
-            all(phrase.is_bold for phrase in lines[n - 1]) and not lines[n][-1].is_bold and not holds_data(lines[n - 1])
-        )
+        bold = is_bold(lines[n - 1]) and not lines[n][-1].is_bold and not holds_data(lines[n - 1])
         return bold or len(self.grid.ruled[n]) >= least
 
     @cached_property
     def numeric(self) -> list[bool]:
         """For each column, whether it holds numbers."""
-        return [
-            len(column) > 1 and share([bool(QUANTITY.match(text)) for text in column[1:12]]) > 0.6
-            for column in self.columns
-        ]
+        return [len(column) > 1 and share(map(QUANTITY.match, column[1:12])) > 0.6 for column in self.columns]
 
     @cached_property
     def statistical(self) -> bool:

@@ -1,7 +1,6 @@
 """Telling a table from a chart or a diagram, whose axes, bars and labels also line up."""
 
 import re
-from bisect import bisect_left
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +13,7 @@ from ...text.numbers import AXIS_TICK
 from .. import thresholds as limit
 from ..grid.grid import Grid
 from ..grid.header import holds_data
-from ..phrases import Phrase
+from ..rulings import walls_between
 from ..table import LayoutTable
 from .candidate import Candidate, share
 
@@ -33,7 +32,7 @@ def is_chart(c: Candidate) -> bool:
     return (
         strays > size * (0.5 if c.lattice else 0.3)
         or blank > max(limit.PLOT_HEIGHT * grid.em, (ys[-1] - ys[0]) / 2)
-        or share([_is_struck(phrase, grid) for phrase in c.phrases]) > 0.12
+        or share(walls_between(grid.vertical, p.x0 + grid.em / 2, p.x1 - grid.em / 2, p.y) for p in c.phrases) > 0.12
         or _is_drawn_over(grid, table, c.lattice)
     )
 
@@ -88,14 +87,6 @@ def _has_bars(grid: Grid) -> bool:
     return any(len(set(heights)) > 3 for heights in tops.values())
 
 
-def _is_struck(phrase: Phrase, grid: Grid) -> bool:
-    margin = grid.em / 2
-    near = grid.vertical[
-        bisect_left(grid.vertical, (phrase.x0 + margin,)) : bisect_left(grid.vertical, (phrase.x1 - margin,))
-    ]
-    return any(ruling.start < phrase.y < ruling.end for ruling in near)
-
-
 def _stray_rulings(grid: Grid) -> int:
     """Rulings that part no rows or columns: grid lines and the sides of bars."""
     em, box = grid.em, grid.box
@@ -103,11 +94,7 @@ def _stray_rulings(grid: Grid) -> int:
     for rules in grid.rules[1:-1]:
         strays += sum(lower.at - upper.at > em / 2 for upper, lower in pairwise(rules))
     used = {ruling for border in grid.columns.borders for ruling in border.rulings if abs(ruling.at - border.x) < em}
-    walls = {
-        round(ruling.at / em)
-        for ruling in grid.vertical
-        if ruling not in used and box.x0 + em < ruling.at < box.x1 - em
-    }
+    walls = {round(own.at / em) for own in grid.vertical if own not in used and box.x0 + em < own.at < box.x1 - em}
     return strays + len(walls)
 
 

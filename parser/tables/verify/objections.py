@@ -18,9 +18,7 @@ def objection(candidate: Candidate) -> str | None:
 def too_little_for_bare_words(c: Candidate) -> str | None:
     """With no rulings or type to go by, a form's aligned fields look like a table. Numbers or full rows tell."""
     texts, cells = c.grid.text.page.texts, c.table.cells
-    is_numeric = (
-        share([bool(VALUE.match(texts[cell.lines[0][0]])) for cell in cells if cell.lines and cell.column]) > 0.7
-    )
+    is_numeric = share(VALUE.match(texts[cell.lines[0][0]]) for cell in cells if cell.lines and cell.column) > 0.7
     is_full = len(c.texts) > 0.9 * len(cells) and sum(len(cell.lines) > 1 for cell in cells) > 2
     return None if is_numeric or is_full else "neither numbers nor full rows, and no type or rulings to go by"
 
@@ -60,9 +58,7 @@ def _mere_alignment(c: Candidate) -> bool:
     points = min(len(used) - 2, 2) + min(numeric, 2) + 2 * c.headed + 4 * c.announced + (c.evidence == "rules")
     points += (rows > 3) + (rows > 6) - 2 * (rows < 3)
     if not (numeric or c.headed or c.announced):
-        sorted_columns = sum(
-            share([a.lower() <= b.lower() for a, b in pairwise(column)]) > 0.85 for column in c.columns
-        )
+        sorted_columns = sum(share(a.lower() <= b.lower() for a, b in pairwise(own)) > 0.85 for own in c.columns)
         points -= 2 * (sorted_columns > 1 or share([len(text) < 25 for text in c.texts]) < 0.8)
     return points < limit.LEAST_POINTS
 

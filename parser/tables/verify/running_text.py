@@ -15,10 +15,7 @@ def is_prose(c: Candidate) -> bool:
     if c.statistical:
         return False
     width = c.grid.box.x1 - c.grid.box.x0
-    across = [
-        line[-1].first < line[-1].last and line[-1].x1 - line[-1].x0 > limit.PROSE_WIDTH * width
-        for line in c.grid.lines
-    ]
+    across = [p.first < p.last and p.x1 - p.x0 > limit.PROSE_WIDTH * width for *_, p in c.grid.lines]
     if share(across) > 0.3:
         return True
     if c.announced:
@@ -28,10 +25,8 @@ def is_prose(c: Candidate) -> bool:
         return True
     if c.evidence != "alignment" and c.headed and not c.markers[0]:
         return all(c.wordy) and (len(c.rows) < 3 or sum(map(bool, c.grid.ruled)) < 3)
-    return any(c.wordy) and all(
-        wordy or markers or 3 * len(column) < len(c.rows)
-        for column, wordy, markers in zip(c.columns, c.wordy, c.markers, strict=True)
-    )
+    columns = zip(c.columns, c.wordy, c.markers, strict=True)
+    return any(c.wordy) and all(wordy or markers or 3 * len(own) < len(c.rows) for own, wordy, markers in columns)
 
 
 def is_page_columns(c: Candidate) -> bool:
@@ -42,11 +37,8 @@ def is_page_columns(c: Candidate) -> bool:
     for phrase in c.phrases:
         first[phrase.first] = min(first[phrase.first], phrase.words[0])
         last[phrase.last] = max(last[phrase.last], phrase.words[-1])
-    return any(
-        share([line[0].first < n for line in c.grid.lines if line[-1].first >= n]) < 0.85
-        for n in range(1, len(c.columns))
-        if max(last[:n]) < min(first[n:])
-    )
+    parted = [n for n in range(1, len(c.columns)) if max(last[:n]) < min(first[n:])]
+    return any(share(line[0].first < n for line in c.grid.lines if line[-1].first >= n) < 0.85 for n in parted)
 
 
 def is_paragraph(c: Candidate) -> bool:
@@ -74,7 +66,4 @@ def is_justified(c: Candidate) -> bool:
     if c.lattice or c.headed or any(c.numeric):
         return False
     gaps = [right.x0 - left.x1 for line in c.grid.lines for left, right in pairwise(line)]
-    return (
-        share([gap < 2 * c.grid.em for gap in gaps]) > 0.7
-        and share([phrase.text[0].islower() for phrase in c.phrases]) > 0.4
-    )
+    return share(gap < 2 * c.grid.em for gap in gaps) > 0.7 and share(p.text[0].islower() for p in c.phrases) > 0.4
