@@ -2,9 +2,11 @@
 
 import io
 import random
+import time
 import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
+from statistics import median
 
 from reportlab.pdfgen.canvas import Canvas
 
@@ -53,10 +55,16 @@ def growth_rows(repeats: int) -> Iterator[list[str]]:
         ("Words scattered over a page", scattered, (10, 5, 224)),
         ("Pages in a file", prose, (100, 2, 56)),
     ):
-        sizes, counts, times = [], [], []
-        for shape in (10, 2, 56), large:
-            pdf = document(draw, *shape)
-            counts.append(sum(len(page.words) for page in parse(pdf).pages))
-            sizes.append(f"{shape[0]} pages of {counts[-1] // shape[0]:,} words")
-            times.append(min(timeit.repeat(partial(parse, pdf), "gc.enable()", number=1, repeat=repeats)))
-        yield [name, *sizes, f"{counts[1] / counts[0]:.1f}", f"{times[1] / times[0]:.1f}"]
+        shapes = (10, 2, 56), large
+        pdfs = [document(draw, *shape) for shape in shapes]
+        counts = [sum(len(page.words) for page in parse(pdf).pages) for pdf in pdfs]
+        sizes = [
+            f"{shape[0]} pages of {count // shape[0]:,} words" for shape, count in zip(shapes, counts, strict=True)
+        ]
+        # The small one runs ten times right after the large one, so that both take as long and share any busy spell.
+        ratios = [_seconds(pdfs[1], 1) / (_seconds(pdfs[0], 10) / 10) for _ in range(repeats)]
+        yield [name, *sizes, f"{counts[1] / counts[0]:.1f}", f"{median(ratios):.1f}"]
+
+
+def _seconds(pdf: bytes, runs: int) -> float:
+    return timeit.timeit(partial(parse, pdf), "gc.enable()", time.process_time, runs)

@@ -1,7 +1,7 @@
 """What a reader hands to the layout stages: a page's words and graphics, as arrays."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ COLOURED = 64  # neither black nor grey
 # A text-layer word's box reaches this many font sizes above and below its baseline.
 ASCENT = 0.78
 DESCENT = 0.22
+USUAL_SIZE = 10.0  # points, where nothing tells
 
 _PER_WORD = ("boxes", "sizes", "styles", "fonts", "angles", "confidences")
 
@@ -91,3 +92,11 @@ class PageContent:
         per_word = {name: getattr(self, name) for name in _PER_WORD}
         chosen = {name: values[words] for name, values in per_word.items() if values is not None}
         return replace(self, texts=[self.texts[i] for i in words.tolist()], **chosen)
+
+    def extended(self, texts: list[str], **more: NDArray[Any]) -> "PageContent":
+        """The same page with more words. Those on one side that lack an array of the other's get zeros."""
+        for name in [name for name in _PER_WORD if name in more or getattr(self, name) is not None]:
+            old, new = getattr(self, name), more.get(name)
+            old = np.zeros(len(self.texts), more[name].dtype) if old is None else old
+            more[name] = np.concatenate([old, np.zeros(len(texts), old.dtype) if new is None else new])
+        return replace(self, texts=self.texts + texts, **more)  # type: ignore[arg-type]

@@ -23,6 +23,10 @@ from .text.scripts import FIRST_SPECIAL, RIGHT_TO_LEFT
 DECIMALS = 2
 UNWRAPPED = ("figure", "code", "formula", "hidden", "line_number")  # roles whose lines do not go on in the next
 
+Rows = list[list[int]]  # a block's lines, as indices into the page's words
+Ids = tuple[int, int]  # of a page's first block and first line
+Sequels = dict[object, LayoutBlock]  # by the key of the block that each continues
+
 
 def build_document(contents: ByPage[PageContent], laid_out: Pages, each: EachPage, explain: bool) -> Document:
     joiner = Joiner(content.texts for content in contents.values())
@@ -31,11 +35,11 @@ def build_document(contents: ByPage[PageContent], laid_out: Pages, each: EachPag
     placed: dict[int, LayoutBlock] = {}
     block_id = line_id = 0
     for number, content in contents.items():
-        arguments = content, laid_out.get(number), block_id, line_id, joiner, sequels, explain
+        arguments = content, laid_out.get(number), (block_id, line_id), joiner, sequels, explain
         page = each(lambda arguments: _page(*arguments), {number: arguments}).get(number)
         if page:
             placed |= enumerate(laid_out[number], block_id)
-        pages.append(page or _plain_page(content, block_id, line_id, each.errors[number]))
+        pages.append(page or _plain_page(content, (block_id, line_id), each.errors[number]))
         block_id += len(pages[-1].blocks)
         line_id += sum([len(block.lines) for block in pages[-1].blocks])
     ids = {block.key: n for n, block in placed.items()}
@@ -44,15 +48,8 @@ def build_document(contents: ByPage[PageContent], laid_out: Pages, each: EachPag
     return Document(tuple(pages), edges_between(pages, continues, captions))
 
 
-def _page(
-    content: PageContent,
-    blocks: Blocks,
-    first_block: int,
-    first_line: int,
-    joiner: Joiner,
-    sequels: dict[object, LayoutBlock],
-    explain: bool,
-) -> Page:
+def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequels: Sequels, explain: bool) -> Page:
+    first_block, first_line = ids
     text = "".join(content.texts)
     is_plain = text.isascii() or max(text) < FIRST_SPECIAL
     has_backward = not is_plain and RIGHT_TO_LEFT.search(text) is not None
@@ -85,7 +82,7 @@ def _page(
     return replace(_page_of(content, tuple(records)), warnings=warnings)
 
 
-def _plain_page(content: PageContent, first_block: int, first_line: int, cause: str) -> Page:
+def _plain_page(content: PageContent, ids: Ids, cause: str) -> Page:
     """For a page that could not be laid out: all its words, in raster order."""
     order = list(range(len(content.texts)))
     boxes = _boxes(_displayed(np.nan_to_num(content.boxes), content))
@@ -93,9 +90,7 @@ def _plain_page(content: PageContent, first_block: int, first_line: int, cause: 
     fields = zip(content.texts, boxes, order, _confidences(content, order), strict=False)
     words = [Word(text, box, content.number, 0, 0, n, confidence=sure) for text, box, n, sure in fields]
     roles: list[Role] = ["hidden" if flag else "text" for flag in hidden]
-    blocks = reordered_blocks(
-        words, roles, raster_scan(content.texts, [w.box for w in words]), count(first_block), count(first_line)
-    )
+    blocks = reordered_blocks(words, roles, raster_scan(content.texts, [w.box for w in words]), *map(count, ids))
     return replace(_page_of(content, blocks), error=f"layout failed, so the words are in raster order: {cause}")
 
 
@@ -108,8 +103,7 @@ def _confidences(content: PageContent, order: list[int]) -> Iterator[float | Non
     return repeat(None) if content.confidences is None else iter(content.confidences[order].round(3).tolist())
 
 
-def _rows(block: LayoutBlock, texts: list[str], has_backward: bool) -> list[list[int]]:
-    """A block's lines, as indices into the page's words."""
+def _rows(block: LayoutBlock, texts: list[str], has_backward: bool) -> Rows:
     upright, table = block.upright, block.table
     rows = [line for cell in table.cells for line in cell.lines] if table else [line.words for line in block.lines]
     if len(upright.words) < len(texts):
@@ -120,9 +114,7 @@ def _rows(block: LayoutBlock, texts: list[str], has_backward: bool) -> list[list
     return rows
 
 
-def _line_ends(
-    blocks: Blocks, rows: list[list[list[int]]], texts: list[str], sequels: dict[object, LayoutBlock]
-) -> Iterator[tuple[int, str]]:
+def _line_ends(blocks: Blocks, rows: list[Rows], texts: list[str], sequels: Sequels) -> Iterator[tuple[int, str]]:
     """The place of each word after which a line wraps, and the word that follows."""
     end = 0
     for block, own in zip(blocks, rows, strict=True):

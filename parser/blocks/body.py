@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import median_high
 from typing import NamedTuple
 
-from ..lines.spans import USUAL_SIZE
+from ..content import USUAL_SIZE
 from ..lines.upright import Upright
 
 RIVAL = 0.6  # of the commonest type's characters
@@ -19,15 +19,10 @@ class Body(NamedTuple):
 
 
 def body_type(pages: Sequence[Upright]) -> Body:
-    letters: Counter[tuple[float, int, int]] = Counter()
-    for page in pages:
-        for span in page.spans:
-            if len(span.text) > FEWEST_LETTERS:
-                letters[span.size, span.style, span.font] += len(span.text)
-    kinds: Counter[Body] = Counter()
-    for (size, style, font), count in letters.items():
-        kinds[Body(round(size, 1), style, font)] += count
-    ranked = kinds.most_common(3)
+    kinds: Counter[tuple[float, int, int]] = Counter()
+    for span in [span for page in pages for span in page.spans if len(span.text) > FEWEST_LETTERS]:
+        kinds[round(span.size, 1), span.style, span.font] += len(span.text)
+    ranked = [(Body(*kind), count) for kind, count in kinds.most_common(3)]
     if not any(kind.font for kind, _ in ranked):  # sizes that were estimated from a scan scatter
         size = median_high([page.size for page in pages if page.spans] or [USUAL_SIZE])
         return Body(size, ranked[0][0].style if ranked else 0, 0)

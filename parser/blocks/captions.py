@@ -6,7 +6,7 @@ import numpy as np
 
 from ..content import BOLD
 from ..geometry.boxes import x_overlap, y_overlap
-from ..text.labels import CAPTION, SOURCE_NOTE
+from ..text.labels import CAPTION, NOTE
 from .block import PLAIN, SMALL_PRINT, Blocks, LayoutBlock
 
 # In body sizes.
@@ -77,7 +77,7 @@ def _claim_area_above(caption: LayoutBlock, blocks: ByKey, size: float) -> Itera
 
 def _as_note(block: LayoutBlock, anchor: LayoutBlock, blocks: ByKey, size: float) -> LayoutBlock | None:
     """Small print directly under a caption goes on with it; under a table or figure it is a note."""
-    is_note = block.size < SMALL_PRINT * size or SOURCE_NOTE.match(block.text)
+    is_note = block.size < SMALL_PRINT * size or NOTE.match(block.text)
     subject = blocks.get(anchor.caption_of)
     if anchor.role == "caption" and (is_note or (subject and block.y1 < subject.y0 + size)):
         return block.as_role("caption", "it goes on from the caption above", caption_of=anchor.caption_of)

@@ -10,7 +10,7 @@ from PIL import Image
 
 from ..content import Region
 from ..document import Box
-from ..geometry.boxes import area, overlap
+from ..geometry.boxes import shared_part
 from ..ocr.protocol import Unavailable
 from .labels import to_regions
 
@@ -80,13 +80,9 @@ def _without_doubles(regions: list[Region]) -> list[Region]:
     """Of two rows or columns in much the same place, the surer one."""
     kept: list[Region] = []
     for region in sorted(regions, key=lambda region: -region.score):
-        if not any(other.kind == region.kind and _mostly_overlap(other.box, region.box) for other in kept):
+        if not any(other.kind == region.kind and shared_part(other.box, region.box) > 0.5 for other in kept):
             kept.append(region)
     return kept
-
-
-def _mostly_overlap(one: Box, other: Box) -> bool:
-    return 2 * overlap(one, other) > min(area(one), area(other))
 
 
 def _load(name: str, folder: Path | None) -> Any:

@@ -47,6 +47,11 @@ def share_inside(inner: Shape, outer: Shape) -> float:
     return overlap(inner, outer) / max(area(inner), 1e-9)
 
 
+def shared_part(a: Shape, b: Shape) -> float:
+    """Of the smaller."""
+    return overlap(a, b) / max(min(area(a), area(b)), 1e-9)
+
+
 def is_near(a: Shape, b: Shape, reach: float) -> bool:
     return y_overlap(a, b) > -reach and x_overlap(a, b) > -reach
 

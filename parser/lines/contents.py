@@ -2,8 +2,10 @@
 
 from itertools import pairwise
 
+from ..geometry.rows import from_the_top, runs
 from ..text.markers import LEADER_TO_PAGE, SHORT_LEADER_TO_PAGE
-from ..text.numbers import PAGE_LABEL
+from ..text.numbers import PAGE_NUMBER
+from ..text.sentences import WORD
 from .spans import Span
 
 FEWEST_ENTRIES = 3
@@ -23,15 +25,10 @@ def led_entries(lines: list[Span]) -> set[Span]:
 
 def page_numbers(nexts: dict[Span, Span]) -> set[Span]:
     """Numbers after titles, that are aligned and do not decrease. `nexts` has each span's neighbour on its right."""
-    columns: list[list[Span]] = []
-    for title, number in nexts.items():
-        if PAGE_LABEL.fullmatch(number.text) and number.text != "x" and sum(map(str.isalpha, title.text)) > 2:
-            column = next((c for c in columns if abs(c[0].x1 - number.x1) < ALIGNED * number.size), None)
-            if column is None:
-                columns.append(column := [])
-            column.append(number)
+    numbers = [b for a, b in nexts.items() if PAGE_NUMBER.fullmatch(b.text) and b.text != "x" and WORD.search(a.text)]
+    columns = runs(sorted(numbers, key=lambda n: n.x1), lambda last, own: own.x1 - last.x1 < ALIGNED * own.size)
     found = set()
-    for column in columns:
+    for column in map(from_the_top, columns):
         pages = [int(number.text) if number.text.isdecimal() else 0 for number in column]
         rising = sum(a <= b for a, b in pairwise(pages)) >= RISING * (len(pages) - 1) and pages[0] < pages[-1]
         leading_titles = sum(n in nexts and nexts[n].x0 - n.x1 < 2 * n.size for n in column)

@@ -18,15 +18,19 @@ def is_long(span: Span) -> bool:
     return len(span.words) >= PROSE_WORDS and not span.text.endswith(("..", ". ."))
 
 
+def is_running(lines: Sequence[Span], share: float = RUNNING) -> bool:
+    """Whether this share of some lines, which stand one below another, go on from the line above."""
+    return len(lines) > 3 and sum(map(_goes_on, lines, lines[1:])) >= share * len(lines)
+
+
 def is_prose(lines: Sequence[Span]) -> bool:
     """For lines that stand one below another."""
     if len(lines) < 2:
         return False
-    running = sum(map(_goes_on, lines, lines[1:]))
-    if len(lines) > 3 and running >= RUNNING * len(lines):
+    if is_running(lines):
         return True
     # Capitals, and scripts without them, show running text only by how evenly its lines fill the width.
-    share, fewest = (FULL, 1) if running else (EVENLY_FULL, 3)
+    share, fewest = (FULL, 1) if any(map(_goes_on, lines, lines[1:])) else (EVENLY_FULL, 3)
     width = max([line.x1 for line in lines]) - min([line.x0 for line in lines])
     letters = PROSE_LETTERS if " " in lines[0].text or lines[0].text.isascii() else PROSE_LETTERS / 2
     full = sum([line.x1 - line.x0 > share * width and len(line.text) >= letters for line in lines])

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..content import BOLD, COLOURED, FIELD, ITALIC, MATH, MONOSPACE, PageContent
+from ..content import BOLD, COLOURED, FIELD, ITALIC, MATH, MONOSPACE, USUAL_SIZE, PageContent
 from ..geometry.rows import from_the_top
 
 # In font sizes.
@@ -20,7 +20,6 @@ SCRIPT_SIZE, FULL_SIZE = 0.85, 0.9  # one of those is smaller than the first, an
 
 LONGEST_INSERT = 8  # characters in a run that was drawn apart from the line that it stands in
 LARGEST_STEP = 2.2  # ratio of two sizes in one span; a drop capital stands alone
-USUAL_SIZE = 10.0  # of a page with no text
 
 _STYLE_BITS = np.array([BOLD, ITALIC, MONOSPACE, MATH, FIELD, COLOURED], np.uint8)
 

@@ -33,10 +33,9 @@ def read_page(file: OpenFile, number: int, settings: Settings) -> PageContent:
         content = _read_pdf_page(file, number, settings)
     elif isinstance(file, WordsFile):
         content = file.pages[number - 1]
-    elif isinstance(file, PopplerFile):
-        content = _read_picture(file, number, "pdfium rejects the file, so Poppler drew it", settings)
     else:
-        content = _read_picture(file, number, "the file is an image", settings)
+        why = "pdfium rejects the file, so Poppler drew it" if isinstance(file, PopplerFile) else "the file is an image"
+        content = _read_picture(file, number, why, settings)
     if len(content.texts) > settings.limits.words:
         raise ParseError(f"{len(content.texts):,} words is past the limit of {settings.limits.words:,} words on a page")
     if settings.layout is not None and content.source == "text-layer":
@@ -87,14 +86,12 @@ def _render(file: PdfFile | PopplerFile, number: int, dpi: float, grey: bool) ->
 def _read_picture(
     file: "PdfFile | PopplerFile | ImageFile", number: int, reason: str, settings: Settings, dpi: float = OCR_DPI
 ) -> PageContent:
-    size: tuple[float, float]
-    if not isinstance(file, PdfFile | PopplerFile):
-        image, size = file.image(number, MAX_PIXELS, grey=True)
+    if isinstance(file, PdfFile | PopplerFile):
+        size: tuple[float, float] = file.size(number)
+        image = None if settings.ocr == "off" else _render(file, number, dpi, grey=True)
     else:
-        size = file.size(number)
-        if settings.ocr != "off":
-            image = _render(file, number, dpi, grey=True)
-    if settings.ocr == "off":
+        image, size = file.image(number, MAX_PIXELS, grey=True)
+    if image is None or settings.ocr == "off":
         unread = f"{reason}, but OCR is off"
         width, height = size
         return PageContent(number=number, width=width, height=height, source="none", reason=unread, warnings=(unread,))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..content import PageContent
 from ..document import Box
-from ..geometry.boxes import area, overlap
+from ..geometry.boxes import shared_part
 from ..lines.spans import Span
 from . import thresholds as limit
 from .cells import fill_cells
@@ -47,7 +47,7 @@ def try_areas(page: PageContent, spans: list[Span], is_bare: bool = False) -> It
     taken: list[Box] = []
     for evidence in EVIDENCE:
         for box in _areas(evidence, frames, rulings, text, em):
-            if any(overlap(box, table) > limit.TAKEN * min(area(box), area(table)) for table in taken):
+            if any(shared_part(box, table) > limit.TAKEN for table in taken):
                 continue
             others = taken + [frame.box for frame in frames if is_another_table(frame, box, text)]
             for grid in fit_grids(box, evidence, rulings, text, others, em):

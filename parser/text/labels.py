@@ -19,7 +19,6 @@ CAPTION_START = re.compile(
 _MENTION = re.compile(r"\w+\.? ?[\w.-]*\d\w? [a-z]{2,}s ")
 CONTINUED = re.compile(any_of("continued"))
 NOTE = re.compile(rf"{any_of('note')}\s?[:.]|[*†‡]+ ?[^\W\d]")
-SOURCE_NOTE = re.compile(rf"{any_of('note')}\s?[:.]")
 
 LABELLED = re.compile(r"[^\d:]{1,40}:(?: |$)")
 SIGNING = re.compile(rf"/s/|\b{any_of('signature')}\b|^\(?{any_of('signer')}\)?(?::|$)")

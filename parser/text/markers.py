@@ -3,7 +3,8 @@
 import re
 
 TICK_BOXES = "☐☒☑"
-BULLETS = "•◦▪▫■□●○◆◇♦❖‣⁃∙·➢➤►▶▸✓✔➔→⇒☐☒☑█▮\uf020-\uf0ff"
+_SHAPES = "•◦▪▫■□●○◆◇◊♦❖‣⁃∙·➢➤►▶▸☐█▮\uf020-\uf0ff"  # the last are those of symbol fonts
+BULLETS = f"{_SHAPES}{TICK_BOXES}✓✔➔→⇒"
 ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _COUNTER = rf"(?:\d{{1,3}}|[A-Za-z]|(?i:{ROMAN}))"
 _ENUMERATOR = rf"\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\]"
@@ -18,11 +19,8 @@ SUBSECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? ")
 NUMBERED = re.compile(rf"{ENUMERATOR.pattern}|{_SECTION}(?= [^a-z\d])")
 NOTE_MARK = re.compile(r"[*∗†‡§¶¹²³⁴-⁹]|\(?\d{1,3}\)? ?[^\d\s.,%)]")
 # As a whole text.
-MARKER = re.compile(rf"(?:[{BULLETS}\ufffd]|[-–—*o§]|{_ENUMERATOR}|{_SECTION}|[A-Z]\d{{1,2}}\.?)$")
-SIGN_BULLET = re.compile(r"[•·▪■□●○◦‣►▶➢➤◆◊❖☐\ue000-\uf8ff]")
-CELL_MARKER = re.compile(
-    rf"{SIGN_BULLET.pattern}|[-–—*o†‡§]|[(\[]?(?:\d{{1,3}}|[A-Za-z]|[ivxIVX]{{1,5}})[.:)\]]|\d{{1,2}}(?:\.\d{{1,2}})+\.?"
-)
+MARKER = re.compile(rf"(?:[{BULLETS}\ufffd]|[-–—*o†‡§]|{_ENUMERATOR}|{_SECTION}|[A-Z]\d{{1,2}}\.?)$")
+SIGN_BULLET = re.compile(f"[{_SHAPES}]")  # in a table, a tick or an arrow is a value
 SECTION = re.compile(r"[A-Z\d]\d?(?:\.\d{1,2})*\.?")
 EQUATION_NUMBER = re.compile(r"\([A-Z]?\.?\d{1,3}(?:\.\d+)?[a-z]?\)")
 TYPED_RULE = re.compile(r"[-=─━═—+| ]{5,}|_{30,}")

@@ -27,8 +27,7 @@ OPERATOR = re.compile("[=<>≤≥≈≠±×−∑∏∫√∂∇∈∞→+^]")
 #: Those that a table of measurements has no use for.
 FORMULA_SIGN = re.compile(r"[=∑∏∫∂√∈→⇒←⎛-⎭\ufffd]")
 
-PAGE_LABEL = re.compile(rf"\d{{1,4}}|{ROMAN}")
-PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxlc]{1,7}|[A-Z\d]{1,2}-\d{1,3}")
+PAGE_NUMBER = re.compile(rf"\d{{1,4}}|{ROMAN}|[A-Z\d]{{1,2}}-\d{{1,3}}")
 PAGE_RANGES = re.compile(r"\d{1,4}(?:(?:[-–]|, )\d{1,4})*,?")
 PAGE_HEADING = re.compile(rf"{any_of('page')}(?![a-z])")
 #: A page's own number, with all that is printed around it.

@@ -128,3 +128,27 @@ def alive(processes):
             return False
 
     return [process for process in processes if running(process)]
+
+
+class FaultyLayout:
+    """Passed as the engine. The worker that unpickles it misbehaves in laying out a page that says "hang" or the like."""
+
+    name = "unused"
+
+    def __reduce__(self):
+        return _sabotage_layout, ()
+
+
+def _sabotage_layout():
+    from ernie_layout.parser import assemble
+
+    find_blocks = assemble.find_blocks
+
+    def faulty(upright, **options):
+        misbehave(upright.content.texts[0])
+        if upright.content.texts[0] == "slow":
+            time.sleep(0.1)
+        return find_blocks(upright, **options)
+
+    assemble.find_blocks = faulty
+    return FaultyLayout()

@@ -1,7 +1,8 @@
 """A file or page that hangs, crashes or exhausts memory fails alone."""
 
 import pytest
-from batch_tools import CountWords, FaultyEngine, outputs, statuses, write_pdf, write_scan
+from batch_tools import CountWords, FaultyEngine, FaultyLayout, outputs, statuses, write_pdf, write_scan
+from page_tools import Pdf
 
 from ernie_layout.parser import Document
 from ernie_layout.pipeline.batch import BatchError, InputError, run_batch
@@ -49,6 +50,32 @@ def test_bad_pages_cost_only_themselves_and_are_tried_again(tmp_path):
     assert [word.text for word in first.words + last.words] == ["legible", "legible"]
     assert "SIGSEGV" in crashed.error and "a bug" in raised.error and "timed out" in hung.error
     assert not list(tmp_path.glob("out/.ernie-layout/receipts/*/*"))
+
+
+def lay_out(folder, faults, **options):
+    pdf = Pdf()
+    for n, fault in enumerate(faults):
+        (pdf.page() if n else pdf).text(100, 300 + 20 * (n % 9), f"{fault} is what this page does")
+    (folder / "a.pdf").write_bytes(pdf.bytes())
+    (record,) = run_batch(folder, folder / "out", ocr=FaultyLayout(), **options).records
+    return record, Document.from_json((folder / "out/a.pdf.json").read_bytes()).pages
+
+
+def test_a_page_that_cannot_be_laid_out_keeps_its_words(tmp_path):
+    faults = ["none", "raise", "hang", "swell", "crash", "none"]
+    record, pages = lay_out(tmp_path, faults, page_timeout=2, max_memory_mb=400)
+    assert (record.status, record.failed_pages) == ("partial", (2, 3, 4, 5))
+    assert [page.blocks[0].text for page in pages] == [f"{fault} is what this page does" for fault in faults]
+    for page, cause in zip(pages[1:], ["a bug", "timed out", "out of memory", "SIGSEGV"], strict=False):
+        assert cause in page.error and "raster order" in page.error
+
+
+def test_any_number_of_pages_may_take_too_long_to_lay_out(tmp_path):
+    assert lay_out(tmp_path, ["hang"] * 4 + ["none"], page_timeout=1)[0].failed_pages == (1, 2, 3, 4)
+
+
+def test_the_page_timeout_is_not_a_timeout_for_the_layout_of_all_pages(tmp_path):
+    assert lay_out(tmp_path, ["slow"] * 30, page_timeout=1.5)[0].status == "done"
 
 
 def test_the_model_loads_once_and_parsing_stays_only_a_few_files_ahead(tmp_path):

@@ -157,3 +157,12 @@ def test_png_for_each_page(examples, tmp_path):
     with Image.open(tmp_path / "a-1.png") as picture:
         corner = picture.crop((title.x0 - 2, title.y0 - 2, title.x0 + 20, title.y0 + 2))
         assert (0xDC, 0x26, 0x26) in [colour for _, colour in corner.getcolors()]
+
+
+def test_the_viewer_says_why_a_block_has_its_role(tab, view, examples):
+    view(examples / "article.pdf")
+    head = tab.locator('.block[data-role="running_head"]').first
+    assert "repeats in this place" in head.get_attribute("title")
+    expect(tab.locator(".reasons")).to_have_count(0)
+    tab.check("#reasons")
+    expect(head.locator(".reasons")).to_contain_text("repeats in this place")

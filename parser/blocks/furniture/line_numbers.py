@@ -3,14 +3,14 @@
 from itertools import pairwise
 
 from ...geometry.rows import group_rows
-from ...lines.prose import PHRASE_WORDS
+from ...lines.prose import is_running
 from ...lines.spans import Span
 from ...lines.upright import Upright
 from ..block import Blocks, block_of, without_blocks
 
 FEWEST, MOST_DIGITS = 4, 5
 STEPS, REGULAR = (1, 2, 5, 10), 0.8  # between two numbers, and the share that keep to it
-RUNNING_SHARE = 0.3  # of the numbered lines that go on from the line before, unlike list items and table rows
+RUNNING = 0.3  # share of the numbered lines that go on from the line before, unlike list items and table rows
 FULL_PAGE = 20  # this many in a row, down most of the page, need no other evidence
 IN_MARGIN = 12  # one line in so many, such as a heading or a footer, may reach into the margin
 
@@ -39,5 +39,4 @@ def _counts_lines(margin: list[Span], upright: Upright) -> bool:
     if len(texts) > 1.6 * step * len(margin) or sum(map(len, texts)) > 2.2 * len(texts):
         return False  # numbered paragraphs, or the rows of a table
     fills_page = len(margin) >= FULL_PAGE and margin[-1].y1 - margin[0].y0 > 0.65 * upright.content.height
-    running = sum(row[0].text[0].islower() and len(row[0].words) >= PHRASE_WORDS for row in texts)
-    return (fills_page and sum(map(len, texts)) < 1.5 * len(texts)) or running >= RUNNING_SHARE * len(texts) > 0
+    return (fills_page and sum(map(len, texts)) < 1.5 * len(texts)) or is_running([row[0] for row in texts], RUNNING)

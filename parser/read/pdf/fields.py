@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 import pypdfium2.raw as raw
 
-from ...content import Floats
+from ...content import USUAL_SIZE, Floats
 from ...geometry.arrays import transform_boxes
 
 TICKED, UNTICKED = "☒", "☐"
-USUAL_SIZE = 10.0  # points, for fields that size their text themselves
 LETTER_WIDTH = 0.5  # in font sizes: a field stores no positions, so words are spread by their length
 
 _TICKS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)

@@ -1,13 +1,13 @@
 """A PDF page's rulings, fills, drawings and pictures, without rendering it."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
 from itertools import repeat
 
 import numpy as np
 import pypdfium2.raw as raw
 
 from ...content import Floats
-from ...geometry.arrays import transform_boxes
+from ...geometry.arrays import extents, transform_boxes
 from . import calls as pdfium
 
 # In points.
@@ -20,18 +20,12 @@ MOST_SHAPES = 3000  # past this many on a page, they are a map or a plot and are
 DEEPEST_FORM = 12
 NEARLY_WHITE = 250
 
-
-@dataclass(slots=True)
-class Graphics:
-    rulings: list[Floats] = field(default_factory=list)
-    fills: list[Floats] = field(default_factory=list)
-    fill_colours: list[Floats] = field(default_factory=list)
-    drawings: list[Floats] = field(default_factory=list)
-    pictures: list[Floats] = field(default_factory=list)
+#: Arrays of boxes under the names that PageContent has for them. A fill's colour is its fifth column.
+Graphics = defaultdict[str, list[Floats]]
 
 
 def read_graphics(page: int, to_display: Floats) -> Graphics:
-    graphics = Graphics()
+    graphics = Graphics(list)
     objects = list(map(pdfium.page_object, repeat(page), range(pdfium.page_object_count(page))))
     _collect(objects, to_display, graphics, 0)
     return graphics
@@ -48,9 +42,9 @@ def _collect(objects: list[int], affine: Floats, graphics: Graphics, depth: int)
         _collect_paths(paths, affine, graphics)
     if images := of_kind(raw.FPDF_PAGEOBJ_IMAGE):
         boxes = transform_boxes(_clipped_bounds(images), affine)
-        thin = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) <= THIN
-        graphics.rulings.append(boxes[thin])
-        graphics.pictures.append(boxes[~thin])
+        thin = extents(boxes).min(axis=1) <= THIN
+        graphics["rulings"].append(boxes[thin])
+        graphics["pictures"].append(boxes[~thin])
     for form in of_kind(raw.FPDF_PAGEOBJ_FORM) if depth < DEEPEST_FORM else ():
         inner = list(map(pdfium.form_object, repeat(form), range(pdfium.form_object_count(form))))
         matrix = pdfium.object_matrices.of([form]).reshape(3, 2).T
@@ -75,19 +69,19 @@ def _collect_paths(paths: list[int], affine: Floats, graphics: Graphics) -> None
     modes = pdfium.draw_modes.of(paths) > 0
     filled = modes[:, 0] & _shows(pdfium.fill_colours.of(paths))
     stroked = modes[:, 1] & _shows(pdfium.stroke_colours.of(paths)) if modes[:, 1].any() else modes[:, 1]
-    extents = boxes[:, 2:] - boxes[:, :2]
+    narrow, long = np.sort(extents(boxes), axis=1).T
     counts = np.array(list(map(pdfium.segment_count, paths)))
     visible = (filled | stroked) & (counts > 1)
-    thin = (counts > 1) & (extents.min(axis=1) <= THIN) & ((counts <= 6) | (extents.max(axis=1) > 4 * SPECK))
-    graphics.rulings.append(boxes[thin & visible])
-    graphics.rulings.append(_painted_over(boxes, thin & ~visible & modes.any(axis=1), filled & ~thin))
+    thin = (counts > 1) & (narrow <= THIN) & ((counts <= 6) | (long > 4 * SPECK))
+    graphics["rulings"].append(boxes[thin & visible])
+    graphics["rulings"].append(_painted_over(boxes, thin & ~visible & modes.any(axis=1), filled & ~thin))
     rest = visible & ~thin
-    simple = rest & (counts <= MOST_SEGMENTS) & (extents.max(axis=1) > SPECK)
+    simple = rest & (counts <= MOST_SEGMENTS) & (long > SPECK)
     if 0 < simple.sum() <= MOST_SHAPES:
         chosen = simple.nonzero()[0]
         handles = [paths[n] for n in chosen.tolist()]
         rest[chosen[_take_apart(handles, counts[chosen], stroked[chosen], filled[chosen], affine, graphics)]] = False
-    graphics.drawings.append(boxes[rest])
+    graphics["drawings"].append(boxes[rest])
 
 
 def _painted_over(boxes: Floats, white: np.ndarray, shaded: np.ndarray) -> Floats:
@@ -128,14 +122,13 @@ def _take_apart(
     square[owners[1:][crooked]] = False
     sides = ~starts[1:] & (square & stroked)[owners[1:]] & (steps.max(axis=1) > STRAIGHT)
     ends = points[:-1][sides], points[1:][sides]
-    graphics.rulings.append(np.hstack([np.minimum(*ends) - 0.25, np.maximum(*ends) + 0.25]))
+    graphics["rulings"].append(np.hstack([np.minimum(*ends) - 0.25, np.maximum(*ends) + 0.25]))
     firsts = starts.nonzero()[0]
     outlines = np.hstack([np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)])
     painted = (square & filled)[owners[firsts]] & (np.diff(firsts, append=len(points)) > 2)
     outlines = outlines[painted]
-    thin = (outlines[:, 2:] - outlines[:, :2]).min(axis=1) <= THIN
-    graphics.rulings.append(outlines[thin])
-    graphics.fills.append(outlines[~thin])
+    thin = extents(outlines).min(axis=1) <= THIN
+    graphics["rulings"].append(outlines[thin])
     colours = pdfium.fill_colours.of([paths[n] for n in owners[firsts][painted][~thin].tolist()])
-    graphics.fill_colours.append(colours @ (0x10000, 0x100, 1, 0))
+    graphics["fills"].append(np.c_[outlines[~thin], colours @ (0x10000, 0x100, 1, 0)])
     return square

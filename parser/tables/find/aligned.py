@@ -10,7 +10,7 @@ from ...geometry.gutters import narrowed
 from ...geometry.rows import group_rows, left_edge
 from ...lines.prose import is_long
 from ...lines.spans import Span
-from ...text.markers import CELL_MARKER
+from ...text.markers import MARKER
 from ...text.numbers import NUMBER
 from .. import thresholds as limit
 
@@ -50,7 +50,7 @@ def find_aligned(spans: list[Span], em: float) -> list[Box]:
 def _may_be_cells(left: Span, right: Span) -> bool:
     if is_long(right) or is_long(left):
         return NUMBER.fullmatch(right.text) is not None
-    if len(left.text) < 8 and CELL_MARKER.fullmatch(left.text):
+    if len(left.text) < 8 and MARKER.fullmatch(left.text):
         return NUMBER.fullmatch(right.text) is not None
     return True
 

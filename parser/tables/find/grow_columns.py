@@ -7,7 +7,7 @@ from ...document import Box
 from ...geometry.boxes import holds
 from ...geometry.gutters import group_columns
 from ...geometry.rows import SAME_ROW, group_rows
-from ...lines.prose import is_long
+from ...lines.prose import is_long, is_prose
 from ...lines.spans import Span
 from ...text.labels import CAPTION_START
 from ...text.numbers import NUMBER
@@ -67,13 +67,10 @@ def _is_level(span: Span, ys: list[float], em: float) -> bool:
 
 
 def _runs_on(column: list[Span], rest: list[Span], box: Box, text: PageText, em: float) -> bool:
-    """Whether these are lines of the page's next column, or the numbers in its margin."""
+    """Whether these are lines of the page's next column."""
     x0, x1, reach = column[0].x0, max([span.x1 for span in column]), limit.ROW_GAP * em
     beyond = text.touching((x0, box.y0 - reach, x1, box.y0)) + text.touching((x0, box.y1, x1, box.y1 + reach))
     sequel = [span for span in beyond if span.x0 > x0 - 2 * em and span.x1 < x1 + 2 * em]
-    if all(_is_line_number(span) for span in column):
-        numbers = sorted(int(span.text) for span in column + sequel if _is_line_number(span))
-        return len(numbers) > len(column) + 3 and numbers[-1] - numbers[0] == len(numbers) - 1
     lines = group_rows(sorted(column, key=lambda span: span.y1))
     full = sum(sum([len(f.words) for f in line]) > 4 and line[-1].x1 - line[0].x0 > 0.7 * (x1 - x0) for line in lines)
     if full < 0.4 * len(lines):
@@ -86,8 +83,4 @@ def _runs_on(column: list[Span], rest: list[Span], box: Box, text: PageText, em:
         return False
     if sum(len(span.words) > 4 for span in sequel) > 1:
         return True
-    return not in_step and full > 0.6 * len(lines) and 3 * sum(line[0].text[0].islower() for line in lines) > len(lines)
-
-
-def _is_line_number(span: Span) -> bool:
-    return span.text.isdecimal() and len(span.text) < 5
+    return not in_step and is_prose([line[0] for line in lines])

@@ -9,7 +9,7 @@ from ...geometry.boxes import holds, union
 from ...geometry.rows import SAME_ROW
 from ...lines.prose import is_long
 from ...text.labels import CAPTION_START, NOTE
-from ...text.markers import CELL_MARKER
+from ...text.markers import MARKER
 from ...text.numbers import YEAR
 from .. import thresholds as limit
 from ..grid.grid import Grid
@@ -65,7 +65,7 @@ def _passes_rule(grid: Grid, line: Line, side: int) -> bool:
         return False
     if side > 0:
         return line[-1].is_number and lines[-1][-1].is_number
-    if len(line) == 2 and not holds_data(lines[0]) and CELL_MARKER.fullmatch(line[0].text):
+    if len(line) == 2 and not holds_data(lines[0]) and MARKER.fullmatch(line[0].text):
         return False
     if is_bold(line) and not lines[0][-1].is_bold:
         return True
@@ -121,7 +121,7 @@ def _fits(grid: Grid, line: Line, side: int) -> bool:
     wide = [phrase for phrase in line if _spread(grid, phrase) > 1]
     if any(is_long(phrase) and (side > 0 or phrase.x0 < columns.rights[0]) for phrase in wide):
         return False
-    if len(line) == 2 and CELL_MARKER.fullmatch(line[0].text) and not line[1].is_number and len(columns) > 2:
+    if len(line) == 2 and MARKER.fullmatch(line[0].text) and not line[1].is_number and len(columns) > 2:
         return False
     xs = [border.x for border in columns.borders]
     if len({bisect_left(xs, phrase.x) for phrase in line}) < max(2, len(line) * 0.6):

@@ -8,13 +8,13 @@ from ...document import Box
 from ...geometry.boxes import area, overlap, union
 from ...geometry.gutters import group_columns
 from ...geometry.rows import group_rows
-from ...lines.prose import is_long
+from ...lines.prose import is_long, is_running
 from ...lines.spans import Span
 from ...text.labels import CAPTION_START, NOTE
 from ...text.numbers import QUANTITY
 from .. import thresholds as limit
 from ..page_text import PageText
-from ..rulings import Rulings
+from ..rulings import Ruling, Rulings
 
 
 class Frame(NamedTuple):
@@ -48,15 +48,15 @@ def _networks(rulings: Rulings, em: float) -> list[Frame]:
         near = range(bisect_left(horizontal, (top - touch,)), bisect_left(horizontal, (bottom + touch,)))
         met = [n for n in near if horizontal[n].start - touch < x < horizontal[n].end + touch]
         if met:
-            anchors.append((met[0], x, top, bottom))
+            anchors.append((met[0], Ruling(x, top, bottom)))
             first = root(met[0])
             for n in met[1:]:
                 parents[root(n)] = first
-    groups: dict[int, tuple[list[tuple[float, float, float]], list[tuple[float, float, float]]]] = {}
+    groups: dict[int, Rulings] = {}
     for n, ruling in enumerate(horizontal):
-        groups.setdefault(root(n), ([], []))[0].append(ruling)
-    for n, x, top, bottom in anchors:
-        groups[root(n)][1].append((x, top, bottom))
+        groups.setdefault(root(n), Rulings([], [])).horizontal.append(ruling)
+    for n, ruling in anchors:
+        groups[root(n)].vertical.append(ruling)
     frames = []
     for rules, walls in groups.values():
         x0, x1 = min([rule[1] for rule in rules]), max([rule[2] for rule in rules])
@@ -112,7 +112,7 @@ def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
         return False
     if bottom - ys[-1] > limit.ROW_GAP * em or any(b - a > 2 * limit.ROW_GAP * em for a, b in pairwise(ys)):
         return False
-    if NOTE.match(rows[0][0].text) or any(_is_caption(row) for row in rows):
+    if NOTE.match(rows[0][0].text) or any(len(row) < 3 and CAPTION_START.match(row[0].text) for row in rows):
         return False
     if upper.lattice and lower.lattice and (2 * divided <= len(rows) or bottom - top > (2 * len(rows) + 1) * em):
         return False
@@ -135,22 +135,15 @@ def _heads(heading: Span, column: list[Span], em: float) -> bool:
     return abs(heading.x0 - x0) < em / 4 or abs(heading.x0 + heading.x1 - x0 - x1) < limit.CENTRED * em
 
 
-def _is_caption(row: list[Span]) -> bool:
-    return len(row) < 3 and CAPTION_START.match(row[0].text) is not None
-
-
 def _hang_beside_a_stub(rows: list[list[Span]], left: float, em: float) -> bool:
     return all(len(row) > 1 or row[0].x0 > left + 4 * em or not is_long(row[0]) for row in rows)
 
 
 def _is_running_text(rows: list[list[Span]]) -> bool:
     """Whether sentences run on from line to line at both sides, as in the columns of a page."""
-    sides = [[row[side] for row in rows] for side in (0, -1)]
-    left = min(span.x0 for span in sides[0])
-    sides[0] = [span for span in sides[0] if span.x0 < left + 3 * span.size]
-    return len(sides[0]) > 3 and all(
-        sum(len(f.words) > 3 and f.text[0].islower() for f in side) > 0.4 * len(side) for side in sides
-    )
+    left = min(row[0].x0 for row in rows)
+    sides = [row[0] for row in rows if row[0].x0 < left + 3 * row[0].size], [row[-1] for row in rows]
+    return all(map(is_running, sides))
 
 
 def is_another_table(frame: Frame, box: Box, text: PageText) -> bool:

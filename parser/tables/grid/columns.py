@@ -5,6 +5,7 @@ from bisect import bisect_left
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...geometry.rows import runs
 from .. import thresholds as limit
 from ..page_text import PageText
 from ..phrases import Line, Phrase
@@ -63,12 +64,8 @@ def _join_within_columns(line: Line) -> Line:
 def _drawn_borders(lines: list[Line], vertical: list[Ruling], em: float) -> list[Border]:
     left, right = min(line[0].x1 for line in lines), max(line[-1].x0 for line in lines)
     top, bottom = lines[0][0].y, lines[-1][0].y
-    groups: list[list[Ruling]] = []
-    for ruling in vertical:
-        if left - em / 2 < ruling.at < right + em / 2 and ruling.start < bottom and ruling.end > top:
-            if not groups or ruling.at - groups[-1][0].at >= limit.SAME_BORDER * em:
-                groups.append([])
-            groups[-1].append(ruling)
+    inner = [r for r in vertical if left - em / 2 < r.at < right + em / 2 and r.start < bottom and r.end > top]
+    groups = runs(inner, lambda last, ruling: ruling.at - last.at < limit.SAME_BORDER * em)
     return [Border(max(group, key=lambda ruling: ruling.end - ruling.start).at, tuple(group)) for group in groups]
 
 

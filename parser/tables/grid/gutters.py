@@ -7,7 +7,7 @@ import numpy as np
 
 from ...content import Floats
 from ...geometry.rows import left_edge
-from ...text.markers import CELL_MARKER
+from ...text.markers import MARKER
 from .. import thresholds as limit
 from ..phrases import Line, Phrase
 
@@ -89,7 +89,7 @@ def _parts_a_ruled_column(gaps: list[Pair], crossing: float, walls: list[float],
     """Where the author drew the columns, justified text and lists leave gaps that mean nothing."""
     if len(gaps) < 2 or 2 * crossing > len(gaps) + 2:
         return False
-    if 2 * sum(bool(CELL_MARKER.fullmatch(left.text)) and not right.is_number for left, right, _ in gaps) > len(gaps):
+    if 2 * sum(bool(MARKER.fullmatch(left.text)) and not right.is_number for left, right, _ in gaps) > len(gaps):
         return False
     column = bisect_left(walls, x)
     inside = sum(any(bisect_left(walls, phrase.x) == column for phrase in line) for line in lines)

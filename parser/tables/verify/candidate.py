@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from ...text.labels import names_a_table
-from ...text.markers import CELL_MARKER
+from ...text.markers import MARKER
 from ...text.numbers import QUANTITY
 from .. import thresholds as limit
 from ..detector import is_detected
@@ -93,7 +93,7 @@ class Candidate:
     def markers(self) -> list[bool]:
         """For each column, whether it holds the bullets or numbers of a list."""
         return [
-            share([len(text) < 3 or bool(CELL_MARKER.fullmatch(text)) for text in column]) > 0.7
+            share([len(text) < 3 or bool(MARKER.fullmatch(text)) for text in column]) > 0.7
             and not (n > 0 and self.numeric[n] and (n + 1 == len(self.columns) or self.numeric[n + 1]))
             for n, column in enumerate(self.columns)
         ]

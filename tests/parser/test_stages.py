@@ -1,0 +1,84 @@
+"""The layout stages as a whole: golden pages, reasons, pages that fail, and inputs that stay as they were."""
+
+import pickle
+
+import pytest
+from golden_pages import FOLDER, PAGES, article, outline_of, report
+from msgspec.structs import replace
+
+from ernie_layout.parser import Document, assemble, parse, records
+from ernie_layout.parser.api import build
+from ernie_layout.parser.blocks.body import body_type
+from ernie_layout.parser.blocks.furniture import running_heads
+from ernie_layout.parser.blocks.page import find_blocks
+from ernie_layout.parser.interop import model_inputs
+from ernie_layout.parser.lines.upright import split_by_direction
+from ernie_layout.parser.order import continuation
+from ernie_layout.parser.read.source import read_pages
+from ernie_layout.parser.settings import Settings
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_golden_page_keeps_its_order_and_roles(name):
+    assert outline_of(name) == (FOLDER / f"{name}.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_block_names_the_rule_for_its_role_and_explaining_changes_nothing_else(name):
+    pdf = PAGES[name]().bytes()
+    plain, explained = parse(pdf), parse(pdf, explain=True)
+    assert all(any(reason.startswith(f"{b.role}: ") for reason in b.reasons) for b in explained.blocks)
+    assert tuple(replace(block, reasons=()) for block in explained.blocks) == plain.blocks
+    assert "reasons" not in plain.to_json()
+    assert Document.from_json(explained.to_json()) == explained
+
+
+def test_reasons_say_what_cut_joined_and_continued_a_block():
+    reasons = {reason for block in article().parse(explain=True).blocks for reason in block.reasons}
+    assert "running_head: it repeats in this place on 2 of the pages nearby" in reasons
+    assert {"cut", "joined", "continues"} <= {reason.partition(":")[0] for reason in reasons}
+    (table,) = (block for block in report().parse(explain=True).blocks if block.table)
+    assert table.reasons == ("table: it lies between rules of one width",)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_stages_leave_their_input_alone(name):
+    contents = list(read_pages(PAGES[name]().bytes(), Settings()))
+    uprights = [split_by_direction(content)[0] for content in contents]
+    before = pickle.dumps([contents, [upright.spans for upright in uprights]])
+    for upright in uprights:
+        find_blocks(upright, body_type(uprights), explain=True)
+    assert build(contents) == build(contents)
+    assert pickle.dumps([contents, [upright.spans for upright in uprights]]) == before
+
+
+@pytest.mark.parametrize(
+    ("module", "stage", "page_of"),
+    [
+        (assemble, "split_by_direction", lambda content: content),
+        (running_heads, "_outer_rows", lambda upright: upright.content),
+        (assemble, "find_blocks", lambda upright: upright.content),
+        (continuation, "_parts_together", lambda blocks: blocks[0].upright.content),
+        (records, "_page", lambda content: content),
+    ],
+)
+def test_an_error_in_any_stage_costs_one_page_its_order(monkeypatch, module, stage, page_of):
+    pdf, sound = article().bytes(), getattr(module, stage)
+    whole = parse(pdf)
+
+    def faulty(first, *rest, **options):
+        if page_of(first).number == 2:
+            raise IndexError("a bug")
+        return sound(first, *rest, **options)
+
+    monkeypatch.setattr(module, stage, faulty)
+    document = parse(pdf)
+    first, bad, last = document.pages
+    assert "IndexError: a bug" in bad.error and first.error is last.error is None
+    assert sorted(word.index for word in bad.words) == list(range(len(whole.pages[1].words)))
+    assert [word.box.y0 for word in bad.words] == sorted(word.box.y0 for word in bad.words)
+    for page, expected in (first, whole.pages[0]), (last, whole.pages[2]):
+        assert [(b.role, len(b.words)) for b in page.blocks] == [(b.role, len(b.words)) for b in expected.blocks]
+    assert [block.id for block in document.blocks] == list(range(len(document.blocks)))
+    assert all(edge.source < edge.target < len(document.blocks) for edge in document.edges)
+    assert [len(inputs.words) for inputs in model_inputs(pdf)] == [len(page.words) for page in whole.pages]
