@@ -18,7 +18,7 @@ from .order.reorder import reordered_blocks
 from .tables.table import LayoutTable
 from .text.direction import logical_order
 from .text.hyphens import Joiner, joins_within_line
-from .text.scripts import FIRST_SPECIAL, RIGHT_TO_LEFT
+from .text.scripts import RIGHT_TO_LEFT, UNSPACED, non_ascii
 
 DECIMALS = 2
 UNWRAPPED = ("figure", "code", "formula", "hidden", "line_number")  # roles whose lines do not go on in the next
@@ -50,15 +50,14 @@ def build_document(contents: ByPage[PageContent], laid_out: Pages, each: EachPag
 
 def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequels: Sequels, explain: bool) -> Page:
     first_block, first_line = ids
-    text = "".join(content.texts)
-    is_plain = text.isascii() or max(text) < FIRST_SPECIAL
-    has_backward = not is_plain and RIGHT_TO_LEFT.search(text) is not None
+    text = non_ascii(content.texts)
+    has_backward = RIGHT_TO_LEFT.search(text) is not None
     rows = [_rows(block, content.texts, has_backward) for block in blocks]
     lengths = [len(row) for own in rows for row in own]
     order = list(chain.from_iterable(chain.from_iterable(rows)))
     texts = [content.texts[index] for index in order]
     joins: list[Join] = ["space"] * len(texts)
-    if not is_plain:
+    if has_backward or UNSPACED.search(text):
         joins = [join for own in rows for row in own for join in joins_within_line([content.texts[n] for n in row])]
     for n, following in _line_ends(blocks, rows, texts, sequels):
         joins[n] = joiner.across_lines(texts[n], following)

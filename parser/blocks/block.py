@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ..document import Box, Role
-from ..geometry.boxes import union
+from ..geometry.boxes import corners, union
 from ..isolation import ByPage
 from ..lines.spans import Span
 from ..lines.upright import Upright
@@ -76,7 +76,7 @@ Pages = ByPage[Blocks]
 def block_of(upright: Upright, lines: Sequence[Span], **fields: Any) -> LayoutBlock:
     """It has the type of its longest line."""
     if len(lines) == 1:
-        main, box, style = lines[0], (lines[0].x0, lines[0].y0, lines[0].x1, lines[0].y1), lines[0].style
+        main, box, style = lines[0], corners(lines[0]), lines[0].style
     else:
         main, box = max(lines, key=lambda line: len(line.text)), union(lines)
         style = reduce(int.__and__, [line.style for line in lines])

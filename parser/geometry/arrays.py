@@ -64,9 +64,9 @@ def rotation(degrees: float) -> Floats:
 
 def transform_boxes(boxes: Floats, affine: Floats) -> Floats:
     """The upright boxes around `boxes` after the map."""
-    middles = centres(boxes) @ affine[:, :2].T + affine[:, 2]
-    reach = np.abs(extents(boxes)) / 2 @ np.abs(affine[:, :2]).T
-    return np.concatenate([middles - reach, middles + reach], axis=1)
+    low, high = boxes.T[:2], boxes.T[2:]
+    middles, reach = affine[:, :2] @ ((low + high) / 2) + affine[:, 2:], abs(affine[:, :2]) @ (abs(high - low) / 2)
+    return np.concatenate([middles - reach, middles + reach]).T
 
 
 def moved_page(page: PageContent, move: Callable[[Floats], Floats]) -> PageContent:

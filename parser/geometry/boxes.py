@@ -1,6 +1,7 @@
 """Sums on single boxes. `arrays` has those on many at once."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Protocol
 
 from ..document import Box
@@ -19,8 +20,11 @@ class Shape(Protocol):
     def y1(self) -> float: ...
 
 
+corners = attrgetter("x0", "y0", "x1", "y1")
+
+
 def union(shapes: Iterable[Shape]) -> Box:
-    x0, y0, x1, y1 = zip(*[(shape.x0, shape.y0, shape.x1, shape.y1) for shape in shapes], strict=True)
+    x0, y0, x1, y1 = zip(*map(corners, shapes), strict=True)
     return Box(min(x0), min(y0), max(x1), max(y1))
 
 

@@ -9,7 +9,7 @@ from typing import Generic
 from .rows import S
 
 FEW = 300  # shapes, among which a whole band of the page is searched as quickly
-STRIP = 24  # usual heights of a shape
+STRIP = 18  # usual heights of a shape
 
 
 class Neighbours(Generic[S]):

@@ -13,10 +13,8 @@ LARGEST_FOR_WORDS, GAIN_FOR_WORDS = 5.0, 1.15
 def find_skew(xs: Floats, ys: Floats, largest: float, gain: float) -> float:
     """The clockwise angle, up to `largest` degrees, at which points fall into the sharpest rows about one unit high.
 
-    It is 0 unless they are `gain` times sharper there than when level.
+    It is 0 unless they are `gain` times sharper there than when level. No point may fall above y = 0 as they turn.
     """
-    xs = xs - xs.mean()
-    ys = ys - ys.min() + np.ptp(xs)
 
     def sharpness(angle: float, bins_per_unit: float, stride: int = 1) -> float:
         heights = (ys[::stride] - xs[::stride] * np.tan(np.radians(angle))) * bins_per_unit
@@ -37,4 +35,6 @@ def slope_of_words(boxes: Floats) -> float:
         return 0.0
     height = max(float(np.median(extents(boxes)[:, 1])), np.ptp(boxes) / 5000, 1e-9)
     xs, ys = centres(boxes).T / (BLUR * height)
-    return float(np.tan(np.radians(find_skew(xs, ys, LARGEST_FOR_WORDS, GAIN_FOR_WORDS))))
+    return float(
+        np.tan(np.radians(find_skew(xs - xs.mean(), ys - ys.min() + np.ptp(xs), LARGEST_FOR_WORDS, GAIN_FOR_WORDS)))
+    )

@@ -1,5 +1,9 @@
 """Spans into lines: a wide gap is a stretched space or a tab, unless it runs on down the page as a gutter."""
 
+from collections import defaultdict
+from itertools import accumulate
+from statistics import median_high
+
 from ..content import FIELD
 from ..geometry.gutters import narrowed
 from ..geometry.neighbours import Neighbours
@@ -27,17 +31,22 @@ NEARBY = 40  # spans, among which a column's margin shows
 
 def right_neighbours(spans: list[Span]) -> dict[int, int]:
     """For each span that has one, the next span on its row. Spans are sorted from the top."""
+    band = max(median_high([span.size for span in spans]), (spans[-1].y1 - spans[0].y0) / len(spans)) if spans else 1
+    seen: dict[int, list[int]] = defaultdict(list)  # by band of the page, from the right
     neighbours: dict[int, int] = {}
-    for i, one in enumerate(spans):
-        for j in range(i + 1, len(spans)):
-            other = spans[j]
-            if other.y0 + other.y1 > 2 * one.y1 + 0.2 * one.size:
-                break
-            if on_one_row(one, other):
-                left, right = (i, j) if one.x0 <= other.x0 else (j, i)
-                if left not in neighbours or spans[right].x0 < spans[neighbours[left]].x0:
-                    neighbours[left] = right
-    return neighbours
+    reaches = accumulate([2 * span.y1 + 0.2 * span.size for span in spans[:-1]], max)
+    level = [n for n, reach in enumerate(reaches, 1) if spans[n].y0 + spans[n].y1 <= reach]
+    for n in sorted({*level, *[n - 1 for n in level]}, key=lambda n: (spans[n].x0, n), reverse=True):
+        one = spans[n]
+        for row in range(int(one.y0 // band), int(one.y1 // band) + 1):
+            for m in reversed(seen[row]):
+                upper, lower = (one, spans[m]) if n < m else (spans[m], one)
+                if lower.y0 + lower.y1 <= 2 * upper.y1 + 0.2 * upper.size and on_one_row(upper, lower):
+                    if n not in neighbours or (spans[m].x0, m) < (spans[neighbours[n]].x0, neighbours[n]):
+                        neighbours[n] = m
+                    break
+            seen[row].append(n)
+    return dict(sorted(neighbours.items()))
 
 
 def join_lines(spans: list[Span]) -> tuple[list[Span], set[Span]]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..content import HIDDEN, Floats, Indices, PageContent
 from ..geometry.arrays import as_array, centres, moved_page, rotation, transform_boxes
-from ..text.scripts import RIGHT_TO_LEFT, UNSPACED
+from ..text.scripts import RIGHT_TO_LEFT, UNSPACED, non_ascii
 from .bare_boxes import with_sizes
 from .justified import join_stretched
 from .spans import Span, find_spans, usual_size
@@ -72,7 +72,7 @@ def split_by_direction(content: PageContent) -> list[Upright]:
 
 def _with_vertical_writing(page: PageContent) -> PageContent:
     """Upright characters that are drawn one below another read like a line that is turned a quarter."""
-    if (text := "".join(page.texts)).isascii() or not UNSPACED.search(text):
+    if not UNSPACED.search(non_ascii(page.texts)):
         return page
     assert page.sizes is not None
     single = np.array([len(text) == 1 and UNSPACED.match(text) is not None for text in page.texts])
@@ -91,8 +91,8 @@ def _with_vertical_writing(page: PageContent) -> PageContent:
 
 def _upright(kind: Kind, page: PageContent, words: Indices, angle: float, is_bare: bool) -> Upright:
     own = page if len(words) == len(page.texts) else page.select(words)
-    text = "".join(own.texts)
-    is_mirrored = not text.isascii() and 2 * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
+    backward = len(RIGHT_TO_LEFT.findall(non_ascii(own.texts)))
+    is_mirrored = backward > 0 and 2 * backward > sum(map(str.isalpha, "".join(own.texts)))
     to_page = None
     if angle or is_mirrored:
         turn = rotation(angle).T * [[-1 if is_mirrored else 1], [1]]

@@ -92,7 +92,8 @@ def _skew(ink: Mask) -> float:
         return 0.0
     step = -(-len(x) // MOST_POINTS)
     # Without a little noise, the pixel grid itself would make level look sharpest.
-    return find_skew(x[::step] * 1.0, y[::step] + np.random.default_rng(0).random(len(y[::step])), LARGEST_SKEW, GAIN)
+    ys = y[::step] + np.random.default_rng(0).random(len(y[::step])) + ink.shape[1]
+    return find_skew(x[::step] - x.mean(), ys, LARGEST_SKEW, GAIN)
 
 
 def _letter_height(ink: Mask, skew: float) -> float:

@@ -10,8 +10,7 @@ LOOSE_TOUCH = 0.35
 def bands_of(region: Blocks, loosely: bool = False) -> list[Blocks]:
     """From the top. Loosely, single lines that overlap in a staircase do not chain into one band."""
     bands: list[Blocks] = []
-    bottom = float("-inf")
-    share = LOOSE_TOUCH if loosely else TOUCH
+    bottom, share = float("-inf"), LOOSE_TOUCH if loosely else TOUCH
     for block in sorted(region, key=lambda block: (block.y0 + share * block.size, block.x0)):
         slack = share * block.size
         if block.y0 + slack > bottom:

@@ -81,7 +81,7 @@ def _next_on_rows(items: Items, size: float) -> dict[LayoutBlock, LayoutBlock]:
         if label.is_prose or label.role not in ("text", "list_item", "formula"):
             continue
         best, top, bottom = None, label.lines[0].y0 - STAGGER * size, label.lines[-1].y1 + STAGGER * size
-        for other in items.within(label.x0, top, label.x1 + 2 * FAR * size, bottom):
+        for other in items.within(label.x0, top, label.x1 + FAR * size, bottom):
             gap = (other.x0 - label.x1) / size
             if gap > -1 and other.x0 > label.x0:
                 offset = min([abs(line.y0 + line.y1 - 2 * _middle(other)) for line in label.lines]) / (2 * size)

@@ -1,6 +1,7 @@
 """Whether a PDF page's text layer will do. This runs for every page, so it looks at a sample and renders nothing."""
 
 from collections import Counter
+from string import ascii_letters
 from typing import NamedTuple
 
 import numpy as np
@@ -25,21 +26,10 @@ _MARKS = b"!\"#$%&'*+/:;<=>?@"
 MOST_MARKS, FEWEST_KINDS_OF_MARK = 0.35, 3
 
 
-def _byte_classes() -> bytes:
-    classes = bytearray(b" " * 256)
-    members = {
-        "c": bytes(range(65, 91)) + bytes(range(97, 123)),
-        "v": b"aeiouyAEIOUY",
-        "a": bytes(range(0xC0, 0x100)),
-        "s": bytes(range(1, 32)) + bytes(range(0x7F, 0xA0)) + b"!\"#&'@\\^`~;?",
-    }
-    for name, codes in members.items():
-        for code in codes:
-            classes[code] = ord(name)
-    return bytes(classes)
-
-
-_CLASSES = _byte_classes()
+_SIGNS = bytes([*range(1, 32), *range(0x7F, 0xA0)]) + b"!\"#&'@\\^`~;?"
+_MEMBERS = {"v": b"aeiouyAEIOUY", "c": ascii_letters.encode(), "a": bytes(range(0xC0, 0x100)), "s": _SIGNS}
+#: For each byte: a vowel, a consonant, an accented letter, a sign, or none of them.
+_CLASSES = "".join(next((name for name, own in _MEMBERS.items() if code in own), " ") for code in range(256)).encode()
 
 
 class Doubt(NamedTuple):

@@ -32,5 +32,9 @@ def names_a_table(text: str) -> bool:
     return bool((caption := CAPTION_START.match(text)) and caption["table"] and not _MENTION.match(text))
 
 
+def opens_caption_or_note(text: str) -> bool:
+    return bool(CAPTION_START.match(text) or NOTE.match(text))
+
+
 def is_label(text: str) -> bool:
     return text[-1] in ":：#?"

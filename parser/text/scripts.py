@@ -1,12 +1,16 @@
 """Facts about writing systems."""
 
 import re
+from itertools import filterfalse
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 #: Scripts that put no space between words, with their punctuation.
 UNSPACED = re.compile("[\u2e80-\u2fdf\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003134f]")
-#: Neither kind has a character below this one.
-FIRST_SPECIAL = "\u0590"
+
+
+def non_ascii(words: list[str]) -> str:
+    """The few words of most pages in which another script is worth looking for."""
+    return "".join(filterfalse(str.isascii, words))
 
 
 def is_unspaced(before: str, after: str) -> bool:

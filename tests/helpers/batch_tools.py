@@ -131,7 +131,7 @@ def alive(processes):
 
 
 class FaultyLayout:
-    """Passed as the engine. The worker that unpickles it misbehaves in laying out a page that says "hang" or the like."""
+    """Passed as the engine. The worker that unpickles it misbehaves in laying out a page that names a fault."""
 
     name = "unused"
 

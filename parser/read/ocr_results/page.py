@@ -56,19 +56,10 @@ class OcrPage:
         width, height = self.size or _size_around(boxes)
         if not (0 < width < np.inf and 0 < height < np.inf):
             raise ValueError(f"a page cannot measure {width} × {height}")
-        content = PageContent(
-            number=number,
-            width=float(width),
-            height=float(height),
-            texts=self.texts,
-            boxes=boxes,
-            confidences=None if None in self.confidences else np.array(self.confidences, dtype=float),
-            rulings=as_array(self.rulings),
-            pictures=as_array(self.pictures),
-            regions=tuple(self.regions),
-            source=self.engine,
-            reason="the words were supplied",
-        )
+        content = PageContent(number=number, width=float(width), height=float(height), texts=self.texts, boxes=boxes)
+        content.source, content.reason, content.regions = self.engine, "the words were supplied", tuple(self.regions)
+        content.rulings, content.pictures = as_array(self.rulings), as_array(self.pictures)
+        content.confidences = None if None in self.confidences else np.array(self.confidences, dtype=float)
         if len(boxes) and max(width, height) < FRACTIONS_BELOW:
             content = replace(moved_page(content, lambda boxes: 1000 * boxes), width=1e3 * width, height=1e3 * height)
         return _straightened(content, slope) if (slope := slope_of_words(boxes)) else content

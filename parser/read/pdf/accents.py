@@ -11,7 +11,7 @@ SEARCHED = 120  # characters before an accent: some producers draw a line's acce
 
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
 _COMBINING = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", _MARKS, strict=True))
-_ACCENT = re.compile("[`´ˆ˜¯˘˙¨˚˝ˇ¸˛]")
+_ACCENT = re.compile(f"[{''.join(_COMBINING)}]")
 
 
 def place_accents(text_page: int, text: str) -> str:

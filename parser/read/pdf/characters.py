@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...content import Indices
 from ...text.direction import logical_order
-from ...text.scripts import RIGHT_TO_LEFT
+from ...text.scripts import RIGHT_TO_LEFT, non_ascii
 from . import calls as pdfium
 from .accents import MOVED, place_accents
 
@@ -62,15 +62,10 @@ def split_at_spaces(codes: Codes) -> tuple[Indices, Indices]:
     return firsts.nonzero()[0], lasts.nonzero()[0]
 
 
-def split_by_position(text_page: int, text: str, first: int, last: int, size: float) -> list[list[int]]:
-    """The words in a run of upright characters, in logical order, from each character's own box.
-
-    This is the slow way, for runs whose ends do not lie as a plain word's would.
-    """
-    indices = list(range(first, last + 1))
-    cells = dict(zip(indices, pdfium.char_cells.of_characters(text_page, indices).tolist(), strict=True))
+def split_by_position(cells: dict[int, list[float]], text: str, first: int, last: int, size: float) -> list[list[int]]:
+    """The words in a run of upright characters, in logical order. This is the slow way, by each character's box."""
     words = [[first]]
-    for index in indices[1:]:
+    for index in range(first + 1, last + 1):
         previous = words[-1][-1]
         (left, top, right, bottom), before = cells[index], cells[previous]
         shift = abs(left - before[0]) + abs(top - before[1])
@@ -79,24 +74,20 @@ def split_by_position(text_page: int, text: str, first: int, last: int, size: fl
         apart = max(left - before[2], before[0] - right) > JUMP * size
         stacked = min(top, before[1]) - max(bottom, before[3]) < JUMP * min(top - bottom, before[1] - before[3])
         pair = text[previous] + text[index]
-        turns = pair.isalnum() and _is_backward(pair[0]) != _is_backward(pair[1])
+        turns = pair.isalnum() and len(RIGHT_TO_LEFT.findall(pair)) == 1
         if apart or stacked or turns:
             words.append([])
         words[-1].append(index)
-    for word in [word for word in words if any(_is_backward(text[index]) for index in word)]:
+    for word in [word for word in words if RIGHT_TO_LEFT.search(text, word[0], word[-1] + 1)]:
         # pdfium reverses a right-to-left run letter by letter, so the letters of one ligature come out swapped.
         word.sort(key=lambda index: (cells[index][0] + cells[index][2], index))
         word[:] = [word[n] for n in logical_order([text[index] for index in word], True, gap="")]
     return words
 
 
-def _is_backward(character: str) -> bool:
-    return RIGHT_TO_LEFT.match(character) is not None
-
-
 def repair(words: list[str]) -> list[str]:
     """Join surrogate pairs, expand ligatures, and compose accents."""
-    if not _NEEDS_REPAIR.search("".join(words)):
+    if not _NEEDS_REPAIR.search(non_ascii(words)):
         return words
     return [word if word.isascii() else _repair_word(word) for word in words]
 

@@ -8,7 +8,7 @@ import pypdfium2.raw as raw
 
 from ...content import FIELD, HIDDEN, Floats, PageContent
 from ...document import Box
-from ...geometry.arrays import as_array, centres, extents, meeting, picture_share, transform_boxes
+from ...geometry.arrays import as_array, extents, meeting, picture_share, transform_boxes
 from . import calls as pdfium
 from .fields import FieldWord, read_fields
 from .graphics import Graphics, read_graphics
@@ -51,18 +51,23 @@ def _with_graphics(content: PageContent, graphics: Graphics) -> PageContent:
 
 
 def _with_words(content: PageContent, words: Words, to_display: Floats) -> PageContent:
-    boxes = np.nan_to_num(transform_boxes(words.boxes(), to_display), copy=False, posinf=0, neginf=0)
+    boxes = _finite(transform_boxes(words.boxes(), to_display), 0)
     styles, (dx, dy) = words.styles.copy(), to_display[:, :2] @ words.directions.T
     if picture_share(content) > SCAN_COVER and np.count_nonzero(styles & HIDDEN) > len(styles) / 2:
         styles &= ~np.uint8(HIDDEN)
         content = replace(content, reason="the scan already has an invisible OCR layer")
-    styles[((centres(boxes) < 0) | (centres(boxes) > (content.width, content.height))).any(axis=1)] |= HIDDEN
+    x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
+    styles[(x < 0) | (y < 0) | (x > content.width) | (y > content.height)] |= HIDDEN
     angles = np.nan_to_num(np.degrees(np.arctan2(dy, dx))).round(1) % 360 if dx.min() < 0.9999 else None
     content = replace(content, texts=words.texts, boxes=boxes, styles=styles, angles=angles, fonts=words.fonts)
-    return replace(content, sizes=np.nan_to_num(words.sizes, nan=1, posinf=1), unmapped=words.unmapped.mean())
+    return replace(content, sizes=_finite(words.sizes, 1), unmapped=words.unmapped.mean())
 
 
 def _with_fields(content: PageContent, fields: list[FieldWord]) -> PageContent:
     texts, boxes = [text for text, _ in fields], as_array(box for _, box in fields)
     styles, fonts = np.full(len(texts), FIELD, np.uint8), np.zeros(len(texts), np.int64)
     return content.extended(texts, boxes=boxes, sizes=extents(boxes)[:, 1], styles=styles, fonts=fonts)
+
+
+def _finite(values: Floats, instead: float) -> Floats:
+    return np.where(np.isfinite(values), values, instead)

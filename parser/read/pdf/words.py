@@ -73,8 +73,10 @@ def _measure(handle: int, texts: list[str], firsts: Indices, lasts: Indices) -> 
     starts = firsts.tolist()
     origins = pdfium.char_origins.of_characters(handle, starts)
     ends = pdfium.char_cells.of_characters(handle, lasts.tolist()) - np.concatenate([origins, origins], axis=1)
-    objects = list(map(pdfium.char_object, repeat(handle), starts))
-    fonts = np.array([font or 0 for font in map(pdfium.object_font, objects)], np.int64)
+    handles = np.array([own or 0 for own in map(pdfium.char_object, repeat(handle), starts)], np.int64)
+    is_new = np.append(True, handles[1:] != handles[:-1])  # a text object often holds a whole line
+    objects, owners = handles[is_new].tolist(), is_new.cumsum() - 1
+    fonts = np.array([font or 0 for font in map(pdfium.object_font, objects)], np.int64)[owners]
     # Words in one font that reach equally far above and below their origin are set alike: ask about one of each.
     signatures = fonts + (ends[:, 1::2] * 200).round().astype(np.int64) @ (2**44, 2**30)
     _, samples, kinds = np.unique(signatures, return_index=True, return_inverse=True)
@@ -88,7 +90,7 @@ def _measure(handle: int, texts: list[str], firsts: Indices, lasts: Indices) -> 
         for font in np.unique(fonts[unscaled]).tolist():
             group = fonts == font
             sizes[group] = max(np.percentile(heights[group], 85) * 1.35, 0.01)
-    modes = np.array(list(map(pdfium.object_render_mode, objects)))
+    modes = np.array(list(map(pdfium.object_render_mode, objects)))[owners]
     if modes.any():
         styles[modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE] |= HIDDEN
         styles[modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE] |= BOLD
@@ -115,27 +117,27 @@ def _may_be_overprinted_or_backward(codes: Codes, firsts: Indices, lasts: Indice
 def _measure_closely(
     handle: int, text: str, words: Words, firsts: Indices, lasts: Indices, doubtful: NDArray[np.bool_]
 ) -> Words:
-    texts, ends = [], []
-    for n, (first, last) in enumerate(zip(firsts.tolist(), lasts.tolist(), strict=True)):
-        if not doubtful[n]:
-            texts.append(words.texts[n])
-            ends.append((first, last))
-            continue
-        for piece in split_by_position(handle, text, first, last, words.sizes[n]):
-            texts.append("".join([text[index] for index in piece]))
-            lefts = pdfium.char_origins.of_characters(handle, piece)[:, 0]
-            ends.append((piece[lefts.argmin()], piece[lefts.argmax()]))
+    texts, ends = list[str](), list[tuple[int, int]]()
+    runs = list(zip(firsts.tolist(), lasts.tolist(), doubtful.tolist(), strict=True))
+    indices = [index for first, last, is_doubtful in runs if is_doubtful for index in range(first, last + 1)]
+    cells = dict(zip(indices, pdfium.char_cells.of_characters(handle, indices).tolist(), strict=True))
+    lefts = dict(zip(indices, pdfium.char_origins.of_characters(handle, indices)[:, 0].tolist(), strict=True))
+    for (first, last, is_doubtful), own, size in zip(runs, words.texts, words.sizes.tolist(), strict=True):
+        pieces = split_by_position(cells, text, first, last, size) if is_doubtful else []
+        texts += ["".join([text[index] for index in piece]) for piece in pieces] or [own]
+        ends += [(min(p, key=lefts.__getitem__), max(p, key=lefts.__getitem__)) for p in pieces] or [(first, last)]
     return _measure(handle, texts, *np.array(ends).T)[0]
 
 
 def _drop_reprints(words: Words) -> Words:
     """Bold and shadows are faked by drawing the same word again, almost in the same place."""
     x, y = words.origins.T
+    places = np.sort(x + 1e5 * np.round(y / 4))
+    if not (places[1:] - places[:-1] < REPRINT * words.sizes.max()).any():
+        return words
     order = np.lexsort((x, np.fromiter(map(hash, words.texts), np.int64, len(x)), np.round(y / 4)))
     moved = np.abs(np.diff(x[order])) + np.abs(np.diff(y[order]))
     close = moved < np.minimum(REPRINT * words.sizes, words.lengths / 2)[order[1:]]
-    if not close.any():
-        return words
     wanted = np.ones(len(x), bool)
     for one, other in zip(order[:-1][close].tolist(), order[1:][close].tolist(), strict=True):
         if words.texts[one] == words.texts[other]:

@@ -8,7 +8,7 @@ from ...document import Box
 from ...geometry.boxes import holds, union
 from ...geometry.rows import SAME_ROW
 from ...lines.prose import is_long
-from ...text.labels import CAPTION_START, NOTE
+from ...text.labels import opens_caption_or_note
 from ...text.markers import MARKER
 from ...text.numbers import YEAR
 from .. import thresholds as limit
@@ -103,7 +103,7 @@ def _lines_beyond(grid: Grid, side: int) -> Iterator[Line]:
 
 def _is_foreign(grid: Grid, line: Line, others: list[Box]) -> bool:
     opening, box, em = line[0], grid.box, grid.em
-    if CAPTION_START.match(opening.text) or NOTE.match(opening.text) or opening.size > limit.HEADING_SIZE * em:
+    if opens_caption_or_note(opening.text) or opening.size > limit.HEADING_SIZE * em:
         return True
     overhang = max(box.x0 - opening.x0, line[-1].x1 - box.x1)
     return overhang > limit.OVERHANG * em or any(holds(other, opening.x, opening.y) for other in others)

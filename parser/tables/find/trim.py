@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from ...document import Box
 from ...lines.prose import is_long
-from ...text.labels import CAPTION_START, NOTE
+from ...text.labels import CAPTION_START, opens_caption_or_note
 from .. import thresholds as limit
 from ..grid.grid import Grid
 from ..phrases import Line, line_y
@@ -36,21 +36,19 @@ def trim(box: Box, lines: list[Line], rulings: Rulings) -> tuple[Box, list[Line]
     return Box(x0, y0, x1, y1), lines[start:end]
 
 
-def _is_labelled(line: Line) -> bool:
-    return bool(CAPTION_START.match(line[0].text) or NOTE.match(line[0].text))
-
-
 def _is_divided(line: Line, walls: list[Ruling]) -> bool:
     """Whether it holds cells, and not one text or a label and its text."""
     if len(line) > 2 or any(wall.start < line[0].y < wall.end for wall in walls):
         return True
-    return len(line) == 2 and not ((_is_labelled(line) or len(line[0].text) < 3) and len(line[1].words) > 3)
+    return len(line) == 2 and not (
+        (opens_caption_or_note(line[0].text) or len(line[0].text) < 3) and len(line[1].words) > 3
+    )
 
 
 def _is_prose(line: Line, rows: list[Line], box: Box) -> bool:
     wide = line[-1].x1 - line[0].x0 > limit.PROSE_WIDTH * (box.x1 - box.x0)
     long = wide and is_long(line[-1])
-    return _is_labelled(line) or (long and not _is_in_a_value_column(line, rows))
+    return opens_caption_or_note(line[0].text) or (long and not _is_in_a_value_column(line, rows))
 
 
 def _is_in_a_value_column(line: Line, rows: list[Line]) -> bool:

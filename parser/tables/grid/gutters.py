@@ -1,12 +1,11 @@
 """The gutters in a table's text: white space that parts columns where no ruling does."""
 
 from bisect import bisect_left
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from ...content import Floats
-from ...geometry.rows import left_edge
 from ...text.markers import MARKER
 from .. import thresholds as limit
 from ..phrases import Line, Phrase
@@ -27,12 +26,14 @@ def find_gutters(lines: list[Line], walls: list[float], ruled: list[bool], em: f
     # For each gap that no gutter serves yet: its number, its first place, and the place after its last.
     open_gaps = np.c_[: len(gaps), np.searchsorted(places, [(left.x1, right.x0) for left, right, _ in gaps])]
     open_gaps = open_gaps[open_gaps[:, 1] < open_gaps[:, 2]].T
+    # Where each phrase that shares its line starts and ends, and its line.
+    cells = np.array([(p.x0, p.x1, n) for n, line in enumerate(lines) if len(line) > 1 for p in line])
+    cells = cells.reshape(-1, 3).T.copy()
     gutters: list[float] = []
-    untried, penalties = np.ones(len(places), bool), 1.5 * np.array(crossings)
-    while True:
+    every, untried, penalties = np.arange(len(places)), np.ones(len(places), bool), 1.5 * np.array(crossings)
+    while open_gaps.size:
         numbers, firsts, ends = open_gaps
-        served = (np.bincount(firsts, minlength=len(places) + 1) - np.bincount(ends, minlength=len(places) + 1))[:-1]
-        served = served.cumsum()
+        served = np.sort(firsts).searchsorted(every, "right") - np.sort(ends).searchsorted(every, "right")
         ranked = np.lexsort((narrowness, penalties - served))
         for place in ranked[(untried & (served > 0))[ranked]].tolist():
             untried[place], here = False, (firsts <= place) & (place < ends)
@@ -40,13 +41,14 @@ def find_gutters(lines: list[Line], walls: list[float], ruled: list[bool], em: f
             if 2 * sum([ruled[n] for _, _, n in own]) > len(own):
                 wanted = _parts_a_ruled_column(own, crossings[place], walls, places[place], lines)
             else:
-                wanted = _parts_columns(own, crossings[place], places[place], lines, em)
+                wanted = _parts_columns(own, crossings[place], places[place], cells, len(lines), em)
             if wanted:
                 gutters.append(places[place])
                 open_gaps = open_gaps[:, ~here]
                 break
         else:
-            return gutters
+            break
+    return gutters
 
 
 def _neighbours(line: Line, below: Line, em: float) -> list[tuple[Phrase, Phrase]]:
@@ -71,18 +73,16 @@ def _valleys(lines: list[Line]) -> tuple[list[float], Floats, list[float]]:
     return [(a + b) / 2 for a, b, _ in valleys], np.array([a - b for a, b, _ in valleys]), [n for _, _, n in valleys]
 
 
-def _parts_columns(gaps: list[Pair], crossing: float, x: float, lines: list[Line], em: float) -> bool:
+def _parts_columns(gaps: list[Pair], crossing: float, x: float, cells: Floats, lines: int, em: float) -> bool:
     if len(gaps) > max(crossing, 1):
         return True
     # Headings that span may outnumber the gaps, but they lie above them.
     start = min(n for _, _, n in gaps)
-    if 2 * start > len(lines) and not any(right.is_number for _, right, _ in gaps):
+    if 2 * start > lines and not any(right.is_number for _, right, _ in gaps):
         start = 0
     if len(gaps) == 1 and (crossing > 2 or gaps[0][1].x0 - gaps[0][0].x1 <= limit.LONE_GAP * em):
         return False
-    nearest = (line[bisect_left(line, x, key=left_edge) - 1] for line in lines[start:] if len(line) > 1)
-    crossers = (phrase for phrase in nearest if phrase.x0 < x < phrase.x1)
-    return next(islice(crossers, len(gaps) // 2, None), None) is None  # at most one for every two gaps
+    return 2 * int(np.count_nonzero((cells[0] < x) & (x < cells[1]) & (cells[2] >= start))) <= len(gaps)
 
 
 def _parts_a_ruled_column(gaps: list[Pair], crossing: float, walls: list[float], x: float, lines: list[Line]) -> bool:
