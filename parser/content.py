@@ -1,5 +1,6 @@
 """What a reader hands to the layout stages: a page's words and graphics, as arrays."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
@@ -10,22 +11,30 @@ from .document import Box
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Flags = NDArray[Any]  # of booleans; numpy's stubs do not follow them through `any` and `all`
 
 # Bits of PageContent.styles.
 BOLD = 1
 ITALIC = 2
 MONOSPACE = 4
 MATH = 8
-HIDDEN = 16  # not painted, and not an OCR layer over a scan
+HIDDEN = 16  # a reader cannot see it, and it is no OCR layer over a scan
 FIELD = 32  # the value of a form field
 COLOURED = 64  # neither black nor grey
+
+# Bits of PageContent.marks.
+SUPERSCRIPT = 1
+SUBSCRIPT = 2
+STRUCK = 4
+ATTACHED = 8  # it goes on from the word before it with no space
+INITIAL = 16  # a drop capital, which opens the line of the word after it
 
 # A text-layer word's box reaches this many font sizes above and below its baseline.
 ASCENT = 0.78
 DESCENT = 0.22
 USUAL_SIZE = 10.0  # points, where nothing tells
 
-_PER_WORD = ("boxes", "sizes", "styles", "fonts", "angles", "confidences")
+_PER_WORD = ("boxes", "sizes", "styles", "marks", "fonts", "angles", "confidences")
 
 
 def no_boxes() -> Floats:
@@ -60,10 +69,13 @@ class PageContent:
     #: Font sizes in the frame's unit. None when only boxes are known, which may then hug the ink.
     sizes: Floats | None = None
     styles: NDArray[np.uint8] | None = None
+    #: None when no word has any.
+    marks: NDArray[np.uint8] | None = None
     #: Equal for words in the same font, throughout a document.
     fonts: NDArray[np.int64] | None = None
     #: Direction of writing in degrees, clockwise in 0..360. None when all is upright.
     angles: Floats | None = None
+    #: Not a number for a word of the text layer.
     confidences: Floats | None = None
     #: Share of the words whose font does not say which characters its glyphs are.
     unmapped: float = 0.0
@@ -82,10 +94,15 @@ class PageContent:
     source: str = "text-layer"
     reason: str = "the page has a text layer"
     warnings: tuple[str, ...] = ()
+    #: What the page shows and its words lack, and where. Each is one of the warnings too.
+    unread: tuple[str, ...] = ()
     error: str | None = None
 
     def warning(self, text: str) -> "PageContent":
         return replace(self, warnings=(*self.warnings, text))
+
+    def lacking(self, text: str) -> "PageContent":
+        return replace(self.warning(text), unread=(*self.unread, text))
 
     def select(self, words: Indices) -> "PageContent":
         """The same page with only these words."""
@@ -100,3 +117,13 @@ class PageContent:
             old = np.zeros(len(self.texts), more[name].dtype) if old is None else old
             more[name] = np.concatenate([old, np.zeros(len(texts), old.dtype) if new is None else new])
         return replace(self, texts=self.texts + texts, **more)  # type: ignore[arg-type]
+
+    def with_shapes(self, keep: Callable[[Floats], Flags]) -> "PageContent":
+        """The same page with only some of its rulings, drawings and fills."""
+        fills, rulings, drawings = (
+            keep(self.fills),
+            self.rulings[keep(self.rulings)],
+            self.drawings[keep(self.drawings)],
+        )
+        colours = None if self.fill_colours is None else self.fill_colours[fills]
+        return replace(self, rulings=rulings, drawings=drawings, fills=self.fills[fills], fill_colours=colours)

@@ -1,19 +1,21 @@
 """The immutable records that the parser returns."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 Role = Literal[
     "text", "heading", "list_item", "contents", "caption", "footnote", "formula", "code", "table", "figure",
-    "running_head", "page_number", "line_number", "watermark", "hidden",
+    "running_head", "page_number", "line_number", "watermark", "hidden", "ruby",
 ]  # fmt: skip
+WordMark = Literal["superscript", "subscript", "struck"]
 Join = Literal["space", "tight", "hyphen"]
 Relation = Literal["before", "continues", "caption_of"]
 
 #: Roles that stay in the JSON and are left out of prose.
-FURNITURE: frozenset[Role] = frozenset({"running_head", "page_number", "line_number", "watermark", "hidden"})
+FURNITURE: frozenset[Role] = frozenset({"running_head", "page_number", "line_number", "watermark", "hidden", "ruby"})
 #: Roles that stand beside the running text and do not interrupt a paragraph.
 FLOATS: frozenset[Role] = frozenset({"figure", "table", "caption", "footnote"})
 
@@ -40,6 +42,8 @@ class Word(Struct, frozen=True, omit_defaults=True, gc=False):
     #: What follows it in prose: a space, nothing, or nothing and without its last character, a hyphen.
     join: Join = "space"
     confidence: float | None = None
+    #: A mark is a word of its own: 10⁶ is "10", joined tightly to "6" as a superscript.
+    marks: tuple[WordMark, ...] = ()
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -111,6 +115,8 @@ class Page(Struct, frozen=True, omit_defaults=True):
     warnings: tuple[str, ...] = ()
     #: Why the page could not be read, or could not be laid out and has its words in raster order.
     error: str | None = None
+    #: Those of the warnings that name something which the page shows and its words lack.
+    unread: tuple[str, ...] = ()
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -175,6 +181,11 @@ class Document(Struct, frozen=True):
 
 
 def join_words(words: Iterable[Word]) -> str:
-    """Running text, with broken words made whole."""
+    """Running text, with broken words made whole, and with marks written so that they keep their meaning."""
+    words = list(words)
+    if any(map(attrgetter("marks"), words)):
+        from .export.marks import plain_marks, write_marked
+
+        return write_marked(words, plain_marks)
     pieces = [w.text + " " if w.join == "space" else w.text if w.join == "tight" else w.text[:-1] for w in words]
     return "".join(pieces).rstrip(" ")

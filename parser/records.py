@@ -1,17 +1,19 @@
 """Laid-out blocks into the records of a Document, with boxes on the page as displayed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, count, islice, repeat
+from math import isnan
 
 import numpy as np
 from msgspec.structs import replace
 
 from .blocks.block import Blocks, LayoutBlock, Pages
-from .content import HIDDEN, Floats, PageContent
-from .document import Block, Box, Cell, Document, Join, Line, Page, Role, Table, Word, join_words
+from .content import ATTACHED, HIDDEN, STRUCK, SUBSCRIPT, SUPERSCRIPT, Floats, PageContent
+from .document import Block, Box, Cell, Document, Join, Line, Page, Role, Table, Word, WordMark, join_words
 from .geometry.arrays import as_array, bounds_of_runs, transform_boxes
 from .geometry.boxes import union
 from .isolation import ByPage, EachPage
+from .lines.whole_words import word_starts
 from .order.graph import edges_between
 from .order.raster import raster_scan
 from .order.reorder import reordered_blocks
@@ -21,7 +23,10 @@ from .text.hyphens import Joiner, joins_within_line
 from .text.scripts import RIGHT_TO_LEFT, UNSPACED, non_ascii
 
 DECIMALS = 2
-UNWRAPPED = ("figure", "code", "formula", "hidden", "line_number")  # roles whose lines do not go on in the next
+UNWRAPPED = ("figure", "code", "formula", "hidden", "line_number", "ruby")  # roles whose lines do not go on in the next
+
+_BITS: dict[WordMark, int] = {"superscript": SUPERSCRIPT, "subscript": SUBSCRIPT, "struck": STRUCK}
+_MARKS = [tuple(mark for mark, bit in _BITS.items() if bits & bit) for bits in range(8)]
 
 Rows = list[list[int]]  # a block's lines, as indices into the page's words
 Ids = tuple[int, int]  # of a page's first block and first line
@@ -52,30 +57,38 @@ def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequel
     first_block, first_line = ids
     text = non_ascii(content.texts)
     has_backward = RIGHT_TO_LEFT.search(text) is not None
-    rows = [_rows(block, content.texts, has_backward) for block in blocks]
+    parts = _parts(content)
+    rows = [_rows(block, content.texts, parts, has_backward) for block in blocks]
     lengths = [len(row) for own in rows for row in own]
     order = list(chain.from_iterable(chain.from_iterable(rows)))
     texts = [content.texts[index] for index in order]
     joins: list[Join] = ["space"] * len(texts)
     if has_backward or UNSPACED.search(text):
         joins = [join for own in rows for row in own for join in joins_within_line([content.texts[n] for n in row])]
+    marks: Iterable[tuple[WordMark, ...]] = repeat(())
+    if content.marks is not None:
+        marks = map(_MARKS.__getitem__, (content.marks[order] & (SUPERSCRIPT | SUBSCRIPT | STRUCK)).tolist())
+        for n in (content.marks[order[1:]] & ATTACHED).nonzero()[0].tolist():
+            joins[n] = "tight"
     for n, following in _line_ends(blocks, rows, texts, sequels):
         joins[n] = joiner.across_lines(texts[n], following)
     boxes, line_ids = _displayed(content.boxes[order], content), range(first_line, first_line + len(lengths))
     block_ids = chain.from_iterable(repeat(n, sum(map(len, own))) for n, own in enumerate(rows, first_block))
     word_lines = chain.from_iterable(map(repeat, line_ids, lengths))
     confidences = _confidences(content, order)
-    words = map(Word, texts, _boxes(boxes), repeat(content.number), block_ids, word_lines, order, joins, confidences)
+    words = map(
+        Word, texts, _boxes(boxes), repeat(content.number), block_ids, word_lines, order, joins, confidences, marks
+    )
     line_boxes = bounds_of_runs(boxes, [0, *accumulate(lengths)][:-1])
     lines = map(Line, line_ids, _boxes(line_boxes), [tuple(islice(words, length)) for length in lengths])
     text_boxes = _boxes(bounds_of_runs(line_boxes, [0, *accumulate(len(own) for own in rows if own)][:-1]))
     records = []
     for block_id, (block, own) in enumerate(zip(blocks, rows, strict=True), first_block):
-        own_lines, parts = tuple(islice(lines, len(own))), [next(text_boxes)] if own else []
+        own_lines, areas = tuple(islice(lines, len(own))), [next(text_boxes)] if own else []
         if not own or block.role in ("figure", "table"):
-            parts += _on_page([block.box], block, content)
+            areas += _on_page([block.box], block, content)
         table = _table(block, block.table, own_lines, content) if block.table else None
-        box, reasons = union(parts) if len(parts) > 1 else parts[0], block.explained() if explain else ()
+        box, reasons = union(areas) if len(areas) > 1 else areas[0], block.explained() if explain else ()
         records.append(Block(block_id, block.role, box, own_lines, block.level, table, reasons))
     warnings = blocks[0].upright.content.warnings if blocks else content.warnings
     return replace(_page_of(content, tuple(records)), warnings=warnings)
@@ -95,22 +108,47 @@ def _plain_page(content: PageContent, ids: Ids, cause: str) -> Page:
 
 def _page_of(content: PageContent, blocks: tuple[Block, ...]) -> Page:
     width, height = round(float(content.width), DECIMALS), round(float(content.height), DECIMALS)
-    return Page(content.number, width, height, content.source, content.reason, blocks, content.warnings, content.error)
+    return Page(
+        content.number,
+        width,
+        height,
+        content.source,
+        content.reason,
+        blocks,
+        content.warnings,
+        content.error,
+        content.unread,
+    )
 
 
 def _confidences(content: PageContent, order: list[int]) -> Iterator[float | None]:
-    return repeat(None) if content.confidences is None else iter(content.confidences[order].round(3).tolist())
+    if content.confidences is None:
+        return repeat(None)
+    return (None if isnan(value) else value for value in content.confidences[order].round(3).tolist())
 
 
-def _rows(block: LayoutBlock, texts: list[str], has_backward: bool) -> Rows:
+def _parts(content: PageContent) -> list[range] | None:
+    """For each whole word that the layout stages know, the page's words that it is made of, if any has several."""
+    if content.marks is None or len(starts := word_starts(content).tolist()) == len(content.texts):
+        return None
+    return list(map(range, starts, [*starts[1:], len(content.texts)]))
+
+
+def _rows(block: LayoutBlock, texts: list[str], parts: list[range] | None, has_backward: bool) -> Rows:
     upright, table = block.upright, block.table
     rows = [line for cell in table.cells for line in cell.lines] if table else [line.words for line in block.lines]
-    if len(upright.words) < len(texts):
+    if len(upright.words) < len(parts or texts):
         rows = [upright.words[row].tolist() for row in rows]
     if has_backward:
         rows = [row[::-1] for row in rows] if upright.is_mirrored else rows
-        rows = [[row[n] for n in logical_order([texts[word] for word in row], upright.is_mirrored)] for row in rows]
-    return rows
+        rows = [
+            [
+                row[n]
+                for n in logical_order([texts[parts[word][0] if parts else word] for word in row], upright.is_mirrored)
+            ]
+            for row in rows
+        ]
+    return [[part for word in row for part in parts[word]] for row in rows] if parts else rows
 
 
 def _line_ends(blocks: Blocks, rows: list[Rows], texts: list[str], sequels: Sequels) -> Iterator[tuple[int, str]]:

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from ernie_layout.parser import Page
+from ernie_layout.parser.interop.layoutlm import visible
 
 from .batch import Parsed, Stage
 from .batch.stage import model_fingerprint
@@ -44,9 +45,10 @@ class EncodeStage(Stage):
         from safetensors.torch import save
 
         width = self._encoder.model.config.hidden_size
-        words = list(self._word_vectors(parsed))
+        seen = list(self._word_vectors(parsed))
+        words = list(map(_with_hidden_words, seen, parsed.document.pages))
         # No model that loads here has a trained pooler, so a page is the mean of its words.
-        pages = [vectors.mean(0, keepdim=True) if len(vectors) else torch.zeros(1, width) for vectors in words]
+        pages = [vectors.mean(0, keepdim=True) if len(vectors) else torch.zeros(1, width) for vectors in seen]
         nothing = torch.empty(0, width)
         tensors = {"words": torch.cat([nothing, *words]), "pages": torch.cat([nothing, *pages])}
         # One key, because safetensors writes several in a random order.
@@ -63,5 +65,12 @@ class EncodeStage(Stage):
 
 
 def _words_and_boxes(page: Page) -> tuple[Sequence[str], Sequence[tuple[int, int, int, int]]]:
-    words = page.words
+    words = visible(page).words
     return [word.text for word in words], [page.model_box(word.box) for word in words]
+
+
+def _with_hidden_words(vectors: "Tensor", page: Page) -> "Tensor":
+    """The model never sees them, so their rows are zeros."""
+    rows = vectors.new_zeros(len(page.words), vectors.shape[1])
+    rows[[n for n, seen in enumerate(b.role != "hidden" for b in page.blocks for _ in b.words) if seen]] = vectors
+    return rows

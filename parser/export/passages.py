@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from ..document import FURNITURE, Block, Cell, Document, Table, join_words
+from ..text.numbers import AMOUNT
 
 #: A block, with the blocks in which it continues.
 Passage = list[Block]
@@ -47,8 +48,14 @@ def table_rows(table: Table) -> list[list[Cell]]:
 
 def _repeated_rows(first: Table, part: Table) -> int:
     count = 0
-    for own, other in zip(table_rows(first)[: max(first.header_rows, 1) + 2], table_rows(part)[:-1], strict=False):
-        if [cell.text for cell in own] != [cell.text for cell in other]:
+    rows = table_rows(first)[: first.header_rows + 2] if first.header_rows else []
+    for own, other in zip(rows, table_rows(part)[:-1], strict=False):
+        texts = [cell.text for cell in own]
+        # Two entries of a ledger may be the very same, and the first may have been taken for a header.
+        is_data = any(map(AMOUNT.search, texts[1:])) or (
+            count >= first.header_rows and any(map(str.isdigit, "".join(texts)))
+        )
+        if is_data or texts != [cell.text for cell in other]:
             break
         count += 1
     while any(cell.row < count < cell.row + cell.row_span for cell in part.cells):

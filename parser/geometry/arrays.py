@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..content import Floats, Indices, PageContent
+from ..content import Flags, Floats, Indices, PageContent
 from ..document import Box
 
 
-def as_array(boxes: Iterable[Sequence[float]]) -> Floats:
+def as_array(boxes: Iterable[Sequence[float] | Floats]) -> Floats:
     return np.array(list(boxes), np.float64).reshape(-1, 4)
 
 
@@ -34,6 +34,20 @@ def bounds_of_runs(boxes: Floats, starts: Sequence[int] | Indices) -> Floats:
     return np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
 
 
+def inset(boxes: Floats, share: float) -> Floats:
+    """Each side moved inward by this share of the box."""
+    reach = extents(boxes) * share
+    return boxes + np.hstack([reach, -reach])
+
+
+def is_within_outline(boxes: Floats, corners: Floats) -> Flags:
+    """Which boxes have all their corners inside a polygon, by the even-odd rule."""
+    x, y = boxes[:, [0, 2, 2, 0], None], boxes[:, [1, 1, 3, 3], None]
+    (x0, y0), (x1, y1) = corners.T, np.roll(corners, -1, axis=0).T
+    crosses = ((y0 > y) != (y1 > y)) & (((x1 - x0) * (y - y0) > (x - x0) * (y1 - y0)) == (y1 > y0))
+    return (crosses.sum(axis=2) % 2 == 1).all(axis=1)
+
+
 def meeting(boxes: Floats, box: Floats | Box, reach: float = 0) -> NDArray[np.bool_]:
     """Which of the boxes come within reach of the box."""
     x0, y0, x1, y1 = boxes.T
@@ -54,6 +68,11 @@ def covered_share(boxes: Floats, covers: Floats) -> Floats:
 def picture_share(page: PageContent) -> float:
     """How much of the page its pictures cover."""
     return extents(page.pictures).prod(axis=1).sum() / (page.width * page.height)
+
+
+def place_of(box: Floats) -> str:
+    """For a message."""
+    return "at [{:.0f}, {:.0f}, {:.0f}, {:.0f}]".format(*box.tolist())
 
 
 def rotation(degrees: float) -> Floats:

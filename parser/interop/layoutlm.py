@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from ..document import Box, Page
 
 if TYPE_CHECKING:
@@ -13,7 +15,7 @@ DPI = 96
 
 
 class ModelInputs(NamedTuple):
-    """The words of a page in reading order, a box in 0..1000 for each, and the page's RGB image."""
+    """The visible words of a page in reading order, a box in 0..1000 for each, and the page's RGB image."""
 
     image: "Image"
     words: list[str]
@@ -33,13 +35,17 @@ def model_inputs(
 
     if level not in ("word", "segment"):
         raise ValueError(f"unknown level {level!r}: choose word or segment")
-    pages = [page for page in parse(source, **options).pages if page.blocks or not page.error]
+    pages = [visible(page) for page in parse(source, **options).pages if page.blocks or not page.error]
     access = {name: options[name] for name in ("password", "limits") if name in options}
     images = page_images(source, [page.number for page in pages], dpi=DPI, **access)
     return (
         ModelInputs(image, [word.text for word in page.words], model_boxes(page, level), page)
         for page, image in zip(pages, images, strict=True)
     )
+
+
+def visible(page: Page) -> Page:
+    return replace(page, blocks=tuple(block for block in page.blocks if block.role != "hidden"))
 
 
 def model_boxes(page: Page, level: Literal["word", "segment"] = "word") -> list[list[int]]:

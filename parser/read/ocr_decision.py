@@ -8,6 +8,7 @@ import numpy as np
 
 from ..content import HIDDEN, Floats, PageContent
 from ..geometry.arrays import picture_share
+from .pdf.page import OCR_LAYER
 
 SAMPLE = 60  # words
 FEW_WORDS = 80  # a court's or a library's stamp has fewer
@@ -48,7 +49,7 @@ def doubt_text_layer(page: PageContent) -> Doubt | None:
         return Doubt("the page has no text, or its text is drawn as outlines" if outlined else "the page has no text")
     if garbled := _garbled(page):
         return Doubt(garbled, garbled=True)
-    if count < FEW_WORDS and not page.reason.endswith("OCR layer"):
+    if count < FEW_WORDS and page.reason != OCR_LAYER:
         if picture_share(page) > (STAMP_COVER if count > PAGE_NUMBER_WORDS else PAGE_NUMBER_COVER):
             return Doubt("the page is a scan whose only text is a stamp")
         # A letter with straight sides only, or whose curves were flattened, comes as a narrow fill.

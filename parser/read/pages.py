@@ -1,19 +1,21 @@
 """Reads one page, from its text layer or from its picture."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from ..content import PageContent
 from ..errors import ParseError
-from ..geometry.arrays import picture_share
+from ..geometry.arrays import picture_share, place_of
 from ..ocr.protocol import Unavailable
 from ..settings import Settings
 from .models import find_regions
-from .ocr_decision import doubt_text_layer, ocr_is_better
+from .ocr_decision import Doubt, doubt_text_layer, ocr_is_better
 from .ocr_results.file import WordsFile
 from .opening import OpenFile
 from .pdf.file import PdfFile
 from .pdf.page import SCAN_COVER
+from .pdf.text_pictures import TextPicture
 from .poppler import PopplerFile
 
 if TYPE_CHECKING:
@@ -51,23 +53,46 @@ def page_image(file: OpenFile, number: int, dpi: float) -> "Image":
 
 
 def _read_pdf_page(file: PdfFile, number: int, settings: Settings) -> PageContent:
-    layer = file.content(number)
-    if settings.force_ocr:
-        return _read_picture(file, number, "OCR was asked for", settings, _scan_dpi(file, layer))
-    doubt = doubt_text_layer(layer)
+    layer, pictures = file.content(number)
+    doubt = Doubt("OCR was asked for") if settings.force_ocr else doubt_text_layer(layer)
     if doubt is None:
-        return layer
+        return _with_text_pictures(file, layer, pictures, settings)
     dpi = _scan_dpi(file, layer)
-    if not layer.texts:
-        return _read_picture(file, number, doubt.reason, settings, dpi)
+    if settings.force_ocr or not layer.texts:
+        is_blank = not (len(layer.pictures) or len(layer.drawings) or len(layer.fills) or len(layer.rulings))
+        scan = _read_picture(file, number, doubt.reason, settings, dpi)
+        scan = replace(scan, warnings=(), unread=()) if is_blank and settings.ocr == "off" else scan
+        return reduce(PageContent.lacking, layer.unread if not layer.texts else (), scan)
+    # A slide on a photograph has few words too, but no text in its picture.
+    unread = layer.lacking if doubt.garbled or pictures else layer.warning
     if settings.ocr == "off":
-        return layer.warning(f"{doubt.reason}, but OCR is off")
+        return unread(f"{doubt.reason}, but OCR is off")
     try:
         scan = _read_picture(file, number, doubt.reason, settings, dpi)
     except Unavailable as error:
         # Pictures and odd words are common in digital files, and those must parse where no engine is installed.
-        return layer.warning(f"it seems that {doubt.reason}; {error}")
-    return scan if ocr_is_better(layer, scan, doubt) else layer
+        return unread(f"it seems that {doubt.reason}; {error}")
+    return scan if ocr_is_better(layer, scan, doubt) else _with_text_pictures(file, layer, pictures, settings)
+
+
+def _with_text_pictures(
+    file: PdfFile, page: PageContent, pictures: list[TextPicture], settings: Settings
+) -> PageContent:
+    for picture in pictures:
+        what = f"text {'in a picture' if picture.kind == 'picture' else 'drawn as outlines'} {place_of(picture.box)}"
+        if settings.ocr == "off":
+            page = page.lacking(f"{what} is not read, as OCR is off")
+            continue
+        from .picture_words import read_picture, with_picture_words
+
+        try:
+            if (key := hash(picture.pixels.tobytes())) not in file.readings:
+                file.readings[key] = read_picture(picture, settings)
+        except Unavailable as error:
+            page = page.lacking(f"{what} is not read: {error}")
+        else:
+            page = with_picture_words(page, picture, file.readings[key])
+    return page
 
 
 def _scan_dpi(file: PdfFile, layer: PageContent) -> float:
@@ -94,7 +119,7 @@ def _read_picture(
     if image is None or settings.ocr == "off":
         unread = f"{reason}, but OCR is off"
         width, height = size
-        return PageContent(number=number, width=width, height=height, source="none", reason=unread, warnings=(unread,))
+        return PageContent(number=number, width=width, height=height, source="none", reason=unread).lacking(unread)
     from .scan import read_scan
 
     return read_scan(image, size, number, reason, settings)

@@ -13,6 +13,9 @@ from .vocabulary import any_of, words
 
 HYPHENS = "-\u00ad\u2010"
 _PUNCTUATION = ".,;:!?()[]{}\"'“”‘’„«»*"
+_THAI = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{2}"
+)  # and its neighbours: a space parts phrases, not words
 _ENDING = re.compile(rf"{any_of('ending')}|(?:[iu][a-z]at|{any_of('ending start')}).{{0,7}}")
 
 
@@ -47,7 +50,7 @@ class Joiner:
             return "hyphen" if end == "\u00ad" else self._after_hyphen(last[:-1], first)
         if end in "–—/" and len(last) > 1 and last[-2] != " ":
             return "tight"
-        return "tight" if end >= "\u2e80" and is_unspaced(last, first) else "space"
+        return "tight" if end >= "\u0e00" and (is_unspaced(last, first) or _THAI.fullmatch(end + first[0])) else "space"
 
     def _after_hyphen(self, stem: str, first: str) -> Join:
         left, right = stem.lstrip(_PUNCTUATION).lower(), first.rstrip(_PUNCTUATION).lower()

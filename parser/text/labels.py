@@ -21,6 +21,8 @@ CONTINUED = re.compile(any_of("continued"))
 NOTE = re.compile(rf"{any_of('note')}\s?[:.]|[*†‡]+ ?[^\W\d]")
 
 LABELLED = re.compile(r"[^\d:]{1,40}:(?: |$)")
+#: A label with the number or the amount that a document is about.
+IDENTIFIER = re.compile(rf"\b{any_of('identifier')}\b(?:\W{{0,3}}[^\W\d]+)?\W{{0,4}}[A-Z]{{0,4}}[-/]?\d")
 SIGNING = re.compile(rf"/s/|\b{any_of('signature')}\b|^\(?{any_of('signer')}\)?(?::|$)")
 #: What a form prints under a blank.
 HINT = re.compile(r"\([^\d()]{5,}\)")

@@ -3,8 +3,8 @@
 import re
 
 TICK_BOXES = "☐☒☑"
-_SHAPES = "•◦▪▫■□●○◆◇◊♦❖‣⁃∙·➢➤►▶▸☐█▮\uf020-\uf0ff"  # the last are those of symbol fonts
-BULLETS = f"{_SHAPES}{TICK_BOXES}✓✔➔→⇒"
+_SHAPES = "•◦▪▫■□●○◆◇◊♦❖‣⁃∙·➢➤►▶▸☐█▮⬧⬥❍❑❒◉★\U0001f780-\U0001f7ff\uf020-\uf0ff"
+BULLETS = f"{_SHAPES}{TICK_BOXES}✓✔✗✘➔→⇒⇨☞➙-➾\u2b60-\u2b9f\U0001f800-\U0001f8ad"
 ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _COUNTER = rf"(?:\d{{1,3}}|[A-Za-z]|(?i:{ROMAN}))"
 _ENUMERATOR = rf"\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\]"

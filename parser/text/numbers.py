@@ -15,6 +15,7 @@ NUMBER = re.compile(
 QUANTITY = re.compile(rf"(?:{NUMBER.pattern})(?: ?[^\W\d]{{1,8}}\.?)?$")
 #: The start of what a form is filled with: a number, an amount or a tick.
 VALUE = re.compile(rf"[(<>~±+\-–]?[{_CURRENCY}#]? ?[.:]?\d|[{_CURRENCY}xX✓✔{TICK_BOXES}%\"]$|[Nn]/?[Aa]$")
+AMOUNT = re.compile(rf"^[-−(]?[{_CURRENCY}]? ?(?:\d+[.,])+\d+\)?(?: ?[{_CURRENCY}])?$")
 YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?[*a-e\d]?")
 AXIS_TICK = re.compile(rf"[-−]?[{_CURRENCY}]?[0-9]+(?:[,. ][0-9]{{3}})*(?:[.,][0-9]{{1,2}})? ?%?")
 SPACED_THOUSANDS = re.compile(r"[-–−+(]?\d{1,3} \d{3}(?:[.,]\d+)?\)?")

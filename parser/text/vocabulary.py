@@ -24,9 +24,12 @@ VOCABULARY = {
     "abbreviation": "en: e.g i.e cf vs fig figs p pp approx et_al ca; de: z.b z._b bzw",
     "title": "en: no fig figs dr mr mrs ms eq",
     "function word": "en: of and or the for in to by with on at from per a an than as",
+    "ordinal": "en: st nd rd th; fr: e er re ère ème; es: o",
     # Front matter and forms.
     "affiliation": "en: universi department dept. institut hospital college school_of faculty laborator center centre",
     "name particle": "en: and &; de: von der; fr: de; nl: van",
+    "identifier": "en: invoice order account customer receipt claim policy total balance amount; "
+    "de: rechnung rechnungsnummer kundennummer summe; fr: facture; nl: factuur factuurnummer totaal; es: factura",
     "signature": "en: signature",
     "signer": "en: by its title date dated witness name print_name printed_name",
     # A hyphen at a line's end.

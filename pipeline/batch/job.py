@@ -44,6 +44,8 @@ class Job:
     settings: Settings
     order: Any = "parser"
     explain: bool = False
+    #: Whether a page with unread content counts as failed.
+    strict: bool = False
     formats: tuple[str, ...] = ()
     stage: Stage | None = None
     timeout: float | None = None

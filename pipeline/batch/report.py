@@ -34,6 +34,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     ocr: dict[str, int] = {}
     seconds: float = 0.0
     error: str | None = None
+    #: By page number, what the page shows and the outputs lack.
+    unread: dict[int, str] = {}
 
     def line(self) -> bytes:
         # A file name that is not valid UTF-8 comes out as JSON escapes.
@@ -52,7 +54,7 @@ class Summary:
 
     @property
     def ok(self) -> bool:
-        """Whether every page of every file was read."""
+        """Whether no file and no page failed."""
         return all(record.status in ("done", "skipped") for record in self.records)
 
     def __str__(self) -> str:
@@ -62,12 +64,18 @@ class Summary:
         lines = [f"{record.status}: {record.input}: {record.error}" for record in problems[:PROBLEMS_SHOWN]]
         if len(problems) > PROBLEMS_SHOWN:
             lines.append(f"and {len(problems) - PROBLEMS_SHOWN:,} more")
+        lacking = [record for record in self.records if record.unread]
+        for record in [record for record in lacking if not record.error][:PROBLEMS_SHOWN]:
+            lines.append(f"unread: {record.input}: page {min(record.unread)}: {record.unread[min(record.unread)]}")
         statuses: tuple[Status, ...] = ("done", "skipped", "partial", "failed")
         pages, ocr = sum(record.pages for record in worked), sum(sum(record.ocr.values()) for record in worked)
         lines.append(
             f"{_count(len(self.records), 'file')}: {', '.join(f'{counts[s]:,} {s}' for s in statuses if counts[s])}. "
             f"{_count(pages, 'page')} ({ocr:,} by OCR) in {self.seconds:.1f} s."
         )
+        if lacking:
+            unread = _count(sum(len(record.unread) for record in lacking), "page")
+            lines.append(f"Warning: content was not read on {unread} of {_count(len(lacking), 'file')}.")
         if self.passed_over:
             lines.append(f"Passed over {_count(self.passed_over, 'file')}: hidden, or not a PDF or image.")
         if self.report:

@@ -31,7 +31,7 @@ def run_batch(
 ) -> Summary:
     """Parse every file into `output`, and run `stage` on it. A file that fails is reported, not raised.
 
-    `options` are `timeout`, `page_timeout`, `max_memory_mb`, and the keyword arguments of `parse`.
+    `options` are `strict`, `timeout`, `page_timeout`, `max_memory_mb`, and the keyword arguments of `parse`.
     """
     job = Job.from_options(stage=stage, formats=tuple(formats), **options)
     if executor not in ("local", "ray"):
@@ -43,7 +43,7 @@ def run_batch(
     items, passed_over = discover(inputs, output)
     items.sort(key=lambda item: -item.size)  # so that no worker is left alone with a long file at the end
     store = open_store(output)
-    delivery = Delivery(store, job.recipes(), job.settings.limits.file_bytes, force)
+    delivery = Delivery(store, job.recipes(), job.settings.limits.file_bytes, force, job.strict)
     summary = Summary(passed_over=passed_over)
     with store.claim():
         report = ReportFile(store, summary)

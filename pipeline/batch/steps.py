@@ -24,6 +24,7 @@ class Delivery:
     recipes: Mapping[str, str]
     max_bytes: int
     force: bool
+    strict: bool = False
 
     def __call__(self, compute: Compute, item: Input) -> Record:
         try:
@@ -37,13 +38,15 @@ class Delivery:
         earlier = self.store.receipt(item.name)
         if earlier and earlier.sha256 != digest:
             earlier = None
-        if earlier and not self.force and self.store.holds(item.name, earlier, self.recipes):
+        redo = self.force or (self.strict and earlier and earlier.unread)
+        if earlier and not redo and self.store.holds(item.name, earlier, self.recipes):
             return Record(
                 file=item.name,
                 input=without_secrets(item.location),
                 status="skipped",
                 pages=earlier.pages,
                 ocr=earlier.ocr,
+                unread=dict(earlier.unread),
             )
         result = compute(item.name, source)
         receipt = None
@@ -51,7 +54,7 @@ class Delivery:
             written = {suffix: Output(self.recipes[suffix], len(data)) for suffix, data in result.outputs.items()}
             # Outputs of other commands on this folder stay valid.
             outputs = (earlier.outputs if earlier else {}) | written
-            receipt = Receipt(RECEIPT_VERSION, digest, result.pages, result.ocr, outputs)
+            receipt = Receipt(RECEIPT_VERSION, digest, result.pages, result.ocr, outputs, tuple(result.unread.items()))
         self.store.commit(item.name, result.outputs, receipt)
         return success(item, result)
 
@@ -80,6 +83,7 @@ def success(item: Input, result: Result) -> Record:
         ocr=result.ocr,
         seconds=round(result.seconds, 3),
         error=error,
+        unread=result.unread,
     )
 
 

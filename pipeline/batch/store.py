@@ -26,7 +26,7 @@ class Output(msgspec.Struct, frozen=True):
     size: int
 
 
-class Receipt(msgspec.Struct, frozen=True):
+class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     """Says that the outputs named here were all written in full, from an input with this digest."""
 
     version: int
@@ -34,6 +34,7 @@ class Receipt(msgspec.Struct, frozen=True):
     pages: int
     ocr: dict[str, int]
     outputs: dict[str, Output]
+    unread: tuple[tuple[int, str], ...] = ()
 
 
 class Store(ABC):

@@ -28,6 +28,8 @@ class Result(NamedTuple):
     #: The document and what the stage prepared, pickled, so that processes on the way need not unpack it.
     handover: bytes | None
     seconds: float = 0.0
+    #: By page number, what the page shows and the outputs lack.
+    unread: dict[int, str] = {}  # noqa: RUF012 (never changed)
 
 
 class Parsing:
@@ -49,9 +51,10 @@ class Parsing:
         handover = None
         if job.stage:
             handover = pickle.dumps((document, job.stage.prepare(Parsed(name, source, document, job.settings))))
-        failures = {page.number: page.error for page in document.pages if page.error}
+        unread = {page.number: "; ".join(page.unread) for page in document.pages if page.unread}
+        failures = (unread if job.strict else {}) | {page.number: page.error for page in document.pages if page.error}
         ocr = Counter(page.source for page in document.pages if page.source not in ("text-layer", "none"))
-        return Result(outputs, len(document.pages), failures, dict(ocr), handover)
+        return Result(outputs, len(document.pages), dict(sorted(failures.items())), dict(ocr), handover, unread=unread)
 
     def _parse(self, source: Path | bytes, lost: Mapping[Step, str]) -> Document:
         from ernie_layout.parser.read.opening import name_of

@@ -114,6 +114,7 @@ document_options = _together(
         metavar="N",
         help="Memory for each parsing process.  [default: half the machine's]",
     ),
+    click.option("--strict", is_flag=True, help="Count a page with content that was not read as failed."),
     click.option("--progress/--no-progress", default=True, help="Show a progress bar on a terminal."),
 )
 

@@ -28,8 +28,8 @@ def load_chunks(
             log.warning("skipped %s: %s", item.location, error)
             continue
         for page in document.pages:
-            if page.error:
-                log.warning("%s, page %d: %s", item.location, page.number, page.error)
+            for problem in filter(None, (page.error, *page.unread)):
+                log.warning("%s, page %d: %s", item.location, page.number, problem)
         for chunk in chunks(document, max_chars=max_chars):
             # Many vector stores take only strings and numbers.
             metadata = {

@@ -9,14 +9,14 @@ import msgspec
 
 from ernie_layout.parser import Document
 from ernie_layout.parser.interop import chunks
-from ernie_layout.parser.interop.layoutlm import model_boxes
+from ernie_layout.parser.interop.layoutlm import model_boxes, visible
 
 Row = dict[str, Any]
 ROWS_IN_A_GROUP = 500
 
 
 def page_rows(name: str, document: Document) -> Iterator[Row]:
-    for page in document.pages:
+    for page in map(visible, document.pages):
         if page.blocks or not page.error:
             yield {
                 "file": name,

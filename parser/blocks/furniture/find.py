@@ -4,6 +4,7 @@ from ...isolation import ByPage, EachPage
 from ...lines.upright import Upright
 from ..block import Blocks, Pages, block_of, without_blocks
 from .line_numbers import find_line_numbers
+from .ruby import find_ruby
 from .running_heads import find_running_heads
 from .watermarks import find_watermarks, slanted_block
 
@@ -15,7 +16,9 @@ def find_furniture(pages: ByPage[list[Upright]], each: EachPage) -> tuple[ByPage
     pages = each(_without, pages, watermarks)
     heads, feet = find_running_heads(pages, each)
     pages = each(_without, pages, heads, feet)
-    numbers = each(lambda own: [block for upright in own for block in find_line_numbers(upright)], pages)
+    numbers = each(
+        lambda own: [block for upright in own for block in find_line_numbers(upright) + find_ruby(upright)], pages
+    )
     after = each(lambda *kinds: [block for blocks in kinds for block in blocks], watermarks, feet, numbers, apart)
     return each(_without, pages, numbers), heads, after
 

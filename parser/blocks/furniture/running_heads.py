@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ...content import BOLD
 from ...geometry.boxes import x_overlap
 from ...geometry.rows import group_rows
 from ...isolation import ByPage, EachPage
 from ...lines.spans import Span
 from ...lines.upright import Upright
-from ...text.labels import CAPTION
+from ...text.labels import CAPTION, IDENTIFIER
 from ...text.numbers import FOLIO, FOLIO_IN_TEXT
+from ...text.sentences import ends_sentence
 from ..block import LARGE_PRINT, Blocks, Pages, block_of
 
 # Shares of the page's height.
@@ -28,9 +30,12 @@ NO_LARGER, TITLE = 1.05, 1.3  # than the body
 MOST_ROWS, MOST_SPANS = 5, 30
 NEAR_PAGES = 6  # repeats count within this many pages
 LONGEST_FOLIO = 19  # characters
+LAST_FOLIO = 9999
+FRONT_PAGES = 12  # that may come before page 1
 
 _BODY_TEXT = object()
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
+_DIGITS = re.compile(r"\d{1,18}")
 
 
 class _Row(NamedTuple):
@@ -44,9 +49,14 @@ class _Row(NamedTuple):
     depth: float
     clearance: float
     size: float
-    #: Each span's letters, and how far the numbers that may count pages are from the page's place in the file.
-    wordings: list[str]
+    #: Each span's letters with the numbers among them.
+    wordings: list[tuple[str, list[int]]]
+    #: How far the numbers that may count pages are from the page's place in the file.
     offsets: list[int]
+
+    @property
+    def page(self) -> int:
+        return self.upright.content.number
 
     def within(self, share: float) -> bool:
         return self.depth < share * self.upright.content.height
@@ -58,14 +68,35 @@ class _Sightings:
     def __init__(self, sightings: Iterable[tuple[object, _Row]]) -> None:
         self._rows: dict[tuple[object, bool], dict[int, list[_Row]]] = defaultdict(dict)
         for key, row in sightings:
-            self._rows[key, row.at_top].setdefault(row.upright.content.number, []).append(row)
+            self._rows[key, row.at_top].setdefault(row.page, []).append(row)
+
+    def near(self, key: object, row: _Row, drift: float = DRIFT) -> list[_Row]:
+        """The rows of pages nearby that have the key in the same place and size."""
+        pages, own, size = self._rows.get((key, row.at_top), {}), row.page, row.size
+        near = [o for n in range(own - NEAR_PAGES, own + NEAR_PAGES + 1) if n in pages and n != own for o in pages[n]]
+        return [
+            other for other in near if abs(other.depth - row.depth) < drift * size and 0.8 < other.size / size < 1.25
+        ]
 
     def repeats(self, key: object, row: _Row, drift: float = DRIFT) -> int:
-        """On how many pages nearby the key is in the same place and size."""
-        pages, own, size = self._rows.get((key, row.at_top), {}), row.upright.content.number, row.size
-        near = [page for page in range(own - NEAR_PAGES, own + NEAR_PAGES + 1) if page in pages and page != own]
-        alike = [(page, o) for page in near for o in pages[page] if 0.8 < o.size / size < 1.25]
-        return len({page for page, other in alike if abs(other.depth - row.depth) < drift * size})
+        return len({other.page for other in self.near(key, row, drift)})
+
+    def copies(self, row: _Row, n: int, drift: float) -> set[int]:
+        """The pages nearby that repeat one span of the row, with the same numbers except for one that counts pages."""
+        letters, numbers = row.wordings[n]
+        may_count = not IDENTIFIER.search(row.spans[n].text)
+        return {
+            other.page
+            for other in self.near(letters, row, drift)
+            for theirs in [own for wording, own in other.wordings if wording == letters]
+            if theirs == numbers or (may_count and _counts_pages(numbers, theirs, other.page - row.page))
+        }
+
+
+def _counts_pages(numbers: list[int], others: list[int], pages_on: int) -> bool:
+    """A sheet may hold two pages."""
+    steps = {(b - a, a <= LAST_FOLIO) for a, b in zip(numbers, others, strict=False) if a != b}
+    return len(numbers) == len(others) and steps <= {(pages_on, True), (2 * pages_on, True)}
 
 
 def find_running_heads(pages: ByPage[list[Upright]], each: EachPage) -> tuple[Pages, Pages]:
@@ -74,8 +105,10 @@ def find_running_heads(pages: ByPage[list[Upright]], each: EachPage) -> tuple[Pa
     seen = _Sightings((key, row) for own in edges.values() for rows in own for row in rows for key in _keys(row))
     judged = each(lambda own: [[(row, _repetition(row, seen, len(pages))) for row in rows] for rows in own], edges)
     sure = _Sightings((None, row) for own in judged.values() for rows in own for row, reason in rows if reason)
-    heads = each(lambda own: [block for rows in own[::2] for block in _blocks(rows, sure, [])], judged)
-    feet = each(lambda own, head: [block for rows in own[1::2] for block in _blocks(rows, sure, head)], judged, heads)
+    heads = each(lambda own: [block for rows in own[::2] for block in _blocks(rows, seen, sure, [])], judged)
+    feet = each(
+        lambda own, head: [block for rows in own[1::2] for block in _blocks(rows, seen, sure, head)], judged, heads
+    )
     return heads, feet
 
 
@@ -90,7 +123,9 @@ def _outer_rows(upright: Upright, at_top: bool) -> list[_Row]:
             break
         clearance = depths[n + 1][0] - far if n + 1 < len(depths) else height
         size = max(row, key=lambda span: len(span.text)).size
-        wordings = [_NOT_LETTERS.sub("", span.text).lower() or span.text for span in row]
+        wordings = [
+            (_NOT_LETTERS.sub("", s.text).lower() or s.text, list(map(int, _DIGITS.findall(s.text)))) for s in row
+        ]
         offsets = [printed - number for span in row for printed in _page_numbers(span.text)]
         outer.append(_Row(upright, row, at_top, not n, near, clearance, size, wordings, offsets))
     return outer
@@ -116,7 +151,7 @@ def _page_numbers(text: str) -> list[int]:
 
 def _keys(row: _Row) -> list[object]:
     is_body = row.is_outermost and row.clearance < row.size / 2 and len(row.spans[0].words) > 5
-    return [*row.wordings, *row.offsets, *[_BODY_TEXT] * is_body]
+    return [*dict(row.wordings), *row.offsets, *[_BODY_TEXT] * is_body]
 
 
 def _repetition(row: _Row, seen: _Sightings, page_count: int) -> str:
@@ -130,10 +165,13 @@ def _repetition(row: _Row, seen: _Sightings, page_count: int) -> str:
         if row.size > TITLE * row.upright.size:
             needed = max(3, needed)  # slides and chapters repeat their titles too
         drift = 2 * DRIFT if row.within(MARGIN) and not row.at_top else DRIFT  # a first page often has its own footer
-        repeats, lengths = [seen.repeats(w, row, drift) for w in row.wordings], [len(s.text) for s in row.spans]
+        repeats, lengths = (
+            [len(seen.copies(row, n, drift)) for n in range(len(row.spans))],
+            [len(s.text) for s in row.spans],
+        )
         if 2 * sum(length for length, count in zip(lengths, repeats, strict=True) if count >= needed) >= sum(lengths):
             return f"it repeats in this place on {max(repeats)} of the pages nearby"
-        is_set_off = row.clearance > row.size and row.size < LARGE_PRINT * row.upright.size
+        is_set_off = row.clearance > row.size and row.size < LARGE_PRINT * row.upright.size and not _is_sentence(row)
         if is_set_off and any(seen.repeats(n, row) >= max(needed, min(2, page_count - 1)) for n in row.offsets):
             return "it has a number that rises with the pages"
     return "a number that stands alone in the margin, or rises with the pages" * _is_folio(row, seen)
@@ -143,21 +181,44 @@ def _has_caption(row: _Row) -> bool:
     return any(CAPTION.match(span.text) for span in row.spans)
 
 
+def _is_sentence(row: _Row) -> bool:
+    """Such as a footnote or a clause, whose number may rise with the pages too."""
+    text = max([span.text for span in row.spans], key=len)
+    return (ends_sentence(text) and " " in text) or (len(text) > 60 and len(row.spans) == 1)
+
+
+def _is_content(row: _Row, n: int, seen: _Sightings) -> bool:
+    """For a span in a row of furniture: a title, a value that changes, or an identifier where it first stands."""
+    span, (letters, numbers), copies = row.spans[n], row.wordings[n], seen.copies(row, n, 2 * DRIFT)
+    if FOLIO.fullmatch(span.text) and (row.offsets or not numbers):
+        return False
+    if IDENTIFIER.search(span.text):
+        return min(copies, default=row.page) >= row.page
+    is_value = bool(numbers) and (not letters.isalpha() or seen.repeats(letters, row) > 0 or ":" in span.text)
+    return not copies and (is_value or span.size > LARGE_PRINT * row.upright.size or ends_sentence(span.text))
+
+
 def _is_folio(row: _Row, seen: _Sightings) -> bool:
     text = row.spans[0].text
     if not row.is_outermost or len(row.spans) > 1 or len(text) > LONGEST_FOLIO or not FOLIO.fullmatch(text):
         return False
     in_margin = (row.within(MARGIN) and row.size < 14) or (row.within(ZONE) and not row.at_top)
-    return (in_margin and row.clearance > row.size) or any(seen.repeats(n, row, drift=1e9) for n in row.offsets)
+    # With no other page to agree, bare digits must be about the page's own number, or be centred. A total is neither.
+    span, page = row.spans[0], row.upright.content
+    is_centred = abs(span.x0 + span.x1 - page.width) < 4 * row.size
+    is_likely = not text.isdecimal() or -FRONT_PAGES <= row.offsets[0] <= 1 or (is_centred and not span.style & BOLD)
+    return (in_margin and is_likely and row.clearance > row.size) or any(
+        seen.repeats(n, row, drift=1e9) for n in row.offsets
+    )
 
 
 def _keeps_its_place(row: _Row, sure: _Sightings) -> bool:
     """A head that names its section changes its words."""
     is_small = row.size < NO_LARGER * row.upright.size and row.clearance > row.size and row.within(MARGIN)
-    return is_small and not _has_caption(row) and sure.repeats(None, row, drift=0.2) >= 2
+    return is_small and not (_has_caption(row) or _is_sentence(row)) and sure.repeats(None, row, drift=0.2) >= 2
 
 
-def _blocks(judged: list[tuple[_Row, str]], sure: _Sightings, taken: Blocks) -> Blocks:
+def _blocks(judged: list[tuple[_Row, str]], seen: _Sightings, sure: _Sightings, taken: Blocks) -> Blocks:
     """The rows of furniture from the edge inward, as far as the last that is clear of the text."""
     rows = [(row, why or "it stands where other pages have one" * _keeps_its_place(row, sure)) for row, why in judged]
     count = next((n for n, (_, reason) in enumerate(rows) if not reason), len(rows))
@@ -166,6 +227,6 @@ def _blocks(judged: list[tuple[_Row, str]], sure: _Sightings, taken: Blocks) -> 
     return [
         block_of(row.upright, [span]).as_role("page_number" if FOLIO.fullmatch(span.text) else "running_head", reason)
         for row, reason in rows[:count][:: 1 if count and rows[0][0].at_top else -1]
-        for span in row.spans
-        if not any(span in block.lines for block in taken)
+        for n, span in enumerate(row.spans)
+        if not any(span in block.lines for block in taken) and not _is_content(row, n, seen)
     ]

@@ -6,7 +6,7 @@ These take plain integers, are mapped over whole lists, and write their results 
 
 import ctypes
 from collections.abc import Callable, Iterable
-from ctypes import c_double, c_float, c_int, c_void_p
+from ctypes import c_char_p, c_double, c_float, c_int, c_ulong, c_void_p
 from itertools import repeat
 from typing import Any
 
@@ -34,7 +34,7 @@ object_render_mode = bind("FPDFTextObj_GetTextRenderMode", c_int, c_void_p)
 object_type = bind("FPDFPageObj_GetType", c_int, c_void_p)
 page_object = bind("FPDFPage_GetObject", c_void_p, c_void_p, c_int)
 page_object_count = bind("FPDFPage_CountObjects", c_int, c_void_p)
-form_object = bind("FPDFFormObj_GetObject", c_void_p, c_void_p, ctypes.c_ulong)
+form_object = bind("FPDFFormObj_GetObject", c_void_p, c_void_p, c_ulong)
 form_object_count = bind("FPDFFormObj_CountObjects", c_int, c_void_p)
 object_clip = bind("FPDFPageObj_GetClipPath", c_void_p, c_void_p)
 clip_path_count = bind("FPDFClipPath_CountPaths", c_int, c_void_p)
@@ -43,6 +43,17 @@ clip_segment = bind("FPDFClipPath_GetPathSegment", c_void_p, c_void_p, c_int, c_
 segment_count = bind("FPDFPath_CountSegments", c_int, c_void_p)
 path_segment = bind("FPDFPath_GetPathSegment", c_void_p, c_void_p, c_int)
 segment_type = bind("FPDFPathSegment_GetType", c_int, c_void_p)
+char_is_hyphen = bind("FPDFText_IsHyphen", c_int, c_void_p, c_int)
+set_active = bind("FPDFPageObj_SetIsActive", c_int, c_void_p, c_int)
+is_translucent = bind("FPDFPageObj_HasTransparency", c_int, c_void_p)
+mark_count = bind("FPDFPageObj_CountMarks", c_int, c_void_p)
+object_mark = bind("FPDFPageObj_GetMark", c_void_p, c_void_p, c_ulong)
+mark_name = bind("FPDFPageObjMark_GetName", c_int, c_void_p, c_void_p, c_ulong, c_void_p)
+mark_value_type = bind("FPDFPageObjMark_GetParamValueType", c_int, c_void_p, c_char_p)
+mark_bytes = bind("FPDFPageObjMark_GetParamBlobValue", c_int, c_void_p, c_char_p, c_void_p, c_ulong, c_void_p)
+remove_mark_value = bind("FPDFPageObjMark_RemoveParam", c_int, c_void_p, c_void_p, c_char_p)
+font_is_embedded = bind("FPDFFont_GetIsEmbedded", c_int, c_void_p)
+glyph_width = bind("FPDFFont_GetGlyphWidth", c_int, c_void_p, ctypes.c_uint32, c_float, c_void_p)
 font_name = bind("FPDFFont_GetBaseFontName", ctypes.c_size_t, c_void_p, c_void_p, ctypes.c_size_t)
 font_flags = bind("FPDFFont_GetFlags", c_int, c_void_p)
 font_weight = bind("FPDFFont_GetWeight", c_int, c_void_p)
@@ -76,6 +87,7 @@ _CHARACTER = (c_void_p, c_int)
 _HANDLE = (c_void_p,)
 char_origins = Getter("FPDFText_GetCharOrigin", _CHARACTER, c_double, 2, 2)
 char_cells = Getter("FPDFText_GetLooseCharBox", _CHARACTER, c_float, 4, 1)  # left, top, right, bottom
+char_ink = Getter("FPDFText_GetCharBox", _CHARACTER, c_double, 4, 4)  # left, right, bottom, top
 char_matrices = Getter("FPDFText_GetMatrix", _CHARACTER, c_float, 6, 1)
 char_colours = Getter("FPDFText_GetFillColor", _CHARACTER, ctypes.c_uint, 4, 4)
 object_bounds = Getter("FPDFPageObj_GetBounds", _HANDLE, c_float, 4, 4)  # left, bottom, right, top

@@ -1,94 +1,162 @@
-"""A text page's characters, and their division into words."""
+"""A text page's characters, in the order in which they are spelled."""
 
 import ctypes
 import re
 import unicodedata
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from ...content import Indices
-from ...text.direction import logical_order
+from ...content import Flags, Indices
 from ...text.scripts import RIGHT_TO_LEFT, non_ascii
+from ...text.shaping import SHAPED, in_spelling_order
 from . import calls as pdfium
 from .accents import MOVED, place_accents
+from .objects import PageObjects
 
 Codes = NDArray[np.uint32]
 
-_LINE_END_HYPHENS = (0x2, 0xFFFE)  # pdfium's marks for a hyphen after which it has joined two lines
 _UNKNOWN = 0xFFFD
 _IS_SPACE = np.zeros(0x10001, bool)
 _IS_SPACE[[9, 10, 13, 32, 0x85, 0xA0, 0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xFEFF]] = True
 _IS_SPACE[0x2000:0x200C] = True
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
-_NEEDS_REPAIR = re.compile("[\u0300-\u036f\u2f00-\u2fd5\ud800-\udfff\ufb00-\ufefc]")
+_NEEDS_REPAIR = re.compile("[\u0300-\u036f\u0900-\u109f\u1780-\u17ff\u2f00-\u2fd5\ud800-\udfff\ufb00-\ufefc]")
 
-# In font sizes.
-JUMP = 0.3  # between two characters that belong to different words
-OVERPRINT = 0.12  # between two impressions of one glyph
+SPACE = 0.13  # heights of a character's cell: a narrower gap between two glyphs of a shaped script is none
 
 
-def read_codes(text_page: ctypes._Pointer) -> Codes:
-    """A code for each of pdfium's character indices."""
-    count = max(raw.FPDFText_CountChars(text_page), 0)
+class Characters(NamedTuple):
+    text_page: int
+    codes: Codes
+    #: For each, pdfium's index of the glyph that shows it.
+    glyphs: Indices
+    #: Whether it is a hyphen after which pdfium has joined two lines.
+    ends_line: Flags
+
+    @property
+    def text(self) -> str:
+        return _as_text(self.codes)
+
+    def at(self, positions: Indices) -> list[int]:
+        return self.glyphs[positions].tolist()
+
+    def ranks(self, positions: Indices, objects: PageObjects) -> Indices:
+        return objects.ranks_of(map(pdfium.char_object, repeat(self.text_page), self.at(positions)))
+
+    def words(self) -> tuple[Indices, Indices]:
+        """The first and last character of each run without a space."""
+        inked = ~_IS_SPACE.take(self.codes, mode="clip")
+        goes_on = inked[:-1] & inked[1:] & ~self.ends_line[:-1]
+        firsts, lasts = inked.copy(), inked
+        firsts[1:] &= ~goes_on
+        lasts[:-1] &= ~goes_on
+        return firsts.nonzero()[0], lasts.nonzero()[0]
+
+
+def read_characters(
+    text_page: ctypes._Pointer, objects: PageObjects, replacements: list[tuple[str, list[int]]]
+) -> Characters:
+    """`replacements` has each ActualText with the ranks of the objects that it stands for."""
+    handle, count = pdfium.address(text_page), max(raw.FPDFText_CountChars(text_page), 0)
     units = np.zeros(2 * count + 1, np.uint16)
     written = raw.FPDFText_GetText(text_page, 0, count, units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort)))
     if written == count + 1:
         codes = units[:count].astype(np.uint32)
     else:  # the bulk call leaves out control characters, so its positions are not character indices
-        codes = np.array(list(map(pdfium.char_code, repeat(pdfium.address(text_page)), range(count)))).astype(np.uint32)
-        codes[codes > 0x10FFFF] = _UNKNOWN
-    text = as_text(codes)
-    placed = place_accents(pdfium.address(text_page), text)
-    return codes if placed is text else np.frombuffer(placed.encode("utf-32-le", "surrogatepass"), np.uint32).copy()
+        codes = np.array(list(map(pdfium.char_code, repeat(handle), range(count)))).astype(np.uint32)
+    text = _as_text(codes := np.where(codes > 0x10FFFF, _UNKNOWN, codes).astype(np.uint32))
+    if (placed := place_accents(handle, text)) is not text:
+        codes = _as_codes(placed)
+    # pdfium has the same two codes for such a hyphen and for a glyph that stands for no character.
+    ends_line = (codes == 0x2) | (codes == 0xFFFE)
+    ends_line[ends_line] = [pdfium.char_is_hyphen(handle, n) == 1 for n in ends_line.nonzero()[0].tolist()]
+    codes[
+        ((codes < 32) | ((codes >= 0x7F) & (codes < 0xA0)) | (codes >> 1 == 0x7FFF))
+        & ~_IS_SPACE.take(codes, mode="clip")
+    ] = _UNKNOWN
+    codes[ends_line] = ord("-")
+    characters = Characters(handle, codes, np.arange(count), ends_line)
+    is_shaped = not text.isascii() and SHAPED.search(text + "".join(own for own, _ in replacements))
+    if count and (replacements or is_shaped):
+        return _respelled(characters, objects, replacements)
+    return characters
 
 
-def as_text(codes: Codes) -> str:
+def _respelled(characters: Characters, objects: PageObjects, replacements: list[tuple[str, list[int]]]) -> Characters:
+    """With each ActualText in place of its glyphs, and shaped scripts in the order of drawing."""
+    ranks, text = characters.ranks(characters.glyphs, objects).tolist(), characters.text
+    spans = {rank: n for n, (_, own) in reversed(list(enumerate(replacements))) for rank in own}  # the outermost stands
+    members: dict[int, list[int]] = {}
+    for glyph, rank in enumerate(ranks):
+        if rank in spans and not text[glyph].isspace():
+            members.setdefault(spans[rank], []).append(glyph)
+    cells = pdfium.char_cells.of_characters(characters.text_page, characters.glyphs.tolist()).tolist()
+    #: Each is some characters, and the glyphs that show them.
+    clusters = [(character, [glyph]) for glyph, character in enumerate(text)]
+    for span, glyphs in members.items():
+        for glyph in range(glyphs[0], glyphs[-1] + 1):
+            if text[glyph].isspace() or spans.get(ranks[glyph]) == span:
+                clusters[glyph] = "", []
+        own = replacements[span][0]
+        if max(cells[n][3] for n in glyphs) < min(cells[n][1] for n in glyphs):  # they share a line
+            glyphs.sort(key=lambda n: cells[n][2] + cells[n][0])
+        clusters[min(glyphs)] = own[::-1] if RIGHT_TO_LEFT.search(own) else own, glyphs
+    clusters = [cluster for cluster in clusters if cluster[0]]
+    if SHAPED.search("".join(own for own, _ in clusters)):
+        clusters = _as_drawn(clusters, ranks, cells)
+    # A cluster's last character is at its last glyph, which is where a word is taken to end.
+    places = np.array(
+        [
+            own[-1 if n + 1 == len(text) > 1 else n * len(own) // len(text)]
+            for text, own in clusters
+            for n in range(len(text))
+        ],
+        np.intp,
+    )
+    codes = _as_codes("".join(own for own, _ in clusters))
+    return Characters(
+        characters.text_page, codes, places, characters.ends_line[places] & (np.diff(places, append=-1) != 0)
+    )
+
+
+def _as_drawn(
+    clusters: list[tuple[str, list[int]]], ranks: list[int], cells: list[list[float]]
+) -> list[tuple[str, list[int]]]:
+    """pdfium sorts a line's objects from the left, and sees a space after each mark that it has thus misplaced."""
+    inked = [n for n, (text, _) in enumerate(clusters) if not text.isspace()]
+    drawn: list[tuple[str, list[int]]] = []
+    before, start, reach, middle = -1, 0.0, 0.0, 0.0
+    for n in sorted(inked, key=lambda n: min(ranks[glyph] for glyph in clusters[n][1])):
+        text, glyphs = clusters[n]
+        left, top, _, bottom = cells[glyphs[0]]
+        right, height = max(cells[glyph][2] for glyph in glyphs), top - bottom
+        is_near = start - height < left < reach + SPACE * height and abs((top + bottom) / 2 - middle) < height / 2
+        if drawn and not SHAPED.search(drawn[-1][0] + text):
+            is_near = n == before + 1
+        if unicodedata.category(text[0]) != "Mn" or not drawn:
+            drawn += [] if is_near else [(" ", glyphs)]
+            start, reach, middle = left, max(reach, right) if is_near else right, (top + bottom) / 2
+        drawn.append(clusters[before := n])
+    return drawn
+
+
+def _as_text(codes: Codes) -> str:
     return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def split_at_spaces(codes: Codes) -> tuple[Indices, Indices]:
-    """The first and last character of each word. Replaces pdfium's marks and control codes in `codes`."""
-    hyphens = (codes == _LINE_END_HYPHENS[0]) | (codes == _LINE_END_HYPHENS[1])
-    inked = ~_IS_SPACE.take(codes, mode="clip")
-    codes[inked & ((codes < 32) | ((codes >= 0x7F) & (codes < 0xA0)) | (codes == 0xFFFF))] = _UNKNOWN
-    codes[hyphens] = ord("-")
-    goes_on = inked[:-1] & inked[1:] & ~hyphens[:-1]
-    firsts, lasts = inked.copy(), inked
-    firsts[1:] &= ~goes_on
-    lasts[:-1] &= ~goes_on
-    return firsts.nonzero()[0], lasts.nonzero()[0]
-
-
-def split_by_position(cells: dict[int, list[float]], text: str, first: int, last: int, size: float) -> list[list[int]]:
-    """The words in a run of upright characters, in logical order. This is the slow way, by each character's box."""
-    words = [[first]]
-    for index in range(first + 1, last + 1):
-        previous = words[-1][-1]
-        (left, top, right, bottom), before = cells[index], cells[previous]
-        shift = abs(left - before[0]) + abs(top - before[1])
-        if text[index] == text[previous] and 0 < shift < min(OVERPRINT * size, (right - left) / 2):
-            continue
-        apart = max(left - before[2], before[0] - right) > JUMP * size
-        stacked = min(top, before[1]) - max(bottom, before[3]) < JUMP * min(top - bottom, before[1] - before[3])
-        pair = text[previous] + text[index]
-        turns = pair.isalnum() and len(RIGHT_TO_LEFT.findall(pair)) == 1
-        if apart or stacked or turns:
-            words.append([])
-        words[-1].append(index)
-    for word in [word for word in words if RIGHT_TO_LEFT.search(text, word[0], word[-1] + 1)]:
-        # pdfium reverses a right-to-left run letter by letter, so the letters of one ligature come out swapped.
-        word.sort(key=lambda index: (cells[index][0] + cells[index][2], index))
-        word[:] = [word[n] for n in logical_order([text[index] for index in word], True, gap="")]
-    return words
+def _as_codes(text: str) -> Codes:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).copy()
 
 
 def repair(words: list[str]) -> list[str]:
-    """Join surrogate pairs, expand ligatures, and compose accents."""
-    if not _NEEDS_REPAIR.search(non_ascii(words)):
+    """Join surrogate pairs, expand ligatures, and compose accents and vowel signs."""
+    if not _NEEDS_REPAIR.search(text := non_ascii(words)):
         return words
+    words = in_spelling_order(words) if SHAPED.search(text) else words
     return [word if word.isascii() else _repair_word(word) for word in words]
 
 

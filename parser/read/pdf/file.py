@@ -1,10 +1,11 @@
 """An open PDF. pdfium is not thread-safe even across documents, so every use of it here holds one lock."""
 
-import math
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,11 +14,18 @@ import pypdfium2.raw as raw
 
 from ...content import PageContent
 from ...errors import ParseError
-from .page import read_content
+from ...geometry.arrays import extents
+from .annotations import Annotations, flatten, read_annotations
+from .graphics import read_paths, read_pictures
+from .objects import PageObjects
+from .other_viewers import content_elsewhere
+from .page import OCR_LAYER, read_content
+from .text_pictures import TextPicture, find_text_pictures, resolutions
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_OPTIONAL = re.compile(rb"/OC[\s<]")
 _LOCK = threading.RLock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release)
@@ -28,12 +36,19 @@ class PdfFile:
 
     def __init__(self, source: Path | bytes, password: str | None = None) -> None:
         self.name = "<bytes>" if isinstance(source, bytes) else str(source)
+        self._source, self._password = source, password
+        #: The file once more, for pages whose annotations are made part of their content.
+        self._flattened: pypdfium2.PdfDocument | None = None
+        self._plain_pictures: dict[object, bool] = {}
+        #: What OCR has read in each picture.
+        self.readings: dict[object, PageContent] = {}
         with _LOCK:
             try:
                 self._pdf = pypdfium2.PdfDocument(source, password=password)
             except pypdfium2.PdfiumError as error:
                 raise ParseError(f"{self.name}: {_cause(error, password)}") from error
-            if self._pdf.get_formtype() != raw.FORMTYPE_NONE:
+            self._elsewhere = content_elsewhere(self._pdf)
+            if self._pdf.get_formtype() not in (raw.FORMTYPE_NONE, raw.FORMTYPE_XFA_FULL):
                 self._pdf.init_forms()
             self._count = len(self._pdf)
 
@@ -43,6 +58,8 @@ class PdfFile:
     def __exit__(self, *_: object) -> None:
         with _LOCK:
             self._pdf.close()
+            if self._flattened is not None:
+                self._flattened.close()
 
     def __len__(self) -> int:
         return self._count
@@ -52,19 +69,41 @@ class PdfFile:
         with _LOCK, self._page_errors(number):
             return self._pdf.get_page_size(number - 1)
 
-    def content(self, number: int) -> PageContent:
+    def content(self, number: int) -> tuple[PageContent, list[TextPicture]]:
+        """The page's text layer and graphics, and the areas that show text which the layer lacks."""
         with self._page(number) as page:
-            return read_content(page.raw, number, self._pdf.formenv and self._pdf.formenv.raw)
+            annotations = read_annotations(self._pdf.formenv and self._pdf.formenv.raw, page.raw)
+            if not annotations.painted:
+                return self._read(page, number, annotations)
+            if self._flattened is None:
+                self._flattened = pypdfium2.PdfDocument(self._source, password=self._password)
+            with self._page(number, self._flattened) as copy:
+                flatten(copy.raw, annotations.painted)
+            with self._page(number, self._flattened) as copy:
+                return self._read(copy, number, annotations)
+
+    def _read(self, page: Any, number: int, annotations: Annotations) -> tuple[PageContent, list[TextPicture]]:
+        objects = PageObjects(page.raw)
+        paths, pictures = read_paths(objects), read_pictures(objects)
+        has_optional_forms = len(objects.forms) > 1 and self._has_optional_forms
+        content = read_content(objects, paths, pictures, number, annotations, has_optional_forms)
+        content = content.lacking(self._elsewhere) if self._elsewhere and number == 1 else content
+        is_digital = content.texts and content.reason != OCR_LAYER
+        return content, find_text_pictures(objects, paths, pictures, self._plain_pictures) if is_digital else []
+
+    @cached_property
+    def _has_optional_forms(self) -> bool:
+        """pdfium does not tell. A form's dictionary is never compressed or encrypted, so the bytes do."""
+        if isinstance(self._source, bytes):
+            return _OPTIONAL.search(self._source) is not None
+        with self._source.open("rb") as file:
+            return any(_OPTIONAL.search(block + file.peek(4)[:4]) for block in iter(partial(file.read, 1 << 22), b""))
 
     def scan_dpi(self, number: int) -> float | None:
         """Pixels to the inch of the page's largest picture, if it has one."""
         with self._page(number) as page:
-            pictures = []
-            for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
-                left, bottom, right, top = image.get_bounds()
-                pictures.append(((right - left) * (top - bottom), math.prod(image.get_px_size())))
-        area, pixels = max(pictures, default=(0, 0))
-        return 72 * math.sqrt(pixels / area) if area > 0 and pixels else None
+            ranks, boxes = read_pictures(objects := PageObjects(page.raw))
+            return float(resolutions(objects, ranks[[extents(boxes).prod(axis=1).argmax()]])[0]) if len(ranks) else None
 
     def render(self, number: int, dpi: float, grey: bool = False) -> "Image":
         with self._page(number) as page:
@@ -75,9 +114,9 @@ class PdfFile:
                 bitmap.close()
 
     @contextmanager
-    def _page(self, number: int) -> Iterator[Any]:
+    def _page(self, number: int, pdf: pypdfium2.PdfDocument | None = None) -> Iterator[Any]:
         with _LOCK, self._page_errors(number):
-            page = self._pdf[number - 1]
+            page = (self._pdf if pdf is None else pdf)[number - 1]
             try:
                 yield page
             finally:

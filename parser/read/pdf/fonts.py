@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...content import BOLD, COLOURED, ITALIC, MATH, MONOSPACE, Floats
+from ...text.symbol_fonts import symbol_font
 from . import calls as pdfium
 
 _BOLD_NAME = re.compile(
@@ -54,14 +55,23 @@ def _describe(font: int) -> tuple[int, int]:
     """Its style bits, and a number that stands for its name."""
     if not font:
         return 0, 0
-    name = ctypes.create_string_buffer(256)
-    pdfium.font_name(font, name, len(name))
-    return _style_of(name.value.decode("latin-1"), max(pdfium.font_flags(font), 0), pdfium.font_weight(font))
+    return _style_of(_name(font), max(pdfium.font_flags(font), 0), pdfium.font_weight(font))
+
+
+def symbols_of(font: int) -> str:
+    """Which symbol font it is, if any."""
+    return symbol_font(_name(font)) if font else ""
+
+
+def _name(font: int) -> str:
+    """Without the tag of a subset."""
+    pdfium.font_name(font, buffer := ctypes.create_string_buffer(256), len(buffer))
+    name = buffer.value.decode("latin-1")
+    return name.rpartition("+")[2] if name[6:7] == "+" else name
 
 
 @lru_cache(maxsize=1024)
 def _style_of(name: str, flags: int, weight: int) -> tuple[int, int]:
-    name = name.rpartition("+")[2] if name[6:7] == "+" else name
     # The weight is guessed from a stem width that producers often invent, so a name outranks it.
     heavy = (_BOLD_WEIGHT <= weight <= 1000 or flags & _FORCE_BOLD_FLAG) and not _PLAIN_NAME.search(name)
     style = (

@@ -1,66 +1,77 @@
 """One loaded PDF page into a PageContent, in the frame of the page as displayed."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pypdfium2.raw as raw
 
 from ...content import FIELD, HIDDEN, Floats, PageContent
 from ...document import Box
-from ...geometry.arrays import as_array, extents, meeting, picture_share, transform_boxes
-from . import calls as pdfium
-from .fields import FieldWord, read_fields
-from .graphics import Graphics, read_graphics
-from .words import Words, read_words
+from ...geometry.arrays import as_array, bounds, extents, meeting, picture_share, place_of, transform_boxes
+from ...text.scripts import non_ascii
+from .annotations import Annotations, FieldWord
+from .drawn_signs import with_drawn_signs
+from .graphics import THIN, Paths, Pictures, sort_paths
+from .objects import PageObjects
+from .text_layer import read_text_layer
+from .word_arrays import Words
 
 SCAN_COVER = 0.5  # share of the page that pictures cover in a scan
+OCR_LAYER = "the scan already has an invisible OCR layer"
+TOO_SMALL = 1.0  # points, on a page whose usual type is several times larger
+_MEANINGLESS = re.compile("[\ufffd\ue000-\uf8ff]")
 
 
-def read_content(page: Any, number: int, form: Any | None) -> PageContent:
-    to_display = _display_frame(page)
-    content = PageContent(number=number, width=raw.FPDF_GetPageWidthF(page), height=raw.FPDF_GetPageHeightF(page))
-    content = _with_graphics(content, read_graphics(pdfium.address(page), to_display))
-    text_page = raw.FPDFText_LoadPage(page)
-    try:
-        words = read_words(text_page)
-    finally:
-        raw.FPDFText_ClosePage(text_page)
-    content = _with_words(content, words, to_display) if words else content
-    return _with_fields(content, fields) if form and (fields := read_fields(form, page, to_display)) else content
-
-
-def _display_frame(page: Any) -> Floats:
-    """From the PDF's own frame to the crop box after rotation, origin top left."""
-    box = raw.FS_RECTF()
-    raw.FPDF_GetPageBoundingBox(page, box)
-    turns = (
-        ((1, 0, -box.left), (0, -1, box.top)),
-        ((0, 1, -box.bottom), (1, 0, -box.left)),
-        ((-1, 0, box.right), (0, 1, -box.bottom)),
-        ((0, -1, box.top), (-1, 0, box.right)),
+def read_content(
+    objects: PageObjects,
+    paths: Paths | None,
+    pictures: Pictures,
+    number: int,
+    annotations: Annotations,
+    has_optional_forms: bool,
+) -> PageContent:
+    content = _with_graphics(
+        PageContent(number=number, width=objects.width, height=objects.height), paths, pictures, objects
     )
-    return np.array(turns[raw.FPDFPage_GetRotation(page) % 4], np.float64)
+    rulings = np.concatenate([content.rulings, annotations.strikes]) if annotations.strikes else content.rulings
+    is_scan = len(content.pictures) > 0 and picture_share(content) > SCAN_COVER
+    if found := read_text_layer(objects, paths, pictures, rulings, is_scan, has_optional_forms):
+        content = _with_words(replace(content, reason=OCR_LAYER) if found[1] else content, found[0], objects.to_display)
+    content = _with_fields(content, annotations.words) if annotations.words else content
+    if paths and content.texts:
+        content = with_drawn_signs(content, paths)
+    return content
 
 
-def _with_graphics(content: PageContent, graphics: Graphics) -> PageContent:
-    sheet, shapes = Box(0, 0, content.width, content.height), {kind: np.vstack(own) for kind, own in graphics.items()}
-    shapes = {kind: own[meeting(own[:, :4], sheet)] for kind, own in shapes.items()}
+def _with_graphics(content: PageContent, paths: Paths | None, pictures: Pictures, objects: PageObjects) -> PageContent:
+    if not paths and not len(pictures.boxes):
+        return content
+    sheet, is_thin = Box(0, 0, content.width, content.height), extents(pictures.boxes).min(axis=1) <= THIN
+    shapes = sort_paths(paths, objects)._asdict() if paths else {"rulings": content.rulings}
+    shapes |= {"pictures": pictures.boxes[~is_thin], "rulings": np.vstack([shapes["rulings"], pictures.boxes[is_thin]])}
+    shapes = {kind: own[meeting(own[:, :4], sheet)] for kind, own in shapes.items() if len(own)}
     boxes: dict[str, Any] = {kind: own[:, :4].clip(0, sheet[2:] * 2) for kind, own in shapes.items()}
     return replace(content, **boxes, fill_colours=shapes["fills"][:, 4].astype(np.int64) if "fills" in shapes else None)
 
 
 def _with_words(content: PageContent, words: Words, to_display: Floats) -> PageContent:
-    boxes = _finite(transform_boxes(words.boxes(), to_display), 0)
+    boxes, sizes = _finite(transform_boxes(words.boxes(), to_display), 0), _finite(words.sizes, 1)
     styles, (dx, dy) = words.styles.copy(), to_display[:, :2] @ words.directions.T
-    if picture_share(content) > SCAN_COVER and np.count_nonzero(styles & HIDDEN) > len(styles) / 2:
-        styles &= ~np.uint8(HIDDEN)
-        content = replace(content, reason="the scan already has an invisible OCR layer")
     x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
     styles[(x < 0) | (y < 0) | (x > content.width) | (y > content.height)] |= HIDDEN
+    if sizes.min() < TOO_SMALL and np.median(sizes) > 4 * TOO_SMALL:
+        styles[(sizes < TOO_SMALL) & (words.lengths < TOO_SMALL * np.array(list(map(len, words.texts))))] |= HIDDEN
     angles = np.nan_to_num(np.degrees(np.arctan2(dy, dx))).round(1) % 360 if dx.min() < 0.9999 else None
-    content = replace(content, texts=words.texts, boxes=boxes, styles=styles, angles=angles, fonts=words.fonts)
-    return replace(content, sizes=_finite(words.sizes, 1), unmapped=words.unmapped.mean())
+    content = replace(
+        content, texts=words.texts, boxes=boxes, sizes=sizes, styles=styles, angles=angles, fonts=words.fonts
+    )
+    content = replace(content, marks=words.marks if words.marks.any() else None, unmapped=words.unmapped.mean())
+    if not _MEANINGLESS.search(non_ascii(words.texts)):
+        return content
+    unknown = [n for n, text in enumerate(words.texts) if _MEANINGLESS.search(text) and not styles[n] & HIDDEN]
+    what = f"glyphs that stand for no character, in {len(unknown)} of the words"
+    return content.lacking(f"{what} {place_of(bounds(boxes[unknown]))}") if unknown else content
 
 
 def _with_fields(content: PageContent, fields: list[FieldWord]) -> PageContent:

@@ -1,0 +1,41 @@
+"""Superscripts, subscripts and struck words, in plain text and in markup."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from ..document import Word, WordMark, join_words
+from ..text.vocabulary import words as vocabulary
+
+#: Is given some text, its marks, and the text before it. Returns how to write it.
+Writer = Callable[[str, tuple[WordMark, ...], str], str]
+
+_RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
+_ENDS_IN_NUMBER = re.compile(r"\d[.,]?$")
+
+
+def write_marked(words: Sequence[Word], write: Writer) -> str:
+    written, plain, last = "", "", tuple[WordMark, ...]()
+    for marks, group in groupby(words, attrgetter("marks")):
+        run = list(group)
+        text, gap = join_words([replace(word, marks=()) for word in run]), " " * (run[-1].join == "space")
+        if write is plain_marks and set(last) - {"struck"} and plain[-1] != " " and text[:1].isdigit() and not marks:
+            written += " "  # or it would read as part of the mark
+        written, plain, last = written + write(text, marks, plain) + gap, text + gap, marks
+    return written.rstrip(" ")
+
+
+def plain_marks(text: str, marks: tuple[WordMark, ...], before: str) -> str:
+    """After a number it is a caret: raised digits become plain ones again wherever text is normalised."""
+    if set(marks) - {"struck"}:
+        follows_number = _ENDS_IN_NUMBER.search(before)
+        if "subscript" in marks:
+            text = f"_{text}" if follows_number else text
+        elif follows_number and text not in vocabulary("ordinal"):
+            text = f"^{text}"
+        elif re.fullmatch(r"[-+−–()\d, ]+", text):
+            text = text.translate(_RAISED)
+    return f"~~{text}~~" if "struck" in marks else text

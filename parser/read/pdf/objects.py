@@ -1,0 +1,154 @@
+"""Everything that a page paints, in the order of painting, with its form XObjects unfolded."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from ...content import Floats, Indices
+from ...errors import ParseError
+from ...geometry.arrays import transform_boxes
+from . import calls as pdfium
+
+MOST_OBJECTS = 1_000_000
+MOST_CLIP_POINTS = 4000
+
+
+class Form(NamedTuple):
+    """One painting of a form XObject. The first stands for the page itself."""
+
+    handle: int
+    parent: int
+    #: From its own frame to the page as displayed.
+    affine: Floats
+
+
+class PageObjects:
+    """An object's rank is its place in the order of painting. Boxes are on the page as displayed."""
+
+    def __init__(self, page: Any) -> None:
+        self.page, self.to_display = page, display_frame(page)
+        self.width, self.height = raw.FPDF_GetPageWidthF(page), raw.FPDF_GetPageHeightF(page)
+        self.forms = [Form(0, 0, self.to_display)]
+        self.handles: list[int] = []
+        kinds: list[int] = []
+        holders: list[tuple[int, int]] = []
+
+        def unfold(objects: list[int], holder: int) -> None:  # pdfium itself stops at 40 forms within each other
+            own, start = list(map(pdfium.object_type, objects)), 0
+            forms = (
+                [n for n, kind in enumerate(own) if kind == raw.FPDF_PAGEOBJ_FORM]
+                if raw.FPDF_PAGEOBJ_FORM in own
+                else []
+            )
+            for end in [*forms, len(objects)]:
+                self.handles += objects[start:end]
+                kinds.extend(own[start:end])
+                holders.append((holder, end - start))
+                if len(self.handles) + len(self.forms) > MOST_OBJECTS:
+                    raise ParseError(f"it is past the limit of {MOST_OBJECTS:,} objects on a page")
+                if end < len(objects):
+                    form, start = objects[end], end + 1
+                    matrix = np.vstack([pdfium.object_matrices.of([form]).reshape(3, 2).T, (0, 0, 1)])
+                    self.forms.append(Form(form, holder, self.forms[holder].affine @ matrix))
+                    inner = map(pdfium.form_object, repeat(form), range(pdfium.form_object_count(form)))
+                    unfold(list(inner), len(self.forms) - 1)
+
+        address = pdfium.address(page)
+        unfold(list(map(pdfium.page_object, repeat(address), range(pdfium.page_object_count(address)))), 0)
+        self.kinds = np.frombuffer(bytes(kinds), np.uint8)
+        #: For each object, the form that holds it.
+        self.holders: Indices = np.repeat(*np.array(holders).T)
+        self.texts = self.of_kind(raw.FPDF_PAGEOBJ_TEXT)
+
+    def of_kind(self, kind: int) -> Indices:
+        return (self.kinds == kind).nonzero()[0]
+
+    def at(self, ranks: Indices) -> list[int]:
+        return list(map(self.handles.__getitem__, ranks.tolist()))
+
+    def ranks_of(self, handles: Iterable[int | None]) -> Indices:
+        """-1 where there is no object."""
+        return np.fromiter(map(self._ranks.get, handles, repeat(-1)), np.intp)
+
+    @cached_property
+    def _ranks(self) -> dict[int | None, int]:
+        return dict(zip(self.handles, range(len(self.handles)), strict=True))
+
+    @cached_property
+    def affines(self) -> Floats:
+        return np.array([form.affine for form in self.forms])
+
+    def bounds(self, ranks: Indices) -> Floats:
+        boxes = pdfium.object_bounds.of(self.at(ranks))
+        if len(self.forms) == 1:
+            return transform_boxes(boxes, self.to_display)
+        affines = self.affines[self.holders[ranks]]
+        middles = np.einsum("nij,nj->ni", affines[:, :, :2], (boxes[:, :2] + boxes[:, 2:]) / 2) + affines[:, :, 2]
+        reach = np.einsum("nij,nj->ni", abs(affines[:, :, :2]), abs(boxes[:, 2:] - boxes[:, :2]) / 2)
+        return np.hstack([middles - reach, middles + reach])
+
+    def clips(self, handle: int, holder: int) -> list[Floats]:
+        """The corners of each path that clips an object, or any form around it."""
+        return self._own_clips(handle, holder) + self._form_clips[holder]
+
+    @cached_property
+    def _form_clips(self) -> list[list[Floats]]:
+        clips: list[list[Floats]] = [[]]
+        for form in self.forms[1:]:
+            clips.append(self._own_clips(form.handle, form.parent) + clips[form.parent])
+        return clips
+
+    @cached_property
+    def _outlines(self) -> dict[tuple[int, int], Floats]:
+        return {}  # objects share their clip paths
+
+    def _own_clips(self, handle: int, holder: int) -> list[Floats]:
+        clip, affine, found = pdfium.object_clip(handle), self.forms[holder].affine, []
+        for path in range(pdfium.clip_path_count(clip)):
+            if 0 < (count := pdfium.clip_segment_count(clip, path)) < MOST_CLIP_POINTS:
+                if (key := (pdfium.clip_segment(clip, path, 0), holder)) not in self._outlines:
+                    points = pdfium.segment_points.of([pdfium.clip_segment(clip, path, n) for n in range(count)])
+                    self._outlines[key] = points @ affine[:, :2].T + affine[:, 2]
+                found.append(self._outlines[key])
+        return found
+
+    @contextmanager
+    def without(self, ranks: Indices) -> Iterator[None]:
+        """Neither drawing nor a text page that is made meanwhile has these objects."""
+        handles = self.at(ranks)
+        sum(map(pdfium.set_active, handles, repeat(False)))
+        try:
+            yield
+        finally:
+            sum(map(pdfium.set_active, handles, repeat(True)))
+
+    def draw(self, area: Floats, scale: float, grey: bool = False) -> NDArray[np.uint8]:
+        """The pixels of an area, whose corner is at the pixel (scale * area[:2]).round(). Annotations are not drawn."""
+        x0, y0, x1, y1 = (area * scale).round().astype(int).tolist()
+        pixels = np.full((max(y1 - y0, 1), max(x1 - x0, 1), 1 if grey else 3), 255, np.uint8)
+        kind, (height, width, depth) = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGR, pixels.shape
+        bitmap = raw.FPDFBitmap_CreateEx(width, height, kind, pixels.ctypes.data, width * depth)
+        raw.FPDF_RenderPageBitmap(
+            bitmap, self.page, -x0, -y0, round(self.width * scale), round(self.height * scale), 0, 0
+        )
+        raw.FPDFBitmap_Destroy(bitmap)
+        return pixels[:, :, 0] if grey else pixels
+
+
+def display_frame(page: Any) -> Floats:
+    """From the PDF's own frame to the crop box after rotation, origin top left."""
+    box = raw.FS_RECTF()
+    raw.FPDF_GetPageBoundingBox(page, box)
+    turns = (
+        ((1, 0, -box.left), (0, -1, box.top)),
+        ((0, 1, -box.bottom), (1, 0, -box.left)),
+        ((-1, 0, box.right), (0, 1, -box.bottom)),
+        ((0, -1, box.top), (-1, 0, box.right)),
+    )
+    return np.array(turns[raw.FPDFPage_GetRotation(page) % 4], np.float64)

@@ -1,0 +1,73 @@
+"""All the words of a page's text objects, seen and unseen."""
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from ...content import HIDDEN, Floats, Indices
+from .characters import read_characters, repair
+from .graphics import Paths, Pictures
+from .joining import drop_reprints, join_parts
+from .objects import PageObjects
+from .raised_type import mark_initials, mark_scripts
+from .strikes import Strikes
+from .text_objects import TextObjects, read_marked_content, revive_missing_glyphs
+from .visibility import Visibility
+from .word_arrays import Words
+from .words import read_words
+
+
+def read_text_layer(
+    objects: PageObjects,
+    paths: Paths | None,
+    pictures: Pictures,
+    rulings: Floats,
+    is_scan: bool,
+    has_optional_forms: bool,
+) -> tuple[Words, bool] | None:
+    """The words, and whether they are an OCR layer."""
+    if not len(objects.texts):
+        return None
+    replacements, layers = read_marked_content(objects)
+    if has_optional_forms:
+        holders = objects.holders[objects.texts]
+        layers += [objects.texts[holders == form].tolist() for form in np.unique(holders[holders > 0])]
+    visibility, strikes = Visibility(TextObjects(objects), paths, pictures, layers), Strikes(rulings)
+
+    def read(left_out: Indices) -> tuple[Words, bool] | None:
+        with objects.without(left_out):
+            text_page = raw.FPDFText_LoadPage(objects.page)
+        try:
+            lacks_some = not len(left_out) and raw.FPDFText_CountRects(text_page, 0, -1) < len(objects.texts)
+            if lacks_some and revive_missing_glyphs(objects):
+                raw.FPDFText_ClosePage(text_page)
+                text_page = raw.FPDFText_LoadPage(objects.page)
+            return read_words(read_characters(text_page, objects, replacements), visibility, strikes, is_scan)
+        finally:
+            raw.FPDFText_ClosePage(text_page)
+
+    if not (found := read(objects.texts[:0])):
+        return None
+    words, is_layer = found
+    if not is_layer and (words.styles & HIDDEN).any():
+        # pdfium drops a glyph that repeats one in the same place, even if that one is covered: so read the two apart.
+        unseen = np.isin(objects.texts, _objects_of_hidden(words))
+        if not unseen.all() and (parts := [part[0] for own in (unseen, ~unseen) if (part := read(objects.texts[own]))]):
+            words = _in_paint_order(parts)
+    words = join_parts(mark_initials(mark_scripts(drop_reprints(words))))
+    words.texts = repair(words.texts)
+    return words, is_layer
+
+
+def _objects_of_hidden(words: Words) -> Indices:
+    """A word that is drawn glyph by glyph reaches to the object before the next word's."""
+    starts = np.unique(words.ranks)
+    own = np.unique(words.ranks[words.styles & HIDDEN > 0])
+    longest = max(map(len, words.texts))
+    ends = np.minimum(np.append(starts, starts[-1] + longest)[starts.searchsorted(own) + 1], own + longest)
+    return np.concatenate(list(map(np.arange, own, ends)))
+
+
+def _in_paint_order(parts: list[Words]) -> Words:
+    """Each part keeps its own order."""
+    turns = np.concatenate([np.maximum.accumulate(part.ranks) for part in parts])
+    return Words.chain(parts).take(np.argsort(turns, kind="stable"))

@@ -1,0 +1,170 @@
+"""Whether text can be seen. Geometry names the suspects, and only those are drawn, with and without their text."""
+
+from functools import cached_property
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from ...content import Flags, Floats, Indices
+from ...geometry.arrays import bounds, centres, extents, inset, is_within_outline
+from . import calls as pdfium
+from .graphics import THIN, Paths, Pictures
+from .text_objects import TextObjects
+
+# In levels of 255.
+FAINT = 20  # text that is this near the colour under it is a suspect
+SEEN = 8  # a glyph that changes a pixel by more shows
+OPAQUE = 230
+
+PLAIN_SHAPE = 24  # segments; a path with no more is taken to fill its box
+MOST_PAIRS = 20_000_000  # of words and shapes; past that, the smallest shapes are not compared
+GLYPH_PIXELS, SCALES, MOST_PIXELS = 9, (0.5, 4.0), 4_000_000  # of a usual glyph's height, for a point, and in all
+MOST_ROUNDS = 4
+
+
+class Visibility:
+    def __init__(self, texts: TextObjects, paths: Paths | None, pictures: Pictures, layers: list[list[int]]) -> None:
+        """`layers` has the ranks of each stretch of text that an optional layer may have switched off."""
+        self.texts, self.objects, self.pictures, self.layers = texts, texts.objects, pictures, layers
+        shadings = self.objects.of_kind(raw.FPDF_PAGEOBJ_SHADING)
+        #: Of all that may lie under text or over it. A picture's colour is not a number.
+        self._ranks = np.append(pictures.ranks, shadings)
+        self._boxes = np.vstack([pictures.boxes, self.objects.bounds(shadings)]) if len(shadings) else pictures.boxes
+        self._colours = np.full((len(self._ranks), 4), (np.nan, np.nan, np.nan, 255))
+        self._is_plain = np.ones(len(self._ranks), bool)
+        if paths:
+            is_bar = paths.is_stroked & (paths.segments <= 3)  # a thick line covers as a rectangle does
+            own = ((paths.is_filled | is_bar) & (extents(paths.boxes).min(axis=1) > THIN)).nonzero()[0]
+            colours = np.where(paths.is_filled[own, None], paths.fill_colours[own], paths.stroke_colours[own])
+            self._ranks, self._boxes = (
+                np.append(self._ranks, paths.ranks[own]),
+                np.vstack([self._boxes, paths.boxes[own]]),
+            )
+            self._colours = np.vstack([self._colours, colours])
+            self._is_plain = np.append(self._is_plain, paths.segments[own] <= PLAIN_SHAPE)
+
+    def is_unpainted(self, ranks: Indices) -> Flags:
+        modes = self.texts.modes[ranks]
+        return (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | ((modes == 0) & (self.texts.colours[ranks, 3] == 0))
+
+    def is_ocr_layer(self, boxes: Floats, ranks: Indices) -> bool:
+        """Whether most of these words are unpainted, or lie under a picture. The page must be a scan."""
+        later = self._covers(boxes, ranks, np.isnan(self._colours[:, 0]))
+        return bool((self.is_unpainted(ranks) | later).mean() > 0.5)
+
+    def is_blacked_out(self, boxes: Floats) -> Flags:
+        """For an OCR layer, which drawing cannot judge: whether a shape is painted over that part of the scan."""
+        scan = self.pictures.ranks[extents(self.pictures.boxes).prod(axis=1).argmax()]
+        shapes = ~np.isnan(self._colours[:, 0]) & self._is_plain
+        shapes[shapes] = [not pdfium.is_translucent(handle) for handle in self.objects.at(self._ranks[shapes])]
+        return self._covers(inset(boxes, 0.45), np.full(len(boxes), scan), shapes)
+
+    def suspects(self, boxes: Floats, ranks: Indices) -> Flags:
+        """Which of these words or characters may be covered, clipped, switched off, or in the colour under them."""
+        suspect = self._is_faint(boxes, ranks) | self._is_cut_off(boxes, ranks)
+        if len(self._ranks) and self._ranks.max() > ranks.min():
+            suspect |= self._covers(boxes, ranks, np.ones(len(self._ranks), bool))
+        if self.layers:
+            suspect |= np.isin(ranks, self._switched_off)
+        return suspect & (
+            self.texts.modes[ranks] < raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        )  # the rest clips, or is unpainted
+
+    def unseen(self, glyphs: Floats, ranks: Indices) -> Flags:
+        """Which glyphs, given by the boxes of their ink, change nothing in the picture of the page."""
+        sheet = (self.objects.width, self.objects.height) * 2
+        area, unseen = (bounds(glyphs) + np.array([-1, -1, 1, 1])).clip(0, sheet), np.zeros(len(ranks), bool)
+        scale = np.clip(GLYPH_PIXELS / max(np.median(extents(glyphs).max(axis=1)), 1e-3), *SCALES)
+        scale = min(scale, (MOST_PIXELS / max((area[2:] - area[:2]).prod(), 1)) ** 0.5)
+        whole, cores = (
+            self.objects.draw(area, scale),
+            inset(glyphs, 0.2) * scale - np.tile((area[:2] * scale).round(), 2),
+        )
+        x0, y0, x1, y1 = (
+            np.c_[np.floor(cores[:, :2]), np.ceil(cores[:, 2:])].clip(0, whole.shape[1::-1] * 2).astype(int).T
+        )
+        for own in _rounds(np.c_[x0, y0, x1, y1], ranks, whole.shape[:2]):
+            with self.objects.without(np.unique(ranks[own])):
+                rest = self.objects.draw(area, scale)
+            changed = np.maximum(whole, rest) - np.minimum(whole, rest) > SEEN
+            unseen[own] = [not changed[y0[n] : y1[n], x0[n] : x1[n]].any() for n in own.tolist()]
+        return unseen & (extents(glyphs).min(axis=1) > 0.02 * extents(glyphs).max(axis=1))  # a missing font has no ink
+
+    def _nearby(self, boxes: Floats, wanted: Flags) -> Indices:
+        shapes = wanted.nonzero()[0]
+        most = MOST_PAIRS // len(boxes)
+        return shapes if len(shapes) <= most else shapes[np.argsort(-extents(self._boxes[shapes]).prod(axis=1))[:most]]
+
+    def _covers(self, boxes: Floats, ranks: Indices, wanted: Flags) -> Flags:
+        shapes = self._nearby(boxes, wanted & (self._colours[:, 3] > OPAQUE) & (self._ranks > ranks.min()))
+        reach = 0.3 * extents(boxes).min(axis=1)[:, None]
+        x0, y0, x1, y1 = (boxes + np.hstack([reach, reach, -reach, -reach])).T[:, :, None]
+        left, top, right, bottom = self._boxes[shapes].T
+        return ((left < x1) & (right > x0) & (top < y1) & (bottom > y0) & (self._ranks[shapes] > ranks[:, None])).any(
+            axis=1
+        )
+
+    def _is_faint(self, boxes: Floats, ranks: Indices) -> Flags:
+        colours, ground = self.texts.colours[ranks], np.full((len(ranks), 3), 255.0)
+        shapes = self._nearby(boxes, self._colours[:, 3] > 255 - OPAQUE) if len(self._ranks) else self._ranks
+        if len(shapes):
+            (x, y), (left, top, right, bottom) = centres(boxes).T[:, :, None], self._boxes[shapes].T
+            under = (left < x) & (right > x) & (top < y) & (bottom > y) & (self._ranks[shapes] < ranks[:, None])
+            topmost, has_ground = shapes[np.where(under, self._ranks[shapes], -1).argmax(axis=1)], under.any(axis=1)
+            paint = self._colours[topmost]
+            ground[has_ground] = (255 - (255 - paint[:, :3]) * paint[:, 3:] / 255)[has_ground]
+            ground[has_ground & ~self._is_plain[topmost] & (colours[:, :3].min(axis=1) > 255 - FAINT)] = 255  # a frame?
+        opacity = colours[:, 3] / 255 * self._form_opacities[self.objects.holders[ranks]]
+        contrast = abs(colours[:, :3] - ground).max(axis=1)
+        return np.where(np.isnan(contrast), 255, contrast) * opacity < FAINT
+
+    @cached_property
+    def _form_opacities(self) -> Floats:
+        opacities, forms = [1.0], self.objects.forms[1:]
+        for form, alpha in zip(
+            forms, pdfium.fill_colours.of([form.handle for form in forms])[:, 3].tolist(), strict=True
+        ):
+            opacities.append(opacities[form.parent] * alpha / 255)
+        return np.array(opacities)
+
+    def _is_cut_off(self, boxes: Floats, ranks: Indices) -> Flags:
+        holders, cut = self.objects.holders, np.zeros(len(ranks), bool)
+        clipped: dict[int, tuple[Floats, list[int]]] = {}
+        for n in (self.texts.is_clipped[ranks] | (holders[ranks] > 0)).nonzero()[0].tolist():
+            rank = ranks.item(n)
+            for corners in self.objects.clips(self.objects.handles[rank], holders.item(rank)):
+                clipped.setdefault(id(corners), (corners, []))[1].append(n)
+        for corners, own in clipped.values():
+            reach = 0.2 * extents(boxes[own]).min(axis=1)[:, None]
+            cut[own] |= ~is_within_outline(boxes[own] + np.hstack([reach, reach, -reach, -reach]), corners)
+        return cut
+
+    @cached_property
+    def _switched_off(self) -> list[int]:
+        """pdfium does not say which layers are on, so one object of each stretch is drawn. Pictures take too long."""
+        samples = np.array([ranks[len(ranks) // 2] for ranks in self.layers])
+        boxes = self.objects.bounds(samples)
+        with self.objects.without(self.pictures.ranks):
+            off = self.unseen(boxes, samples) | (extents(boxes).min(axis=1) <= 0.02 * extents(boxes).max(axis=1))
+        return [rank for ranks, is_off in zip(self.layers, off.tolist(), strict=True) if is_off for rank in ranks]
+
+
+def _rounds(pixels: Indices, ranks: Indices, shape: tuple[int, ...]) -> list[Indices]:
+    """The glyphs in groups, such that objects which lie over each other are taken away in different ones."""
+    taken: list[Flags] = []
+    rounds: list[list[int]] = []
+    order = np.argsort(ranks, kind="stable")
+    for own in np.split(order, np.diff(ranks[order]).nonzero()[0] + 1):
+        places = [np.s_[y0:y1, x0:x1] for x0, y0, x1, y1 in pixels[own].tolist()]
+        free = (
+            n
+            for n, used in enumerate(taken)
+            if not any(used[place].mean() > 0.5 for place in places if used[place].size)
+        )
+        if (n := next(free, min(len(taken), MOST_ROUNDS - 1))) == len(taken):
+            taken.append(np.zeros(shape, bool))
+            rounds.append([])
+        rounds[n] += own.tolist()
+        for place in places:
+            taken[n][place] = True
+    return list(map(np.array, rounds))
