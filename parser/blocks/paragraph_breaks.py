@@ -9,7 +9,7 @@ from ..lines.prose import PHRASE_WORDS
 from ..lines.spans import Span
 from ..lines.upright import Upright
 from ..text.markers import BULLET, NUMBERED, opens_item
-from ..text.sentences import ends_sentence, leads_on, runs_on
+from ..text.sentences import breaks_off, ends_sentence, leads_on, runs_on
 from .block import INDENT, LARGE_PRINT
 
 # In font sizes.
@@ -49,7 +49,7 @@ class ParagraphBreaks:
         above, line = self.stack[index - 1], self.stack[index]
         size, room, goes_on = above.size, self.right - above.x1, runs_on(above.text, line.text)
         extra, shift = (line.y1 - above.y1 - self.pitch) / size, (line.x0 - above.x0) / size
-        if goes_on and room < 0.25 * (self.right - self.left) and extra < 0.6:
+        if goes_on and room < 0.25 * (self.right - self.left) and extra < (1 if breaks_off(above.text) else 0.6):
             return ""
         finished = ends_sentence(above.text)
         if (resized := self._changes_size(above, line, room)) or BULLET.match(line.text):

@@ -5,9 +5,11 @@ from statistics import median
 from ..geometry.neighbours import Neighbours
 from ..lines.prose import PHRASE_WORDS
 from ..lines.spans import Span
+from ..text.sentences import breaks_off
 
 # In font sizes.
 WIDEST_LEADING = 0.85  # white between two lines of a stack, unless the page's text is set more openly
+RUBY_LEADING = 1.3  # Japanese leaves room for readings
 DOUBLE_SPACED = 2.0
 
 SIZE_STEP = 1.25
@@ -26,7 +28,8 @@ def find_stacks(lines: list[Span]) -> tuple[list[list[Span]], float | None]:
     leading = max(WIDEST_LEADING, 1.15 * (pitch or 0) - 1)
     claims = [0] * len(lines)
     for line, under in zip(lines, below, strict=True):
-        under[:] = [n for n in under if lines[n].y0 - line.y1 < leading * min(line.size, lines[n].size)]
+        widest = max(leading, RUBY_LEADING) if breaks_off(line.text) else leading
+        under[:] = [n for n in under if lines[n].y0 - line.y1 < widest * min(line.size, lines[n].size)]
         for n in under:
             claims[n] += 1
     stacks: list[list[Span]] = []

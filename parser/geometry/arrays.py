@@ -40,6 +40,12 @@ def inset(boxes: Floats, share: float) -> Floats:
     return boxes + np.hstack([reach, -reach])
 
 
+def is_within(boxes: Floats, areas: Floats) -> Flags:
+    """Which boxes lie inside one of the areas."""
+    inside = (boxes[:, None, :2] >= areas[:, :2]) & (boxes[:, None, 2:] <= areas[:, 2:])
+    return inside.min(axis=2, initial=True).max(axis=1, initial=False)
+
+
 def is_within_outline(boxes: Floats, corners: Floats) -> Flags:
     """Which boxes have all their corners inside a polygon, by the even-odd rule."""
     x, y = boxes[:, [0, 2, 2, 0], None], boxes[:, [1, 1, 3, 3], None]

@@ -1,5 +1,7 @@
 """Whether a picture holds text, judged from its ink in a few milliseconds and with no engine."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,30 +24,32 @@ def has_plain_ground(grey: NDArray[np.uint8]) -> bool:
     return bool(counts.max() > PLAIN * grey.size)
 
 
-def count_letters(grey: NDArray[np.uint8]) -> int:
-    """About how many letters stand in rows, dark on light or light on dark."""
-    letters = 0
+def count_letters(grey: NDArray[np.uint8]) -> tuple[int, float]:
+    """About how many letters stand in rows, dark on light or light on dark, and their share of all the ink."""
+    letters = in_letters = in_all = 0
     for left in range(0, grey.shape[1], STRIP):
         strip = grey[:, left : left + STRIP].astype(np.int16)
         ink = abs(strip - np.median(strip[:, ::4], axis=1)[:, None]) > INK  # each row has its own ground
         ink &= ~_in_long_runs(ink, LINE_HEIGHTS[1])
+        in_all += int(np.count_nonzero(ink))
         crossings = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1)
         for top, bottom in _runs(crossings >= 2):
             if LINE_HEIGHTS[0] <= bottom - top <= LINE_HEIGHTS[1]:
-                letters += _letters_in_line(ink[top:bottom])
-    return letters
+                for count, pixels in _words_in_line(ink[top:bottom]):
+                    letters, in_letters = letters + count, in_letters + pixels
+    return letters, in_letters / max(in_all, 1)
 
 
-def _letters_in_line(ink: Flags) -> int:
-    height, letters, blobs = len(ink), 0, _runs(ink.max(axis=0))
+def _words_in_line(ink: Flags) -> Iterator[tuple[int, int]]:
+    """The letters and the inked pixels of each."""
+    height, blobs = len(ink), _runs(ink.max(axis=0))
     for word in np.split(blobs, (blobs[1:, 0] - blobs[:-1, 1] > WORD_GAP * height).nonzero()[0] + 1):
         own = ink[:, word[0, 0] : word[-1, 1]]
         count, crossings = own.shape[1] / (LETTER * height), (own[:, 1:] & ~own[:, :-1]).sum(axis=1)
         # Bars, dashes and stripes cross every row alike.
         is_shaped = len(set(crossings.tolist())) > 2 and crossings.max() > STROKES * count / 2
         if count >= 2 and is_shaped and COVER[0] < own.mean() < COVER[1] and crossings.max() < 4 * count:
-            letters += round(count)
-    return letters
+            yield round(count), int(np.count_nonzero(own))
 
 
 def _runs(flags: Flags) -> NDArray[np.intp]:

@@ -53,7 +53,7 @@ def page_image(file: OpenFile, number: int, dpi: float) -> "Image":
 
 
 def _read_pdf_page(file: PdfFile, number: int, settings: Settings) -> PageContent:
-    layer, pictures = file.content(number)
+    layer, pictures = file.content(number, for_ocr=settings.ocr != "off")
     doubt = Doubt("OCR was asked for") if settings.force_ocr else doubt_text_layer(layer)
     if doubt is None:
         return _with_text_pictures(file, layer, pictures, settings)
@@ -80,7 +80,7 @@ def _with_text_pictures(
 ) -> PageContent:
     for picture in pictures:
         what = f"text {'in a picture' if picture.kind == 'picture' else 'drawn as outlines'} {place_of(picture.box)}"
-        if settings.ocr == "off":
+        if picture.pixels is None:
             page = page.lacking(f"{what} is not read, as OCR is off")
             continue
         from .picture_words import read_picture, with_picture_words

@@ -20,6 +20,7 @@ BORDER = 24  # pixels of paper around an area, without which engines miss its ed
 
 def read_picture(picture: TextPicture, settings: Settings) -> PageContent:
     """In the page's frame, less the corner of the area, so that it serves wherever the picture comes again."""
+    assert picture.pixels is not None
     pixels = np.pad(picture.pixels, BORDER, constant_values=np.median(picture.pixels))
     unit = (picture.box[2] - picture.box[0]) / picture.pixels.shape[1]
     size = pixels.shape[1] * unit, pixels.shape[0] * unit

@@ -11,6 +11,7 @@ from ..geometry.arrays import moved_page
 from ..ocr.orientation import LEGIBLE, find_turns, well_read
 from ..ocr.phantoms import without_phantoms
 from ..ocr.protocol import Lines, OcrEngine
+from ..ocr.signs import with_missed_signs
 from ..ocr.straighten import LEVEL, Straightened, reading_scale, straighten
 from ..ocr.survey import Survey, survey
 from ..ocr.typography import typeset
@@ -50,6 +51,7 @@ def read_scan(
         from ..ocr.missed import with_missed_words
 
         lines = with_missed_words(lines, graphics, letter, engine)
+    lines = with_missed_signs(lines, pixels)
     content.source = engine.name
     content.reason = "; ".join([reason, *_corrections(turns, seen.skew)])
     lines = [words for line in lines if (words := [word for word in line if word.text.strip()])]

@@ -13,6 +13,8 @@ NUMBER = re.compile(
 )
 #: A number, perhaps with a unit or a remark.
 QUANTITY = re.compile(rf"(?:{NUMBER.pattern})(?: ?[^\W\d]{{1,8}}\.?)?$")
+#: A tolerance or a bound, with whatever words follow it.
+MEASURE = re.compile(r"[±<>≤≥] ?\d")
 #: The start of what a form is filled with: a number, an amount or a tick.
 VALUE = re.compile(rf"[(<>~±+\-–]?[{_CURRENCY}#]? ?[.:]?\d|[{_CURRENCY}xX✓✔{TICK_BOXES}%\"]$|[Nn]/?[Aa]$")
 AMOUNT = re.compile(rf"^[-−(]?[{_CURRENCY}]? ?(?:\d+[.,])+\d+\)?(?: ?[{_CURRENCY}])?$")

@@ -124,7 +124,8 @@ def _outer_rows(upright: Upright, at_top: bool) -> list[_Row]:
         clearance = depths[n + 1][0] - far if n + 1 < len(depths) else height
         size = max(row, key=lambda span: len(span.text)).size
         wordings = [
-            (_NOT_LETTERS.sub("", s.text).lower() or s.text, list(map(int, _DIGITS.findall(s.text)))) for s in row
+            (_NOT_LETTERS.sub("", s.text).lower() or _DIGITS.sub("0", s.text), list(map(int, _DIGITS.findall(s.text))))
+            for s in row
         ]
         offsets = [printed - number for span in row for printed in _page_numbers(span.text)]
         outer.append(_Row(upright, row, at_top, not n, near, clearance, size, wordings, offsets))

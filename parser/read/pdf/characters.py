@@ -24,7 +24,11 @@ _IS_SPACE = np.zeros(0x10001, bool)
 _IS_SPACE[[9, 10, 13, 32, 0x85, 0xA0, 0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xFEFF]] = True
 _IS_SPACE[0x2000:0x200C] = True
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
-_NEEDS_REPAIR = re.compile("[\u0300-\u036f\u0900-\u109f\u1780-\u17ff\u2f00-\u2fd5\ud800-\udfff\ufb00-\ufefc]")
+_NEEDS_REPAIR = re.compile(
+    "[\u0300-\u036f\u0900-\u109f\u1780-\u17ff\u2f00-\u2fd5\ud800-\udfff\uf8e6-\uf8fe\ufb00-\ufefc]"
+)
+#: The parts of large brackets, at the private codes that Adobe gave them.
+_PARTS = dict(enumerate("⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", 0xF8E6))
 
 SPACE = 0.13  # heights of a character's cell: a narrower gap between two glyphs of a shaped script is none
 
@@ -103,7 +107,8 @@ def _respelled(characters: Characters, objects: PageObjects, replacements: list[
                 clusters[glyph] = "", []
         own = replacements[span][0]
         if max(cells[n][3] for n in glyphs) < min(cells[n][1] for n in glyphs):  # they share a line
-            glyphs.sort(key=lambda n: cells[n][2] + cells[n][0])
+            glyphs.sort(key=lambda n: cells[n][0])
+            glyphs.append(max(glyphs, key=lambda n: cells[n][2]))
         clusters[min(glyphs)] = own[::-1] if RIGHT_TO_LEFT.search(own) else own, glyphs
     clusters = [cluster for cluster in clusters if cluster[0]]
     if SHAPED.search("".join(own for own, _ in clusters)):
@@ -162,5 +167,7 @@ def repair(words: list[str]) -> list[str]:
 
 def _repair_word(word: str) -> str:
     word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    word = _PRESENTATION_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]).replace(" ", ""), word)
+    word = _PRESENTATION_FORMS.sub(
+        lambda match: unicodedata.normalize("NFKC", match[0]).replace(" ", ""), word.translate(_PARTS)
+    )
     return unicodedata.normalize("NFC", word.replace(MOVED, "")) or chr(_UNKNOWN)

@@ -20,7 +20,7 @@ from .graphics import read_paths, read_pictures
 from .objects import PageObjects
 from .other_viewers import content_elsewhere
 from .page import OCR_LAYER, read_content
-from .text_pictures import TextPicture, find_text_pictures, resolutions
+from .text_pictures import Seen, TextPicture, find_text_pictures, resolutions
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -39,7 +39,7 @@ class PdfFile:
         self._source, self._password = source, password
         #: The file once more, for pages whose annotations are made part of their content.
         self._flattened: pypdfium2.PdfDocument | None = None
-        self._plain_pictures: dict[object, bool] = {}
+        self._seen: Seen = {}
         #: What OCR has read in each picture.
         self.readings: dict[object, PageContent] = {}
         with _LOCK:
@@ -69,27 +69,29 @@ class PdfFile:
         with _LOCK, self._page_errors(number):
             return self._pdf.get_page_size(number - 1)
 
-    def content(self, number: int) -> tuple[PageContent, list[TextPicture]]:
+    def content(self, number: int, for_ocr: bool = False) -> tuple[PageContent, list[TextPicture]]:
         """The page's text layer and graphics, and the areas that show text which the layer lacks."""
         with self._page(number) as page:
             annotations = read_annotations(self._pdf.formenv and self._pdf.formenv.raw, page.raw)
             if not annotations.painted:
-                return self._read(page, number, annotations)
+                return self._read(page, number, annotations, for_ocr)
             if self._flattened is None:
                 self._flattened = pypdfium2.PdfDocument(self._source, password=self._password)
             with self._page(number, self._flattened) as copy:
                 flatten(copy.raw, annotations.painted)
             with self._page(number, self._flattened) as copy:
-                return self._read(copy, number, annotations)
+                return self._read(copy, number, annotations, for_ocr)
 
-    def _read(self, page: Any, number: int, annotations: Annotations) -> tuple[PageContent, list[TextPicture]]:
+    def _read(
+        self, page: Any, number: int, annotations: Annotations, for_ocr: bool
+    ) -> tuple[PageContent, list[TextPicture]]:
         objects = PageObjects(page.raw)
         paths, pictures = read_paths(objects), read_pictures(objects)
         has_optional_forms = len(objects.forms) > 1 and self._has_optional_forms
         content = read_content(objects, paths, pictures, number, annotations, has_optional_forms)
         content = content.lacking(self._elsewhere) if self._elsewhere and number == 1 else content
         is_digital = content.texts and content.reason != OCR_LAYER
-        return content, find_text_pictures(objects, paths, pictures, self._plain_pictures) if is_digital else []
+        return content, find_text_pictures(objects, paths, pictures, self._seen, for_ocr) if is_digital else []
 
     @cached_property
     def _has_optional_forms(self) -> bool:

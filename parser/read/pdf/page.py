@@ -11,9 +11,11 @@ from ...document import Box
 from ...geometry.arrays import as_array, bounds, extents, meeting, picture_share, place_of, transform_boxes
 from ...text.scripts import non_ascii
 from .annotations import Annotations, FieldWord
-from .drawn_signs import with_drawn_signs
+from .check_boxes import with_check_boxes
 from .graphics import THIN, Paths, Pictures, sort_paths
+from .minus_signs import with_minus_signs
 from .objects import PageObjects
+from .strikes import Strikes
 from .text_layer import read_text_layer
 from .word_arrays import Words
 
@@ -34,13 +36,13 @@ def read_content(
     content = _with_graphics(
         PageContent(number=number, width=objects.width, height=objects.height), paths, pictures, objects
     )
-    rulings = np.concatenate([content.rulings, annotations.strikes]) if annotations.strikes else content.rulings
+    strikes = Strikes(content.rulings, paths, as_array(annotations.strikes), objects)
     is_scan = len(content.pictures) > 0 and picture_share(content) > SCAN_COVER
-    if found := read_text_layer(objects, paths, pictures, rulings, is_scan, has_optional_forms):
+    if found := read_text_layer(objects, paths, pictures, strikes, is_scan, has_optional_forms):
         content = _with_words(replace(content, reason=OCR_LAYER) if found[1] else content, found[0], objects.to_display)
     content = _with_fields(content, annotations.words) if annotations.words else content
     if paths and content.texts:
-        content = with_drawn_signs(content, paths)
+        content = with_minus_signs(with_check_boxes(content, paths))
     return content
 
 

@@ -111,8 +111,9 @@ def cut_into_pieces(glyphs: Glyphs, hidden: Flags, struck: Flags) -> Pieces:
         piece[:] = [piece[n] for n in logical_order([text[n] for n in piece], True, gap="")]
     firsts = [min(piece, key=starts.__getitem__) for piece in pieces]
     lasts = [max(piece, key=starts.__getitem__) for piece in pieces]
-    marks = (np.array(attached) * ATTACHED | struck[firsts] * STRUCK).astype(np.uint8)
     texts = ["".join([text[n] for n in piece]) for piece in pieces]
+    is_struck = struck[firsts] & np.array([bool(own.strip("_-‑–—")) for own in texts])
+    marks = (np.array(attached) * ATTACHED | is_struck * STRUCK).astype(np.uint8)
     return Pieces(
         texts, glyphs.positions[firsts], glyphs.positions[lasts], glyphs.owners[firsts], hidden[firsts], marks
     )

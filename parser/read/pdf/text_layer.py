@@ -3,7 +3,7 @@
 import numpy as np
 import pypdfium2.raw as raw
 
-from ...content import HIDDEN, Floats, Indices
+from ...content import HIDDEN, Indices
 from .characters import read_characters, repair
 from .graphics import Paths, Pictures
 from .joining import drop_reprints, join_parts
@@ -20,7 +20,7 @@ def read_text_layer(
     objects: PageObjects,
     paths: Paths | None,
     pictures: Pictures,
-    rulings: Floats,
+    strikes: Strikes,
     is_scan: bool,
     has_optional_forms: bool,
 ) -> tuple[Words, bool] | None:
@@ -31,7 +31,7 @@ def read_text_layer(
     if has_optional_forms:
         holders = objects.holders[objects.texts]
         layers += [objects.texts[holders == form].tolist() for form in np.unique(holders[holders > 0])]
-    visibility, strikes = Visibility(TextObjects(objects), paths, pictures, layers), Strikes(rulings)
+    visibility = Visibility(TextObjects(objects), paths, pictures, layers)
 
     def read(left_out: Indices) -> tuple[Words, bool] | None:
         with objects.without(left_out):

@@ -9,57 +9,68 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from ...content import Floats, Indices
-from ...geometry.arrays import as_array, bounds, extents, meeting
+from ...geometry.arrays import as_array, bounds, extents, inset, is_within
 from ...geometry.gutters import clusters
 from ...ocr.text_likeness import count_letters, has_plain_ground
 from .graphics import Paths, Pictures
 from .objects import PageObjects
 
 # In points.
-SMALLEST = (20.0, 5.0)
+SMALLEST = (14.0, 5.0)
 LETTER_HEIGHTS = (2.5, 90.0)
 PADDING = 3.0
 
 LOOK_DPI, READ_DPI = 100, (200, 300)
 MOST_PIXELS = 36_000_000
 MARGIN = 0.12  # share of the page's height, in which a few letters are a logo's
-FEWEST_LETTERS = {"outlines": (6, 14), "picture": (8, 30)}  # in the body, and in a margin
+#: In the body and in a margin: the fewest letters, by the least share of the ink that they are.
+FEWEST_LETTERS = {0.8: (3, 14), 0.4: (16, 40), 0.0: (36, 60)}
 PHOTOGRAPH = 1.05  # bytes for each pixel of a picture that is stored without loss
+SMALL_PICTURE = 50_000  # bytes; colour profiles and the like make a smaller one look dense
 LETTER_SEGMENTS = 16  # of a usual letter's outline
 MOST_AREAS, MOST_SHAPES = 40, 20_000
+
+
+#: For a whole file, which pictures and areas may hold text. A logo comes on every page.
+Seen = dict[object, bool]
 
 
 class TextPicture(NamedTuple):
     kind: str
     box: Floats
-    #: The area without the page's own text, in grey.
-    pixels: NDArray[np.uint8]
+    #: The area without the page's own text, in grey, if it is to be read.
+    pixels: NDArray[np.uint8] | None
+
+
+class _Area(NamedTuple):
+    kind: str
+    box: Floats
+    dpi: float
+    #: The same wherever the file paints the same.
+    key: object
 
 
 def find_text_pictures(
-    objects: PageObjects, paths: Paths | None, pictures: Pictures, seen: dict[object, bool]
+    objects: PageObjects, paths: Paths | None, pictures: Pictures, seen: Seen, with_pixels: bool
 ) -> list[TextPicture]:
-    """`seen` remembers for the whole file which pictures cannot hold text, as a logo comes on every page."""
-    sheet, found = np.array([0, 0, objects.width, objects.height]), list[TextPicture]()
-    areas = (
-        [("picture", box, dpi) for box, dpi in _picture_areas(objects, pictures, seen)] if len(pictures.ranks) else []
+    found: list[TextPicture] = []
+    areas = (_picture_areas(objects, pictures, seen) if len(pictures.ranks) else []) + (
+        _outline_areas(paths) if paths else []
     )
-    areas += [("outlines", box, READ_DPI[1]) for box in _outline_areas(paths)] if paths else []
-    for kind, box, dpi in sorted(areas, key=lambda area: -(area[1][2:] - area[1][:2]).prod())[:MOST_AREAS]:
-        box = (box + (kind == "outlines") * PADDING * np.array([-1, -1, 1, 1])).clip(0, np.tile(sheet[2:], 2))
-        size = box[2:] - box[:2]
-        if (size < SMALLEST).any() or meeting(as_array(other.box for other in found), box, -PADDING - 1).any():
+    for kind, box, dpi, key in sorted(areas, key=lambda area: -(area.box[2:] - area.box[:2]).prod())[:MOST_AREAS]:
+        box = box.clip(0, (objects.width, objects.height) * 2)
+        size, in_margin = box[2:] - box[:2], box[3] < MARGIN * objects.height or box[1] > (1 - MARGIN) * objects.height
+        if (size < SMALLEST).any() or is_within(inset(box[None], 0.2), as_array(other.box for other in found))[0]:
             continue
-        in_margin = box[3] < MARGIN * objects.height or box[1] > (1 - MARGIN) * objects.height
         most = (MOST_PIXELS / size.prod()) ** 0.5
-        with objects.without(objects.texts):
-            if (
-                count_letters(objects.draw(box, min(LOOK_DPI / 72, most / 3), grey=True))
-                >= FEWEST_LETTERS[kind][bool(in_margin)]
-            ):
-                found.append(
-                    TextPicture(kind, box, objects.draw(box, min(np.clip(dpi, *READ_DPI) / 72, most), grey=True))
-                )
+        if (key := (key, *box.round().tolist())) not in seen:
+            with objects.without(objects.texts):
+                letters, share = count_letters(objects.draw(box, min(LOOK_DPI / 72, most / 3), grey=True))
+            seen[key] = any(share >= least and letters >= own[bool(in_margin)] for least, own in FEWEST_LETTERS.items())
+        if seen[key]:
+            with objects.without(objects.texts):
+                pixels = objects.draw(box, min(np.clip(dpi, *READ_DPI) / 72, most), grey=True) if with_pixels else None
+            found.append(TextPicture(kind, box, pixels))
     return found
 
 
@@ -69,29 +80,33 @@ def resolutions(objects: PageObjects, ranks: Indices) -> Floats:
     return 72 * np.sqrt(pixels / np.maximum(extents(objects.bounds(ranks)).prod(axis=1), 1e-6))
 
 
-def _picture_areas(objects: PageObjects, pictures: Pictures, seen: dict[object, bool]) -> list[tuple[Floats, float]]:
+def _picture_areas(objects: PageObjects, pictures: Pictures, seen: Seen) -> list[_Area]:
     """A picture may be stored as strips or tiles, which touch."""
     areas, boxes, ranks = [], pictures.boxes[:MOST_SHAPES], pictures.ranks[:MOST_SHAPES]
     groups = [own for own in clusters(boxes, 0.5) if (extents(bounds(boxes[own])[None]) >= SMALLEST).all()]
     for own in sorted(groups, key=lambda own: -extents(boxes[own]).prod(axis=1).sum())[:MOST_AREAS]:
-        own = own[np.argsort(-extents(boxes[own]).prod(axis=1))]
-        tried = own[:MOST_AREAS]
-        chosen = tried[[_may_hold_text(handle, seen) for handle in _typed(objects, ranks[tried])]]
-        if len(chosen):
-            whole = own if len(chosen) == len(tried) else chosen
-            areas.append((bounds(boxes[whole]), float(resolutions(objects, ranks[chosen[:1]])[0])))
+        tried = own[np.argsort(-extents(boxes[own]).prod(axis=1))][:MOST_AREAS]
+        keys = [_judged(image, seen) for image in _typed(objects, ranks[tried])]
+        if len(chosen := tried[[seen[key] for key in keys]]):
+            box, dpi = (
+                bounds(boxes[own if len(chosen) == len(tried) else chosen]),
+                resolutions(objects, ranks[chosen[:1]]),
+            )
+            areas.append(_Area("picture", box, dpi.item(), tuple(keys)))
     return areas
 
 
-def _may_hold_text(image: Any, seen: dict[object, bool]) -> bool:
-    """Most photographs are told by their size in the file, or from a thumbnail that a JPEG gives cheaply."""
-    size, length = _pixel_size(image), raw.FPDFImageObj_GetImageDataRaw(image, None, 0)
-    raw.FPDFImageObj_GetImageDataRaw(image, data := ctypes.create_string_buffer(length), length)
-    if (key := (size, hash(data.raw))) not in seen:
-        is_packed = raw.FPDFImageObj_GetImageFilterCount(image) == 1 and length < size[0] * size[1] * 2.9
-        is_photograph = is_packed and length > PHOTOGRAPH * size[0] * size[1]
-        seen[key] = _is_plain_jpeg(data.raw) if data[:2] == b"\xff\xd8" else not is_photograph
-    return seen[key]
+def _judged(image: Any, seen: Seen) -> object:
+    """Its key in `seen`. Most photographs are told by their size in the file, or from a JPEG's cheap thumbnail."""
+    (width, height), length = _pixel_size(image), raw.FPDFImageObj_GetImageDataRaw(image, None, 0)
+    is_packed = raw.FPDFImageObj_GetImageFilterCount(image) == 1 and length < 2.9 * width * height
+    if is_packed and length > PHOTOGRAPH * width * height > SMALL_PICTURE:
+        seen[None] = False
+        return None
+    raw.FPDFImageObj_GetImageDataRaw(image, buffer := ctypes.create_string_buffer(length), length)
+    if (key := (width, height, hash(data := buffer.raw))) not in seen:
+        seen[key] = not data.startswith(b"\xff\xd8") or _is_plain_jpeg(data)
+    return key
 
 
 def _is_plain_jpeg(data: bytes) -> bool:
@@ -105,7 +120,7 @@ def _is_plain_jpeg(data: bytes) -> bool:
         return True
 
 
-def _outline_areas(paths: Paths) -> list[Floats]:
+def _outline_areas(paths: Paths) -> list[_Area]:
     """Letters are small filled paths of many segments, one for each or one for many."""
     widths, heights = extents(paths.boxes).T
     crowded = paths.segments > 2 * LETTER_SEGMENTS
@@ -129,7 +144,7 @@ def _outline_areas(paths: Paths) -> list[Floats]:
             and is_varied
             and (box[2] - box[0] > 2 * (box[3] - box[1]) or total > 40 * LETTER_SEGMENTS)
         ):
-            areas.append(box)
+            areas.append(_Area("outlines", box + PADDING * np.array([-1, -1, 1, 1]), READ_DPI[1], total))
     return areas
 
 

@@ -3,6 +3,8 @@
 from itertools import pairwise
 
 from ...text.markers import SIGN_BULLET
+from ...text.numbers import MEASURE
+from ...text.sentences import runs_on
 from .. import thresholds as limit
 from ..phrases import Line
 from .grid import Grid
@@ -36,7 +38,8 @@ def body_starts(grid: Grid, header_lines: int) -> list[int]:
     for found, (whole, numeric), (start, end) in zip(parts, counts, bands, strict=True):
         large = 2 * (end - start) > count - header_lines
         if row_ruled:
-            divided = (numeric > 1 and whole > 1 and whole >= len(found) - 1) or numeric > 2 or (large and whole > 3)
+            is_paired = numeric > 1 and whole > 1 and whole >= len(found) - 1 and not _has_one_stub(grid, start, end)
+            divided = is_paired or numeric > 2 or (large and whole > 3)
         elif grid.columns.ruled:
             listed = sum(bool(SIGN_BULLET.match(phrase.text)) for phrase in grid.lines[start]) == len(grid.columns)
             divided = numeric > 1 or (not listed and (whole > 2 or (whole > 1 and large and len(bands) == 1)))
@@ -44,6 +47,12 @@ def body_starts(grid: Grid, header_lines: int) -> list[int]:
             divided = numeric > 1 or whole > 1 or len(bands) == 1
         starts += found if divided else [start] if row_ruled else _set_apart(grid, start, end)
     return starts
+
+
+def _has_one_stub(grid: Grid, start: int, end: int) -> bool:
+    """Whether the first column reads as one label that wraps, whatever values stand beside its lines."""
+    stubs = [line[0].text for line in grid.lines[start:end] if line[0].first == 0]
+    return len(stubs) > 1 and stubs[0][0].isupper() and all(map(runs_on, stubs, stubs[1:]))
 
 
 def _set_apart(grid: Grid, start: int, end: int) -> list[int]:
@@ -63,5 +72,8 @@ def _count_whole_rows(grid: Grid, starts: list[int], end: int) -> tuple[int, int
         columns = {phrase.first for phrase in phrases}
         if len(columns) > 1:
             whole += 0 in columns or len(columns) > max(2, 0.6 * len(grid.columns))
-            numeric += any(c.is_number and c.first > 0 and (c.text[0] != "(" or 0 in columns) for c in phrases)
+            values = [
+                own for own in phrases if own.first and (own.is_number or (0 in columns and MEASURE.match(own.text)))
+            ]
+            numeric += any(value.text[0] != "(" or 0 in columns for value in values)
     return whole, numeric

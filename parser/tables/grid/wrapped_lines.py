@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...text.numbers import OPEN_NUMBER, QUANTITY
+from ...text.numbers import MEASURE, OPEN_NUMBER, QUANTITY, VALUE
 from ...text.scripts import UNSPACED
 from ...text.sentences import OPEN_END
 from .. import thresholds as limit
@@ -98,6 +98,8 @@ def find_links(grid: Grid, start: int) -> list[list[Link]]:
                 if phrase.first == 0:
                     score += _indentation(grid, above, phrase, n)
                     score -= 1.5 * (phrase.text[0].isupper() and _has_a_value(lines[line]) and _has_a_value(lines[n]))
+                elif _is_own_measure(phrase, above, lines[n]):
+                    score = NEVER
                 in_turn = above.words[-1] + 1 == phrase.words[0]
                 at_line_end = above is lines[line][-1] and phrase is lines[n][0] and line == n - 1
                 links[n].append(Link(line, phrase.y - above.y, score, in_turn, at_line_end))
@@ -120,6 +122,12 @@ def _weigh_drawing_order(links: list[list[Link]], lines: list[Line]) -> None:
         return
     for link in every:
         link.score += -3 if not link.in_turn else 0 if link.at_line_end else 4
+
+
+def _is_own_measure(phrase: Phrase, above: Phrase, line: Line) -> bool:
+    """A bound with its unit, under another value and beside a label of its own, as on a data sheet."""
+    is_labelled = line[0].first == 0 and line[0].text[0].isupper() and not phrase.is_number
+    return bool(is_labelled and MEASURE.match(phrase.text) and (MEASURE.match(above.text) or VALUE.match(above.text)))
 
 
 def _has_a_value(line: Line) -> bool:
