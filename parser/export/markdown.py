@@ -2,7 +2,6 @@
 
 import html
 import re
-from functools import partial
 from itertools import pairwise
 from operator import attrgetter
 
@@ -58,9 +57,8 @@ def _render(parts: Passage) -> str:
 
 
 def _markup(words: list[Word], is_html: bool = False) -> str:
-    escape = partial(html.escape, quote=False) if is_html else partial(_INLINE_SYNTAX.sub, r"\\\g<0>")
     if not any(map(attrgetter("marks"), words)):
-        return escape(join_words(words))
+        return _escape(join_words(words), is_html)
     # Tildes count only at the edge of a word.
     is_within_word = any(
         a.join != "space" and ("struck" in a.marks) != ("struck" in b.marks) and b.text[0].isalnum()
@@ -68,7 +66,7 @@ def _markup(words: list[Word], is_html: bool = False) -> str:
     )
 
     def write(text: str, marks: tuple[WordMark, ...], before: str) -> str:
-        text = escape(text)
+        text = _escape(text, is_html)
         for tag in [_TAGS[mark] for mark in marks]:
             is_plain = tag == "del" and len(marks) == 1 and not (is_html or is_within_word) and before[-1:] in ("", " ")
             text = f"~~{text}~~" if is_plain else f"<{tag}>{text}</{tag}>"
@@ -79,7 +77,11 @@ def _markup(words: list[Word], is_html: bool = False) -> str:
 
 def _cell(cell: Cell, lines: dict[int, Line], is_html: bool) -> str:
     words = [word for line in cell.lines if line in lines for word in lines[line].words]
-    return _markup(words if any(word.marks for word in words) else [Word(cell.text, cell.box, 0, 0, 0, 0)], is_html)
+    return _markup(words, is_html) if any(map(attrgetter("marks"), words)) else _escape(cell.text, is_html)
+
+
+def _escape(text: str, is_html: bool) -> str:
+    return html.escape(text, quote=False) if is_html else _INLINE_SYNTAX.sub(r"\\\g<0>", text)
 
 
 def _paragraph(text: str) -> str:

@@ -21,7 +21,7 @@ def place_accents(text_page: int, text: str) -> str:
     characters = list(text)
     for place in places:
         nearby = [n for n in range(max(place - SEARCHED, 0), min(place + 3, len(text))) if text[n].isalpha()]
-        cells = pdfium.char_cells.of_characters(text_page, [place, *nearby])
+        cells = pdfium.char_cells(text_page, [place, *nearby])
         x, y = (cells[0, 0] + cells[0, 2]) / 2, (cells[0, 1] + cells[0, 3]) / 2
         left, top, right, bottom = cells[1:].T
         under = (left < x) & (x < right) & (bottom < y) & (y < top + 0.2 * (top - bottom))

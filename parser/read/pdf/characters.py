@@ -3,7 +3,6 @@
 import ctypes
 import re
 import unicodedata
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +17,8 @@ from .accents import MOVED, place_accents
 from .objects import PageObjects
 
 Codes = NDArray[np.uint32]
+#: Some characters, and the glyphs that show them.
+Cluster = tuple[str, list[int]]
 
 _UNKNOWN = 0xFFFD
 _IS_SPACE = np.zeros(0x10001, bool)
@@ -45,11 +46,11 @@ class Characters(NamedTuple):
     def text(self) -> str:
         return _as_text(self.codes)
 
-    def at(self, positions: Indices) -> list[int]:
-        return self.glyphs[positions].tolist()
+    def at(self, positions: Indices) -> Indices:
+        return self.glyphs[positions]
 
     def ranks(self, positions: Indices, objects: PageObjects) -> Indices:
-        return objects.ranks_of(map(pdfium.char_object, repeat(self.text_page), self.at(positions)))
+        return objects.ranks_of(pdfium.char_objects(self.text_page, self.at(positions)))
 
     def words(self) -> tuple[Indices, Indices]:
         """The first and last character of each run without a space."""
@@ -71,69 +72,69 @@ def read_characters(
     if written == count + 1:
         codes = units[:count].astype(np.uint32)
     else:  # the bulk call leaves out control characters, so its positions are not character indices
-        codes = np.array(list(map(pdfium.char_code, repeat(handle), range(count)))).astype(np.uint32)
-    text = _as_text(codes := np.where(codes > 0x10FFFF, _UNKNOWN, codes).astype(np.uint32))
+        codes = pdfium.char_codes(handle, np.arange(count)).astype(np.uint32)
+        codes[codes > 0x10FFFF] = _UNKNOWN
+    text = _as_text(codes)
     if (placed := place_accents(handle, text)) is not text:
         codes = _as_codes(placed)
     # pdfium has the same two codes for such a hyphen and for a glyph that stands for no character.
     ends_line = (codes == 0x2) | (codes == 0xFFFE)
-    ends_line[ends_line] = [pdfium.char_is_hyphen(handle, n) == 1 for n in ends_line.nonzero()[0].tolist()]
+    ends_line[ends_line] = pdfium.chars_hyphen(handle, ends_line.nonzero()[0]) == 1
     codes[
         ((codes < 32) | ((codes >= 0x7F) & (codes < 0xA0)) | (codes >> 1 == 0x7FFF))
         & ~_IS_SPACE.take(codes, mode="clip")
     ] = _UNKNOWN
     codes[ends_line] = ord("-")
     characters = Characters(handle, codes, np.arange(count), ends_line)
-    is_shaped = not text.isascii() and SHAPED.search(text + "".join(own for own, _ in replacements))
-    if count and (replacements or is_shaped):
+    if count and (replacements or (((codes >= 0x900) & (codes < 0x1800)).any() and SHAPED.search(text))):
         return _respelled(characters, objects, replacements)
     return characters
 
 
 def _respelled(characters: Characters, objects: PageObjects, replacements: list[tuple[str, list[int]]]) -> Characters:
     """With each ActualText in place of its glyphs, and shaped scripts in the order of drawing."""
-    ranks, text = characters.ranks(characters.glyphs, objects).tolist(), characters.text
-    spans = {rank: n for n, (_, own) in reversed(list(enumerate(replacements))) for rank in own}  # the outermost stands
-    members: dict[int, list[int]] = {}
-    for glyph, rank in enumerate(ranks):
-        if rank in spans and not text[glyph].isspace():
-            members.setdefault(spans[rank], []).append(glyph)
-    cells = pdfium.char_cells.of_characters(characters.text_page, characters.glyphs.tolist()).tolist()
-    #: Each is some characters, and the glyphs that show them.
-    clusters = [(character, [glyph]) for glyph, character in enumerate(text)]
+    ranks, text = characters.ranks(characters.glyphs, objects), characters.text
+    spans, members = np.full(len(objects.handles) + 1, -1), dict[int, list[int]]()
+    for n, (_, held) in reversed(list(enumerate(replacements))):  # the outermost stands
+        spans[held] = n
+    spans = spans[ranks]
+    for glyph in ((spans >= 0) & ~_IS_SPACE.take(characters.codes, mode="clip")).nonzero()[0].tolist():
+        members.setdefault(spans.item(glyph), []).append(glyph)
+    is_shaped = SHAPED.search(text + "".join(own for own, _ in replacements))
+    if not is_shaped and all(text[own[0] : own[-1] + 1] == replacements[span][0] for span, own in members.items()):
+        return characters
+    cells = pdfium.char_cells(characters.text_page, characters.glyphs)
+    changed: dict[int, Cluster] = {}  # at each glyph that does not stand for itself
     for span, glyphs in members.items():
-        for glyph in range(glyphs[0], glyphs[-1] + 1):
-            if text[glyph].isspace() or spans.get(ranks[glyph]) == span:
-                clusters[glyph] = "", []
+        changed |= {n: ("", []) for n in range(glyphs[0], glyphs[-1] + 1) if text[n].isspace() or spans[n] == span}
         own = replacements[span][0]
-        if max(cells[n][3] for n in glyphs) < min(cells[n][1] for n in glyphs):  # they share a line
-            glyphs.sort(key=lambda n: cells[n][0])
-            glyphs.append(max(glyphs, key=lambda n: cells[n][2]))
-        clusters[min(glyphs)] = own[::-1] if RIGHT_TO_LEFT.search(own) else own, glyphs
-    clusters = [cluster for cluster in clusters if cluster[0]]
-    if SHAPED.search("".join(own for own, _ in clusters)):
-        clusters = _as_drawn(clusters, ranks, cells)
-    # A cluster's last character is at its last glyph, which is where a word is taken to end.
-    places = np.array(
-        [
-            own[-1 if n + 1 == len(text) > 1 else n * len(own) // len(text)]
-            for text, own in clusters
-            for n in range(len(text))
-        ],
-        np.intp,
-    )
-    codes = _as_codes("".join(own for own, _ in clusters))
-    return Characters(
-        characters.text_page, codes, places, characters.ends_line[places] & (np.diff(places, append=-1) != 0)
-    )
+        if len(glyphs) > 1 and cells[glyphs, 3].max() < cells[glyphs, 1].min():  # they share a line
+            glyphs = [glyphs[n] for n in (*cells[glyphs, 0].argsort(kind="stable"), cells[glyphs, 2].argmax())]
+        changed[min(glyphs)] = own[::-1] if RIGHT_TO_LEFT.search(own) else own, glyphs
+    if is_shaped:
+        clusters = [changed.get(glyph) or (character, [glyph]) for glyph, character in enumerate(text)]
+        clusters = _as_drawn([cluster for cluster in clusters if cluster[0]], ranks.tolist(), cells.tolist())
+    else:
+        clusters, start = [], 0
+        for glyph in [*sorted(changed), len(text)]:
+            clusters += [(text[start:glyph], list(range(start, glyph))), changed.get(glyph, ("", []))]
+            start = glyph + 1
+    places = np.array([place for cluster in clusters for place in _places(*cluster)], np.intp)
+    ends_line = characters.ends_line[places] & (np.diff(places, append=-1) != 0)
+    return Characters(characters.text_page, _as_codes("".join(own for own, _ in clusters)), places, ends_line)
 
 
-def _as_drawn(
-    clusters: list[tuple[str, list[int]]], ranks: list[int], cells: list[list[float]]
-) -> list[tuple[str, list[int]]]:
+def _places(text: str, glyphs: list[int]) -> list[int]:
+    """A glyph for each character. The last is at the last, which is where a word is taken to end."""
+    if len(text) == len(glyphs) or len(text) < 2:
+        return glyphs[: len(text)]
+    return [*(glyphs[n * len(glyphs) // len(text)] for n in range(len(text) - 1)), glyphs[-1]]
+
+
+def _as_drawn(clusters: list[Cluster], ranks: list[int], cells: list[list[float]]) -> list[Cluster]:
     """pdfium sorts a line's objects from the left, and sees a space after each mark that it has thus misplaced."""
     inked = [n for n, (text, _) in enumerate(clusters) if not text.isspace()]
-    drawn: list[tuple[str, list[int]]] = []
+    drawn: list[Cluster] = []
     before, start, reach, middle = -1, 0.0, 0.0, 0.0
     for n in sorted(inked, key=lambda n: min(ranks[glyph] for glyph in clusters[n][1])):
         text, glyphs = clusters[n]

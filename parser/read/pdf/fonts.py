@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...content import BOLD, COLOURED, ITALIC, MATH, MONOSPACE, Floats
+from ...content import BOLD, COLOURED, ITALIC, MATH, MONOSPACE, Floats, Indices
 from ...text.symbol_fonts import symbol_font
 from . import calls as pdfium
 
@@ -35,17 +35,17 @@ class Setting(NamedTuple):
     unmapped: NDArray[np.bool_]
 
 
-def read_settings(text_page: int, characters: list[int], fonts: list[int]) -> Setting:
-    a, b, c, d = pdfium.char_matrices.of_characters(text_page, characters)[:, :4].T
+def read_settings(text_page: int, characters: Indices, fonts: list[int]) -> Setting:
+    a, b, c, d = pdfium.char_matrices(text_page, characters)[:, :4].T
     stretch = np.maximum(np.hypot(a, b), 1e-9)
-    nominal = np.array(list(map(pdfium.char_size, repeat(text_page), characters)))
+    nominal = np.array(list(map(pdfium.char_size, repeat(text_page), characters.tolist())))
     sizes = np.abs(np.where(nominal == 0, 1, nominal) * (a * d - b * c)) / stretch
     directions = np.stack([a, b], axis=1) * (np.where(nominal < 0, -1, 1) / stretch)[:, None]
     of_font = {font: _describe(font) for font in set(fonts)}
     styles = np.array([of_font[font][0] for font in fonts], np.uint8)
     names = np.array([of_font[font][1] for font in fonts], np.int64)
-    unmapped = np.array(list(map(pdfium.char_is_unmapped, repeat(text_page), characters))) == 1
-    colours = pdfium.char_colours.of_characters(text_page, characters)[:, :3]
+    unmapped = pdfium.chars_unmapped(text_page, characters) == 1
+    colours = pdfium.char_colours(text_page, characters)[:, :3]
     styles[colours.max(axis=1) - colours.min(axis=1) > _GREY_SPREAD] |= COLOURED
     styles[np.abs(a * c + b * d) > 0.15 * stretch * np.hypot(c, d)] |= ITALIC
     return Setting(sizes, directions, styles, names, unmapped)

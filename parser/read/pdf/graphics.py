@@ -1,6 +1,5 @@
 """A PDF page's rulings, fills, drawings and pictures, without rendering it."""
 
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -48,11 +47,11 @@ class Graphics(NamedTuple):
 def read_paths(objects: PageObjects) -> Paths | None:
     if not len(ranks := objects.of_kind(raw.FPDF_PAGEOBJ_PATH)):
         return None
-    handles = objects.at(ranks)
-    is_filled, is_stroked = pdfium.draw_modes.of(handles).T > 0
-    fills = pdfium.fill_colours.of(handles)
-    strokes = pdfium.stroke_colours.of(handles) if is_stroked.any() else fills
-    segments = np.array(list(map(pdfium.segment_count, handles)))
+    handles = objects.handles[ranks]
+    is_filled, is_stroked = pdfium.draw_modes(handles).T > 0
+    fills = pdfium.fill_colours(handles)
+    strokes = pdfium.stroke_colours(handles) if is_stroked.any() else fills
+    segments = pdfium.segment_counts(handles)
     return Paths(ranks, objects.bounds(ranks), segments, is_filled, is_stroked, fills, strokes)
 
 
@@ -61,7 +60,7 @@ def read_pictures(objects: PageObjects) -> Pictures:
     ranks = objects.of_kind(raw.FPDF_PAGEOBJ_IMAGE)
     boxes = objects.bounds(ranks) if len(ranks) else no_boxes()
     for box, rank in zip(boxes, ranks[:MOST_SHAPES].tolist(), strict=False):
-        for corners in objects.clips(objects.handles[rank], objects.holders[rank]):
+        for corners in objects.clips(rank):
             box[:2] = np.maximum(box[:2], corners.min(axis=0))
             box[2:] = np.maximum(box[:2], np.minimum(box[2:], corners.max(axis=0)))
     return Pictures(ranks, boxes)
@@ -103,22 +102,19 @@ def _painted_over(boxes: Floats, white: Flags, shaded: Flags) -> Floats:
 
 def _take_apart(paths: Paths, objects: PageObjects) -> tuple[Flags, Floats, Floats]:
     """Which paths have only level and plumb sides, and the rulings and fills that those make."""
-    handles, square = objects.at(paths.ranks), np.zeros(len(paths.ranks), bool)
-    segments: list[int] = []
-    for n, (path, count) in enumerate(zip(handles, paths.segments.tolist(), strict=True)):
-        opening = [pdfium.segment_type(pdfium.path_segment(path, k)) for k in range(1, min(count, 3))]
-        if raw.FPDF_SEGMENT_BEZIERTO not in opening:
-            square[n] = True
-            segments += map(pdfium.path_segment, repeat(path), range(count))
-    if not segments:
+    handles = objects.handles[paths.ranks]
+    opening = pdfium.segment_types(pdfium.path_segments(handles.repeat(2), np.tile((1, 2), len(handles))))
+    square = (opening != raw.FPDF_SEGMENT_BEZIERTO).reshape(-1, 2).min(axis=1)
+    if not square.any():
         return square, no_boxes(), np.empty((0, 5))
     owners = np.repeat(square.nonzero()[0], paths.segments[square])
-    kinds = np.array(list(map(pdfium.segment_type, segments)))
+    segments = pdfium.path_segments(handles[owners], pdfium.ranges(paths.segments[square]))
+    kinds = pdfium.segment_types(segments)
     matrices, affines = (
-        pdfium.object_matrices.of(handles)[owners],
+        pdfium.object_matrices(handles)[owners],
         objects.affines[objects.holders[paths.ranks[owners]]],
     )
-    points = pdfium.segment_points.of(segments)
+    points = pdfium.segment_points(segments)
     points = points[:, :1] * matrices[:, :2] + points[:, 1:] * matrices[:, 2:4] + matrices[:, 4:]
     points = points[:, :1] * affines[:, :, 0] + points[:, 1:] * affines[:, :, 1] + affines[:, :, 2]
     starts = kinds == raw.FPDF_SEGMENT_MOVETO

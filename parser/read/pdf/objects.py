@@ -1,9 +1,8 @@
 """Everything that a page paints, in the order of painting, with its form XObjects unfolded."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from ...content import Floats, Indices
 from ...errors import ParseError
 from ...geometry.arrays import transform_boxes
 from . import calls as pdfium
+from .calls import Handles
 
 MOST_OBJECTS = 1_000_000
 MOST_CLIP_POINTS = 4000
@@ -35,57 +35,55 @@ class PageObjects:
         self.page, self.to_display = page, display_frame(page)
         self.width, self.height = raw.FPDF_GetPageWidthF(page), raw.FPDF_GetPageHeightF(page)
         self.forms = [Form(0, 0, self.to_display)]
-        self.handles: list[int] = []
-        kinds: list[int] = []
-        holders: list[tuple[int, int]] = []
-
-        def unfold(objects: list[int], holder: int) -> None:  # pdfium itself stops at 40 forms within each other
-            own, start = list(map(pdfium.object_type, objects)), 0
-            forms = (
-                [n for n, kind in enumerate(own) if kind == raw.FPDF_PAGEOBJ_FORM]
-                if raw.FPDF_PAGEOBJ_FORM in own
-                else []
-            )
-            for end in [*forms, len(objects)]:
-                self.handles += objects[start:end]
-                kinds.extend(own[start:end])
-                holders.append((holder, end - start))
-                if len(self.handles) + len(self.forms) > MOST_OBJECTS:
-                    raise ParseError(f"it is past the limit of {MOST_OBJECTS:,} objects on a page")
-                if end < len(objects):
-                    form, start = objects[end], end + 1
-                    matrix = np.vstack([pdfium.object_matrices.of([form]).reshape(3, 2).T, (0, 0, 1)])
-                    self.forms.append(Form(form, holder, self.forms[holder].affine @ matrix))
-                    inner = map(pdfium.form_object, repeat(form), range(pdfium.form_object_count(form)))
-                    unfold(list(inner), len(self.forms) - 1)
-
+        runs: list[tuple[Handles, Handles, int]] = []
+        self._count = 0
         address = pdfium.address(page)
-        unfold(list(map(pdfium.page_object, repeat(address), range(pdfium.page_object_count(address)))), 0)
-        self.kinds = np.frombuffer(bytes(kinds), np.uint8)
+        self._unfold(pdfium.page_objects(address, np.arange(pdfium.page_object_count(address))), 0, runs)
+        handles, kinds, holders = zip(*runs, strict=True)
+        self.handles, self.kinds = np.concatenate(handles), np.concatenate(kinds)
         #: For each object, the form that holds it.
-        self.holders: Indices = np.repeat(*np.array(holders).T)
+        self.holders: Indices = np.repeat(holders, list(map(len, handles)))
         self.texts = self.of_kind(raw.FPDF_PAGEOBJ_TEXT)
+
+    def _unfold(self, objects: Handles, holder: int, runs: list[tuple[Handles, Handles, int]]) -> None:
+        """pdfium itself stops at some dozens of forms within each other."""
+        self._count += len(objects)
+        if self._count > MOST_OBJECTS:
+            raise ParseError(f"it is past the limit of {MOST_OBJECTS:,} objects on a page")
+        kinds, start = pdfium.object_types(objects), 0
+        forms = (kinds == raw.FPDF_PAGEOBJ_FORM).nonzero()[0]
+        for end, matrix in zip(
+            forms.tolist(), pdfium.object_matrices(objects[forms]) if len(forms) else (), strict=True
+        ):
+            runs.append((objects[start:end], kinds[start:end], holder))
+            form, start, outer = objects.item(end), end + 1, self.forms[holder].affine
+            affine = outer[:, :2] @ matrix.reshape(3, 2).T
+            affine[:, 2] += outer[:, 2]
+            self.forms.append(Form(form, holder, affine))
+            self._unfold(
+                pdfium.form_objects(form, np.arange(pdfium.form_object_count(form))), len(self.forms) - 1, runs
+            )
+        runs.append((objects[start:], kinds[start:], holder))
 
     def of_kind(self, kind: int) -> Indices:
         return (self.kinds == kind).nonzero()[0]
 
-    def at(self, ranks: Indices) -> list[int]:
-        return list(map(self.handles.__getitem__, ranks.tolist()))
-
-    def ranks_of(self, handles: Iterable[int | None]) -> Indices:
+    def ranks_of(self, handles: Handles) -> Indices:
         """-1 where there is no object."""
-        return np.fromiter(map(self._ranks.get, handles, repeat(-1)), np.intp)
+        return np.where(
+            handles, self._by_handle.take(self.handles.searchsorted(handles, sorter=self._by_handle), mode="clip"), -1
+        )
 
     @cached_property
-    def _ranks(self) -> dict[int | None, int]:
-        return dict(zip(self.handles, range(len(self.handles)), strict=True))
+    def _by_handle(self) -> Indices:
+        return self.handles.argsort()
 
     @cached_property
     def affines(self) -> Floats:
         return np.array([form.affine for form in self.forms])
 
     def bounds(self, ranks: Indices) -> Floats:
-        boxes = pdfium.object_bounds.of(self.at(ranks))
+        boxes = pdfium.object_bounds(self.handles[ranks])
         if len(self.forms) == 1:
             return transform_boxes(boxes, self.to_display)
         affines = self.affines[self.holders[ranks]]
@@ -93,12 +91,13 @@ class PageObjects:
         reach = np.einsum("nij,nj->ni", abs(affines[:, :, :2]), abs(boxes[:, 2:] - boxes[:, :2]) / 2)
         return np.hstack([middles - reach, middles + reach])
 
-    def clips(self, handle: int, holder: int) -> list[Floats]:
+    def clips(self, rank: int) -> list[Floats]:
         """The corners of each path that clips an object, or any form around it."""
-        return self._own_clips(handle, holder) + self._form_clips[holder]
+        holder = self.holders.item(rank)
+        return self._own_clips(self.handles.item(rank), holder) + self.form_clips[holder]
 
     @cached_property
-    def _form_clips(self) -> list[list[Floats]]:
+    def form_clips(self) -> list[list[Floats]]:
         clips: list[list[Floats]] = [[]]
         for form in self.forms[1:]:
             clips.append(self._own_clips(form.handle, form.parent) + clips[form.parent])
@@ -109,11 +108,11 @@ class PageObjects:
         return {}  # objects share their clip paths
 
     def _own_clips(self, handle: int, holder: int) -> list[Floats]:
-        clip, affine, found = pdfium.object_clip(handle), self.forms[holder].affine, []
-        for path in range(pdfium.clip_path_count(clip)):
+        clip, affine, found = pdfium.object_clips.once(handle), self.forms[holder].affine, []
+        for path in range(pdfium.clip_path_counts.once(clip)):
             if 0 < (count := pdfium.clip_segment_count(clip, path)) < MOST_CLIP_POINTS:
                 if (key := (pdfium.clip_segment(clip, path, 0), holder)) not in self._outlines:
-                    points = pdfium.segment_points.of([pdfium.clip_segment(clip, path, n) for n in range(count)])
+                    points = pdfium.segment_points([pdfium.clip_segment(clip, path, n) for n in range(count)])
                     self._outlines[key] = points @ affine[:, :2].T + affine[:, 2]
                 found.append(self._outlines[key])
         return found
@@ -121,12 +120,11 @@ class PageObjects:
     @contextmanager
     def without(self, ranks: Indices) -> Iterator[None]:
         """Neither drawing nor a text page that is made meanwhile has these objects."""
-        handles = self.at(ranks)
-        sum(map(pdfium.set_active, handles, repeat(False)))
+        pdfium.set_active(self.handles[ranks], False)
         try:
             yield
         finally:
-            sum(map(pdfium.set_active, handles, repeat(True)))
+            pdfium.set_active(self.handles[ranks], True)
 
     def draw(self, area: Floats, scale: float, grey: bool = False) -> NDArray[np.uint8]:
         """The pixels of an area, whose corner is at the pixel (scale * area[:2]).round(). Annotations are not drawn."""

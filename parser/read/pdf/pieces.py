@@ -31,11 +31,10 @@ class Glyphs:
     ) -> None:
         counts, handle = lasts - firsts + 1, characters.text_page
         self.characters, self.texts, self.owners = characters, texts, np.repeat(np.arange(len(counts)), counts)
-        self.positions = np.arange(len(self.owners)) + (firsts - counts.cumsum() + counts)[self.owners]
+        self.positions = firsts[self.owners] + pdfium.ranges(counts)
         self.ranks, self.sizes = characters.ranks(self.positions, texts.objects), words.sizes[self.owners]
-        texts.ask(self.ranks)
-        cells = pdfium.char_cells.of_characters(handle, characters.at(self.positions))
-        origins = pdfium.char_origins.of_characters(handle, characters.at(self.positions))
+        cells = pdfium.char_cells(handle, characters.at(self.positions))
+        origins = pdfium.char_origins(handle, characters.at(self.positions))
         (dx, dy), (x, y) = words.directions[self.owners].T, origins.T
         #: Each cell's start and end along its word, its bottom and top, and its origin and baseline in those terms.
         self.along = np.sort(cells[:, 0::2] * dx[:, None] + cells[:, 1::2] * dy[:, None], axis=1)
@@ -52,7 +51,7 @@ class Glyphs:
     def hidden(self, visibility: Visibility) -> Flags:
         hidden, suspects = visibility.is_unpainted(self.ranks), visibility.suspects(self.boxes, self.ranks)
         if suspects.any():
-            ink = pdfium.char_ink.of_characters(self.characters.text_page, self.characters.at(self.positions[suspects]))
+            ink = pdfium.char_ink(self.characters.text_page, self.characters.at(self.positions[suspects]))
             ink = transform_boxes(ink[:, [0, 2, 1, 3]], self.texts.objects.to_display)
             hidden[suspects] = visibility.unseen(ink, self.ranks[suspects])
             # A lone glyph that differs from both its neighbours is too thin, or reaches too far, to tell.

@@ -60,8 +60,7 @@ class Strikes:
         return not is_stacked and any(self._is_unclipped(rank, inset(rule[None], 0.4)) for rank in ranks)
 
     def _is_unclipped(self, rank: int, place: Floats) -> bool:
-        clips = self._objects.clips(self._objects.handles[rank], self._objects.holders[rank])
-        return all(is_within_outline(place, corners)[0] for corners in clips)
+        return all(is_within_outline(place, corners)[0] for corners in self._objects.clips(rank))
 
 
 def _crossing(rules: Floats, boxes: Floats) -> Flags:

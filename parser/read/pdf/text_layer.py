@@ -32,15 +32,12 @@ def read_text_layer(
         holders = objects.holders[objects.texts]
         layers += [objects.texts[holders == form].tolist() for form in np.unique(holders[holders > 0])]
     visibility = Visibility(TextObjects(objects), paths, pictures, layers)
+    revive_missing_glyphs(visibility.texts)
 
     def read(left_out: Indices) -> tuple[Words, bool] | None:
         with objects.without(left_out):
             text_page = raw.FPDFText_LoadPage(objects.page)
         try:
-            lacks_some = not len(left_out) and raw.FPDFText_CountRects(text_page, 0, -1) < len(objects.texts)
-            if lacks_some and revive_missing_glyphs(objects):
-                raw.FPDFText_ClosePage(text_page)
-                text_page = raw.FPDFText_LoadPage(objects.page)
             return read_words(read_characters(text_page, objects, replacements), visibility, strikes, is_scan)
         finally:
             raw.FPDFText_ClosePage(text_page)

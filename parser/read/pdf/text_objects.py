@@ -1,13 +1,15 @@
-"""What a page's text objects are painted with. On pages with an object for each glyph, only some are asked."""
+"""What a page's text objects are painted with, and the marked content that they stand in."""
 
 import ctypes
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
 
-from ...content import Flags, Indices
+from ...content import Indices
+from ...geometry.arrays import extents
 from . import calls as pdfium
 from .objects import PageObjects
 
@@ -15,39 +17,26 @@ BASELINE_STEP = 0.3  # points
 
 
 class TextObjects:
-    """Arrays by rank, which hold nothing for an object until it is asked about."""
+    """Arrays by rank."""
 
     def __init__(self, objects: PageObjects) -> None:
-        self.objects, count = objects, len(objects.handles)
-        self.known = np.zeros(count, bool)
-        self.fonts, self.modes = np.zeros(count, np.int64), np.zeros(count, np.int64)
+        self.objects, handles = objects, objects.handles
+        self.fonts, self.modes = pdfium.object_fonts(handles), pdfium.render_modes(handles)
         #: Red, green, blue and opacity.
-        self.colours = np.zeros((count, 4))
-        self.is_clipped = np.zeros(count, bool)
+        self.colours = pdfium.fill_colours(handles)
+        self.is_clipped = pdfium.clip_path_counts(pdfium.object_clips(handles)) > 0
 
-    def ask(self, ranks: Indices) -> None:
-        wanted = np.zeros(len(self.known), bool)
-        wanted[ranks] = True
-        if handles := self.objects.at(new := (wanted & ~self.known).nonzero()[0]):
-            self.known[new] = True
-            self.fonts[new] = [font or 0 for font in map(pdfium.object_font, handles)]
-            self.modes[new] = list(map(pdfium.object_render_mode, handles))
-            self.colours[new] = pdfium.fill_colours.of(handles)
-            self.is_clipped[new] = np.array(list(map(pdfium.clip_path_count, map(pdfium.object_clip, handles)))) > 0
-
-    def differ(self, lows: Indices, highs: Indices) -> Flags:
-        """For each range of ranks, whether its text changes its font, its baseline or how it is painted."""
-        edges = np.bincount(lows, minlength=len(self.known) + 1) - np.bincount(highs + 1, minlength=len(self.known) + 1)
-        ranks = self.objects.texts[edges.cumsum()[self.objects.texts] > 0]
-        self.ask(ranks)
-        a, b, _, _, x, y = pdfium.object_matrices.of(self.objects.at(ranks)).T
-        scales = np.hypot(*self.objects.affines[:, :, 0].T)[self.objects.holders[ranks]]
-        baselines = (y * a - x * b) / np.maximum(np.hypot(a, b), 1e-9) * scales
-        looks = np.c_[self.fonts[ranks], self.modes[ranks], self.colours[ranks], self.is_clipped[ranks]]
-        changes = np.append(
-            0, ((looks[1:] != looks[:-1]).any(axis=1) | (abs(np.diff(baselines)) > BASELINE_STEP)).cumsum()
-        )
-        return changes[ranks.searchsorted(lows)] != changes[ranks.searchsorted(highs)]
+    @cached_property
+    def looks(self) -> Indices:
+        """Rises wherever a text object differs from the one before in its font, its baseline or how it is painted."""
+        ranks, objects = self.objects.texts, self.objects
+        a, b, _, _, x, y = pdfium.object_matrices(objects.handles[ranks]).T
+        scales = np.hypot(*objects.affines[:, :, 0].T)[objects.holders[ranks]]
+        steps = abs(np.diff((y * a - x * b) / np.maximum(np.hypot(a, b), 1e-9) * scales))
+        paint = (self.colours @ (2**24, 2**16, 2**8, 1) + 2**32 * (2 * self.modes + self.is_clipped))[ranks]
+        fonts, changes = self.fonts[ranks], np.zeros(len(self.fonts), bool)
+        changes[ranks[1:]] = (paint[1:] != paint[:-1]) | (fonts[1:] != fonts[:-1]) | (steps > BASELINE_STEP)
+        return changes.cumsum()
 
 
 def read_marked_content(objects: PageObjects) -> tuple[list[tuple[str, list[int]]], list[list[int]]]:
@@ -55,23 +44,25 @@ def read_marked_content(objects: PageObjects) -> tuple[list[tuple[str, list[int]
 
     The ActualText is taken off the objects: pdfium would place it wrongly, reverse it, or give it twice.
     """
-    handles, members = objects.at(objects.texts), dict[int, list[int]]()
-    counts = list(map(pdfium.mark_count, handles))
-    for rank, handle, count in zip(objects.texts.tolist(), handles, counts, strict=True) if any(counts) else ():
-        for n in range(count):
-            members.setdefault(pdfium.object_mark(handle, n), []).append(rank)
-    replacements, layers, buffer = [], [], (ctypes.c_ubyte * 8)()
-    for mark, ranks in members.items():
-        if pdfium.mark_value_type(mark, b"ActualText") == raw.FPDF_OBJECT_STRING:
-            if text := _pdf_string(_filled(pdfium.mark_bytes, mark, b"ActualText")):
-                replacements.append((text, ranks))
-        elif pdfium.mark_name(mark, buffer, 8, _LENGTH) and _LENGTH[0] == 6 and bytes(buffer)[:4] == b"O\0C\0":
-            layers.append(ranks)
-    for mark, ranks in members.items() if replacements else ():  # marks may share their properties, so not before
-        pdfium.remove_mark_value(objects.handles[ranks[0]], mark, b"ActualText")
-    return replacements, layers
+    counts = pdfium.mark_counts(objects.handles[objects.texts])
+    if not counts.any():
+        return [], []
+    ranks = objects.texts.repeat(counts)
+    marks = pdfium.object_marks(objects.handles[ranks], pdfium.ranges(counts))
+    has_text = pdfium.mark_value_types(marks, ctypes.addressof(_ACTUAL_TEXT)) == raw.FPDF_OBJECT_STRING
+    has_type = pdfium.mark_value_types(marks, ctypes.addressof(_TYPE)) == raw.FPDF_OBJECT_NAME  # as a layer has
+    members: dict[int, list[int]] = {}
+    for mark, rank in zip(marks[has_text | has_type].tolist(), ranks[has_text | has_type].tolist(), strict=True):
+        members.setdefault(mark, []).append(rank)
+    with_text = {mark: members[mark] for mark in marks[has_text].tolist()}
+    texts = [(_pdf_string(_filled(pdfium.mark_bytes, mark, b"ActualText")), own) for mark, own in with_text.items()]
+    for mark, own in with_text.items():  # not before, as marks may share their properties
+        pdfium.remove_mark_value(objects.handles.item(own[0]), mark, b"ActualText")
+    layers = [own for mark, own in members.items() if _filled(pdfium.mark_name, mark) == "OC\0".encode("utf-16-le")]
+    return [(text, own) for text, own in texts if text], layers
 
 
+_ACTUAL_TEXT, _TYPE = ctypes.create_string_buffer(b"ActualText"), ctypes.create_string_buffer(b"Type")
 _LENGTH = (ctypes.c_ulong * 1)()
 
 
@@ -91,21 +82,22 @@ def _pdf_string(value: bytes) -> str:
 _PDF_DOC_ENCODING = dict(enumerate("•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\ufffd€", 0x80))
 
 
-def revive_missing_glyphs(objects: PageObjects) -> bool:
+def revive_missing_glyphs(texts: TextObjects) -> None:
     """Gives a width to lone glyphs of a CJK font that is missing, as pdfium leaves out a text object that has none."""
-    handles, width = objects.at(objects.texts), ctypes.c_float()
-    fonts = list(map(pdfium.object_font, handles))
-    absent = {font for font in set(fonts) if font and not pdfium.font_is_embedded(font)}
-    wide = {
+    absent, width = (
+        [font for font in set(texts.fonts.tolist()) if font and not pdfium.font_is_embedded(font)],
+        ctypes.c_float(),
+    )
+    wide = [
         font for font in absent if pdfium.glyph_width(font, ord("一"), 1, ctypes.byref(width)) and width.value > 0.9
-    }
-    handles = [handle for handle, font in zip(handles, fonts, strict=True) if font in wide] if wide else []
-    left, bottom, right, top = pdfium.object_bounds.of(handles).T
-    empty = [handles[n] for n in (np.minimum(right - left, top - bottom) < 0.01).nonzero()[0].tolist()]
+    ]
+    if not wide:
+        return
+    handles = texts.objects.handles[np.isin(texts.fonts, wide)]
+    empty = handles[extents(pdfium.object_bounds(handles)).min(axis=1) < 0.01].tolist()
     for handle in map(ctypes.cast, empty, [raw.FPDF_PAGEOBJECT] * len(empty)):
         mode = raw.FPDFTextObj_GetTextRenderMode(handle)
         raw.FPDFTextObj_SetTextRenderMode(handle, raw.FPDF_TEXTRENDERMODE_STROKE)
         raw.FPDFPageObj_SetStrokeWidth(handle, 0.1)
         raw.FPDFPageObj_Transform(handle, 1, 0, 0, 1, 0, 0)  # measures it again, now with the stroke
         raw.FPDFTextObj_SetTextRenderMode(handle, mode)
-    return bool(empty)

@@ -149,7 +149,7 @@ def _outline_areas(paths: Paths) -> list[_Area]:
 
 
 def _typed(objects: PageObjects, ranks: Indices) -> list[Any]:
-    return [ctypes.cast(handle, raw.FPDF_PAGEOBJECT) for handle in objects.at(ranks)]
+    return [ctypes.cast(handle, raw.FPDF_PAGEOBJECT) for handle in objects.handles[ranks].tolist()]
 
 
 def _pixel_size(image: Any) -> tuple[int, int]:

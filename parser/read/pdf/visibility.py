@@ -1,6 +1,7 @@
 """Whether text can be seen. Geometry names the suspects, and only those are drawn, with and without their text."""
 
 from functools import cached_property
+from itertools import chain, pairwise
 
 import numpy as np
 import pypdfium2.raw as raw
@@ -56,7 +57,7 @@ class Visibility:
         """For an OCR layer, which drawing cannot judge: whether a shape is painted over that part of the scan."""
         scan = self.pictures.ranks[extents(self.pictures.boxes).prod(axis=1).argmax()]
         shapes = ~np.isnan(self._colours[:, 0]) & self._is_plain
-        shapes[shapes] = [not pdfium.is_translucent(handle) for handle in self.objects.at(self._ranks[shapes])]
+        shapes[shapes] = pdfium.are_translucent(self.objects.handles[self._ranks[shapes]]) == 0
         return self._covers(inset(boxes, 0.45), np.full(len(boxes), scan), shapes)
 
     def suspects(self, boxes: Floats, ranks: Indices) -> Flags:
@@ -97,46 +98,60 @@ class Visibility:
 
     def _covers(self, boxes: Floats, ranks: Indices, wanted: Flags) -> Flags:
         shapes = self._nearby(boxes, wanted & (self._colours[:, 3] > OPAQUE) & (self._ranks > ranks.min()))
-        reach = 0.3 * extents(boxes).min(axis=1)[:, None]
-        x0, y0, x1, y1 = (boxes + np.hstack([reach, reach, -reach, -reach])).T[:, :, None]
+        x0, y0, x1, y1 = _cores(boxes, 0.3).T[:, :, None]
         left, top, right, bottom = self._boxes[shapes].T
         return ((left < x1) & (right > x0) & (top < y1) & (bottom > y0) & (self._ranks[shapes] > ranks[:, None])).any(
             axis=1
         )
 
     def _is_faint(self, boxes: Floats, ranks: Indices) -> Flags:
+        if not self._may_be_faint:
+            return np.zeros(len(ranks), bool)
         colours, ground = self.texts.colours[ranks], np.full((len(ranks), 3), 255.0)
-        shapes = self._nearby(boxes, self._colours[:, 3] > 255 - OPAQUE) if len(self._ranks) else self._ranks
+        shapes = self._nearby(boxes, self._colours[:, 3] > 255 - OPAQUE)
         if len(shapes):
             (x, y), (left, top, right, bottom) = centres(boxes).T[:, :, None], self._boxes[shapes].T
             under = (left < x) & (right > x) & (top < y) & (bottom > y) & (self._ranks[shapes] < ranks[:, None])
             topmost, has_ground = shapes[np.where(under, self._ranks[shapes], -1).argmax(axis=1)], under.any(axis=1)
-            paint = self._colours[topmost]
-            ground[has_ground] = (255 - (255 - paint[:, :3]) * paint[:, 3:] / 255)[has_ground]
+            ground[has_ground] = _on_white(self._colours[topmost[has_ground]])
             ground[has_ground & ~self._is_plain[topmost] & (colours[:, :3].min(axis=1) > 255 - FAINT)] = 255  # a frame?
         opacity = colours[:, 3] / 255 * self._form_opacities[self.objects.holders[ranks]]
         contrast = abs(colours[:, :3] - ground).max(axis=1)
         return np.where(np.isnan(contrast), 255, contrast) * opacity < FAINT
 
     @cached_property
+    def _may_be_faint(self) -> bool:
+        """On most pages no text has the colour of any shape, or of the paper."""
+        packed = self.texts.colours[self.objects.texts] @ (2**24, 2**16, 2**8, 1)
+        colours = self.texts.colours[self.objects.texts[np.append(True, packed[1:] != packed[:-1])]]
+        grounds = np.vstack([_on_white(self._colours), (255, 255, 255)])
+        if len(colours) * len(grounds) > MOST_PAIRS / 1000:
+            return True
+        contrasts = np.fmin(abs(colours[:, None, :3] - grounds).max(axis=2), 255).min(axis=1)
+        return bool((contrasts * colours[:, 3] / 255 * self._form_opacities.min() < FAINT).any())
+
+    @cached_property
     def _form_opacities(self) -> Floats:
         opacities, forms = [1.0], self.objects.forms[1:]
-        for form, alpha in zip(
-            forms, pdfium.fill_colours.of([form.handle for form in forms])[:, 3].tolist(), strict=True
-        ):
+        for form, alpha in zip(forms, pdfium.fill_colours([form.handle for form in forms])[:, 3].tolist(), strict=True):
             opacities.append(opacities[form.parent] * alpha / 255)
         return np.array(opacities)
 
     def _is_cut_off(self, boxes: Floats, ranks: Indices) -> Flags:
-        holders, cut = self.objects.holders, np.zeros(len(ranks), bool)
-        clipped: dict[int, tuple[Floats, list[int]]] = {}
-        for n in (self.texts.is_clipped[ranks] | (holders[ranks] > 0)).nonzero()[0].tolist():
-            rank = ranks.item(n)
-            for corners in self.objects.clips(self.objects.handles[rank], holders.item(rank)):
-                clipped.setdefault(id(corners), (corners, []))[1].append(n)
-        for corners, own in clipped.values():
-            reach = 0.2 * extents(boxes[own]).min(axis=1)[:, None]
-            cut[own] |= ~is_within_outline(boxes[own] + np.hstack([reach, reach, -reach, -reach]), corners)
+        cut, objects = np.zeros(len(ranks), bool), self.objects
+        if len(objects.forms) == 1 and not self.texts.is_clipped[ranks].any():
+            return cut
+        # Words in one clipped object share their clips, and so do the others in one form.
+        groups = np.where(self.texts.is_clipped[ranks], ranks, -1 - objects.holders[ranks])
+        starts, cores = np.append(0, np.diff(groups).nonzero()[0] + 1).tolist(), _cores(boxes, 0.2)
+        clipped: dict[int, tuple[Floats, list[range]]] = {}
+        for start, end in pairwise([*starts, len(ranks)]):
+            group = groups.item(start)
+            for corners in objects.clips(group) if group >= 0 else objects.form_clips[-1 - group]:
+                clipped.setdefault(id(corners), (corners, []))[1].append(range(start, end))
+        for corners, runs in clipped.values():
+            own = np.fromiter(chain.from_iterable(runs), np.intp)
+            cut[own] |= ~is_within_outline(cores[own], corners)
         return cut
 
     @cached_property
@@ -147,6 +162,17 @@ class Visibility:
         with self.objects.without(self.pictures.ranks):
             off = self.unseen(boxes, samples) | (extents(boxes).min(axis=1) <= 0.02 * extents(boxes).max(axis=1))
         return [rank for ranks, is_off in zip(self.layers, off.tolist(), strict=True) if is_off for rank in ranks]
+
+
+def _cores(boxes: Floats, share: float) -> Floats:
+    """Each side moved inward by this share of the type's size."""
+    x0, y0, x1, y1 = boxes.T
+    reach = share * np.minimum(x1 - x0, y1 - y0)
+    return np.array([x0 + reach, y0 + reach, x1 - reach, y1 - reach]).T
+
+
+def _on_white(colours: Floats) -> Floats:
+    return 255 - (255 - colours[:, :3]) * colours[:, 3:] / 255
 
 
 def _rounds(pixels: Indices, ranks: Indices, shape: tuple[int, ...]) -> list[Indices]:

@@ -1,8 +1,5 @@
 """Words and their boxes from a text page, with a few pdfium calls for each word and none for each character."""
 
-import re
-from itertools import repeat
-
 import numpy as np
 import pypdfium2.raw as raw
 
@@ -19,8 +16,6 @@ from .visibility import Visibility
 from .word_arrays import Words
 
 WIDEST_LETTER, NARROWEST_LETTER = 1.05, 0.12  # font sizes
-DENSE = 1.5  # text objects for each word, from which a page is taken to have one for each glyph
-_NOT_PLAIN = re.compile(r"\d|[^\W\d][^\w'’-]+\w")
 
 
 def read_words(
@@ -34,7 +29,9 @@ def read_words(
     spelled = [text[first:end] for first, end in zip(firsts.tolist(), (lasts + 1).tolist(), strict=True)]
     words, doubtful = _measure(characters, texts, spelled, firsts, lasts)
     doubtful |= _may_be_overprinted_or_backward(characters.codes, firsts, lasts)
-    doubtful |= _is_mixed(characters, texts, words, lasts)
+    ends = characters.ranks(lasts, texts.objects)
+    if (ends != words.ranks).any():  # as at an exponent
+        doubtful |= texts.looks[ends] != texts.looks[words.ranks]
     boxes = transform_boxes(words.boxes(), to_display)
     is_layer = is_scan and visibility.is_ocr_layer(boxes, words.ranks)
     if is_layer:
@@ -67,10 +64,9 @@ def _measure(
 ) -> tuple[Words, Flags]:
     """Words from their first and last characters, and which of them do not lie as a plain word would."""
     handle, starts = characters.text_page, characters.at(firsts)
-    origins = pdfium.char_origins.of_characters(handle, starts)
-    ends = pdfium.char_cells.of_characters(handle, characters.at(lasts)) - np.concatenate([origins, origins], axis=1)
-    ranks = objects.objects.ranks_of(map(pdfium.char_object, repeat(handle), starts))
-    objects.ask(ranks)
+    origins = pdfium.char_origins(handle, starts)
+    ends = pdfium.char_cells(handle, characters.at(lasts)) - np.concatenate([origins, origins], axis=1)
+    ranks = characters.ranks(firsts, objects.objects)
     fonts = objects.fonts[ranks]
     # Words in one font that reach equally far above and below their origin are set alike: ask about one of each.
     signatures = fonts + (ends[:, 1::2] * 200).round().astype(np.int64) @ (2**44, 2**30)
@@ -103,18 +99,3 @@ def _may_be_overprinted_or_backward(codes: Codes, firsts: Indices, lasts: Indice
         backward = np.cumsum(((codes >= 0x590) & (codes < 0x900)) | ((codes >= 0xFB1D) & (codes < 0xFEFD)))
         suspects |= (backward[lasts] > np.append(0, backward)[firsts]) & (lasts > firsts)
     return suspects
-
-
-def _is_mixed(characters: Characters, texts: TextObjects, words: Words, lasts: Indices) -> Flags:
-    """Which words run through text objects that differ, as at an exponent."""
-    ranks, mixed = words.ranks, np.zeros(len(lasts), bool)
-    chosen = (ranks != np.append(ranks[1:], -1)).nonzero()[0]  # the others end in the object that they start in
-    if len(texts.objects.texts) > DENSE * len(ranks):
-        chosen = np.array(
-            [n for n in chosen.tolist() if not words.texts[n].isalpha() and _NOT_PLAIN.search(words.texts[n])], np.intp
-        )
-    ends = characters.ranks(lasts[chosen], texts.objects)
-    if (is_split := (ends != ranks[chosen]) & (ends >= 0) & (ranks[chosen] >= 0)).any():
-        chosen, ends = chosen[is_split], ends[is_split]
-        mixed[chosen] = texts.differ(np.minimum(ranks[chosen], ends), np.maximum(ranks[chosen], ends))
-    return mixed
