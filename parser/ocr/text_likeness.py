@@ -21,7 +21,7 @@ STROKES = 1.3  # that its densest row crosses, for each letter
 def has_plain_ground(grey: NDArray[np.uint8]) -> bool:
     """A photograph has not. A thumbnail will do."""
     counts = np.convolve(np.bincount(grey.ravel(), minlength=256), np.ones(2 * SAME_TONE + 1), "same")
-    return bool(counts.max() > PLAIN * grey.size)
+    return bool(PLAIN * grey.size < counts.max() and np.ptp(grey) > SAME_TONE)
 
 
 def count_letters(grey: NDArray[np.uint8]) -> tuple[int, float]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 #: Where Windows puts a symbol font's codes, in the private-use area.
@@ -14,7 +14,6 @@ _NAME = re.compile(
 )
 
 
-@lru_cache(maxsize=1024)
 def symbol_font(name: str) -> str:
     """Which of these fonts it is, or nothing."""
     found = _NAME.search(re.sub(r"[\W_]", "", name).lower().replace("monotypesorts", "dingbats"))

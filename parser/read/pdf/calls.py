@@ -95,7 +95,6 @@ char_origins = Getter("FPDFText_GetCharOrigin", c_int, c_double, 2, 2)
 char_cells = Getter("FPDFText_GetLooseCharBox", c_int, c_float, 4, 1)  # left, top, right, bottom
 char_ink = Getter("FPDFText_GetCharBox", c_int, c_double, 4, 4)  # left, right, bottom, top
 char_matrices = Getter("FPDFText_GetMatrix", c_int, c_float, 6, 1)
-char_colours = Getter("FPDFText_GetFillColor", c_int, c_uint, 4, 4)
 # Of pages, forms and their objects.
 page_objects = Function("FPDFPage_GetObject", c_void_p, c_int)
 page_object_count = bind("FPDFPage_CountObjects", c_int, c_void_p)

@@ -44,7 +44,7 @@ class Characters(NamedTuple):
 
     @property
     def text(self) -> str:
-        return _as_text(self.codes)
+        return as_text(self.codes)
 
     def at(self, positions: Indices) -> Indices:
         return self.glyphs[positions]
@@ -74,7 +74,7 @@ def read_characters(
     else:  # the bulk call leaves out control characters, so its positions are not character indices
         codes = pdfium.char_codes(handle, np.arange(count)).astype(np.uint32)
         codes[codes > 0x10FFFF] = _UNKNOWN
-    text = _as_text(codes)
+    text = as_text(codes)
     if (placed := place_accents(handle, text)) is not text:
         codes = _as_codes(placed)
     # pdfium has the same two codes for such a hyphen and for a glyph that stands for no character.
@@ -150,7 +150,7 @@ def _as_drawn(clusters: list[Cluster], ranks: list[int], cells: list[list[float]
     return drawn
 
 
-def _as_text(codes: Codes) -> str:
+def as_text(codes: Codes) -> str:
     return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
 

@@ -4,7 +4,6 @@ import ctypes
 import re
 import zlib
 from functools import lru_cache
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +23,7 @@ _PLAIN_NAME = re.compile(r"(?i)regular|roman|book|light|^CM|^SF")
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 _BOLD_WEIGHT = 680
 _GREY_SPREAD = 40
+_Name = ctypes.c_char * 256
 
 
 class Setting(NamedTuple):
@@ -35,43 +35,39 @@ class Setting(NamedTuple):
     unmapped: NDArray[np.bool_]
 
 
-def read_settings(text_page: int, characters: Indices, fonts: list[int]) -> Setting:
+class Font(NamedTuple):
+    style: int
+    #: Stands for its name.
+    number: int
+    #: Which symbol font it is, if any.
+    symbols: str
+
+
+def read_settings(text_page: int, characters: Indices, fonts: list[Font], colours: Floats) -> Setting:
     a, b, c, d = pdfium.char_matrices(text_page, characters)[:, :4].T
     stretch = np.maximum(np.hypot(a, b), 1e-9)
-    nominal = np.array(list(map(pdfium.char_size, repeat(text_page), characters.tolist())))
-    sizes = np.abs(np.where(nominal == 0, 1, nominal) * (a * d - b * c)) / stretch
-    directions = np.stack([a, b], axis=1) * (np.where(nominal < 0, -1, 1) / stretch)[:, None]
-    of_font = {font: _describe(font) for font in set(fonts)}
-    styles = np.array([of_font[font][0] for font in fonts], np.uint8)
-    names = np.array([of_font[font][1] for font in fonts], np.int64)
-    unmapped = pdfium.chars_unmapped(text_page, characters) == 1
-    colours = pdfium.char_colours(text_page, characters)[:, :3]
-    styles[colours.max(axis=1) - colours.min(axis=1) > _GREY_SPREAD] |= COLOURED
-    styles[np.abs(a * c + b * d) > 0.15 * stretch * np.hypot(c, d)] |= ITALIC
-    return Setting(sizes, directions, styles, names, unmapped)
+    nominal = np.array([pdfium.char_size(text_page, index) or 1 for index in characters.tolist()])
+    directions = (np.array([a, b]) * (np.sign(nominal) / stretch)).T
+    styles, names = (
+        np.array([font.style for font in fonts], np.uint8),
+        np.array([font.number for font in fonts], np.int64),
+    )
+    styles[np.ptp(colours[:, :3], axis=1) > _GREY_SPREAD] |= COLOURED
+    styles[abs(a * c + b * d) > 0.15 * stretch * np.hypot(c, d)] |= ITALIC
+    unmapped = (pdfium.chars_unmapped(text_page, characters) == 1) & [not font.symbols for font in fonts]
+    return Setting(abs(nominal * (a * d - b * c)) / stretch, directions, styles, names, unmapped)
 
 
-def _describe(font: int) -> tuple[int, int]:
-    """Its style bits, and a number that stands for its name."""
+def describe_font(font: int) -> Font:
     if not font:
-        return 0, 0
-    return _style_of(_name(font), max(pdfium.font_flags(font), 0), pdfium.font_weight(font))
-
-
-def symbols_of(font: int) -> str:
-    """Which symbol font it is, if any."""
-    return symbol_font(_name(font)) if font else ""
-
-
-def _name(font: int) -> str:
-    """Without the tag of a subset."""
-    pdfium.font_name(font, buffer := ctypes.create_string_buffer(256), len(buffer))
-    name = buffer.value.decode("latin-1")
-    return name.rpartition("+")[2] if name[6:7] == "+" else name
+        return Font(0, 0, "")
+    pdfium.font_name(font, name := _Name(), len(name))
+    return _describe(name.value.decode("latin-1"), max(pdfium.font_flags(font), 0), pdfium.font_weight(font))
 
 
 @lru_cache(maxsize=1024)
-def _style_of(name: str, flags: int, weight: int) -> tuple[int, int]:
+def _describe(name: str, flags: int, weight: int) -> Font:
+    name = name.rpartition("+")[2] if name[6:7] == "+" else name
     # The weight is guessed from a stem width that producers often invent, so a name outranks it.
     heavy = (_BOLD_WEIGHT <= weight <= 1000 or flags & _FORCE_BOLD_FLAG) and not _PLAIN_NAME.search(name)
     style = (
@@ -80,4 +76,4 @@ def _style_of(name: str, flags: int, weight: int) -> tuple[int, int]:
         | MONOSPACE * bool(_MONOSPACE_NAME.search(name))
         | MATH * bool(_MATH_NAME.search(name))
     )
-    return style, zlib.crc32(name.encode())
+    return Font(style, zlib.crc32(name.encode()), symbol_font(name))

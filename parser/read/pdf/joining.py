@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -74,12 +76,14 @@ def _is_a_sign(n: int, texts: list[str], gaps: Floats) -> bool:
 def _letter_spaced(words: Words, gaps: Floats, in_line: Flags) -> Flags:
     """Which gaps lie between the letters of a heading that is set wide, as in "C O N T E N T S"."""
     narrow = (words.lengths < 1.7 * words.sizes) & ((words.styles & MATH) == 0)
-    narrow[narrow] = [len(words.texts[n]) <= 2 for n in narrow.nonzero()[0].tolist()]
-    links = in_line & narrow[1:] & narrow[:-1] & (gaps < WIDEST_TRACKED_SPACE)
-    inside = np.zeros(len(gaps), bool)
+    links, inside = in_line & narrow[1:] & narrow[:-1] & (gaps < WIDEST_TRACKED_SPACE), np.zeros(len(gaps), bool)
+    for run in list(_RUN_OF_LINKS.finditer(links.tobytes())):
+        links[slice(*run.span())] = [
+            len(a) <= 2 >= len(b) for a, b in pairwise(words.texts[run.start() : run.end() + 1])
+        ]
     for run in _RUN_OF_LINKS.finditer(links.tobytes()):
         start, end = run.span()
-        pieces, tracking = words.texts[start : end + 1], np.median(gaps[start:end])
+        pieces, tracking = words.texts[start : end + 1], median(gaps[start:end].tolist())
         text = "".join(pieces)
         is_cased = text.isupper() or (text[0].isupper() and not words.styles[start + 1] & ITALIC and text[1].islower())
         if len(text) < 1.3 * len(pieces) and is_cased and tracking < WIDEST_TRACKING and _is_a_word(text):

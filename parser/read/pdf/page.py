@@ -68,7 +68,10 @@ def _with_words(content: PageContent, words: Words, to_display: Floats) -> PageC
     content = replace(
         content, texts=words.texts, boxes=boxes, sizes=sizes, styles=styles, angles=angles, fonts=words.fonts
     )
-    content = replace(content, marks=words.marks if words.marks.any() else None, unmapped=words.unmapped.mean())
+    content.marks, content.unmapped = (
+        words.marks if words.marks.any() else None,
+        np.count_nonzero(words.unmapped) / len(x),
+    )
     if not _MEANINGLESS.search(non_ascii(words.texts)):
         return content
     unknown = [n for n, text in enumerate(words.texts) if _MEANINGLESS.search(text) and not styles[n] & HIDDEN]

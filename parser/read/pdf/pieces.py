@@ -1,6 +1,8 @@
 """The slow way, a character at a time, for the few words that may not be one plain, visible word."""
 
 import unicodedata
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +13,7 @@ from ...geometry.arrays import transform_boxes
 from ...text.direction import logical_order
 from ...text.scripts import RIGHT_TO_LEFT
 from . import calls as pdfium
-from .characters import Characters
-from .fonts import symbols_of
+from .characters import Characters, Codes, as_text
 from .text_objects import TextObjects
 from .visibility import Visibility
 from .word_arrays import Words
@@ -75,44 +76,58 @@ class Pieces(NamedTuple):
 
 
 def cut_into_pieces(glyphs: Glyphs, hidden: Flags, struck: Flags) -> Pieces:
-    text = "".join(map(chr, glyphs.characters.codes[glyphs.positions].tolist()))
-    fonts = glyphs.texts.fonts[glyphs.ranks].tolist()
-    symbols = {font: symbols_of(font) for font in set(fonts)}
-    looks = list(zip(hidden.tolist(), struck.tolist(), map(symbols.get, fonts), strict=True))
-    along, across, starts, baselines = (
-        own.tolist() for own in (glyphs.along, glyphs.across, glyphs.starts, glyphs.baselines)
+    codes = glyphs.characters.codes[glyphs.positions]
+    kept = _without_overprints(glyphs, codes)
+    text, fonts = as_text(codes[kept]), glyphs.texts.fonts[glyphs.ranks[kept]]
+    (left, right), (bottom, top), size = glyphs.along[kept].T, glyphs.across[kept].T, glyphs.sizes[kept[1:]]
+    is_new_word, is_level = glyphs.owners[kept[1:]] != glyphs.owners[kept[:-1]], glyphs.is_level[kept[1:]]
+    heights, shared = top - bottom, np.minimum(top[1:], top[:-1]) - np.maximum(bottom[1:], bottom[:-1])
+    is_apart = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:]) > JUMP * size
+    is_apart = is_level & (is_apart | (shared < JUMP * np.minimum(heights[1:], heights[:-1])))
+    is_shifted = is_level & (abs(glyphs.baselines[kept[1:]] - glyphs.baselines[kept[:-1]]) > SHIFT * size)
+    looks = (
+        hidden[kept]
+        + 2 * struck[kept]
+        + (fonts * np.isin(fonts, list(glyphs.texts.symbols)) if glyphs.texts.symbols else 0)
     )
-    owners, sizes, is_level = glyphs.owners.tolist(), glyphs.sizes.tolist(), glyphs.is_level.tolist()
-    pieces, attached = [[0]], [False]
-    for n in range(1, len(text)):
-        last, size = pieces[-1][-1], sizes[n]
-        (left, right), (bottom, top), (before, end), (low, high) = along[n], across[n], along[last], across[last]
-        is_apart = is_changed = owners[n] != owners[last]
-        if not is_apart and is_level[n]:
-            if text[n] == text[last] and 0 < abs(left - before) + abs(top - high) < min(
-                OVERPRINT * size, (right - left) / 2
-            ):
-                continue
-            is_stacked = min(top, high) - max(bottom, low) < JUMP * min(top - bottom, high - low)
-            pair = text[last] + text[n]
-            turns = not pair.isascii() and pair.isalnum() and len(RIGHT_TO_LEFT.findall(pair)) == 1
-            is_apart = max(left - end, before - right) > JUMP * size or is_stacked or turns
-            is_changed = abs(baselines[n] - baselines[last]) > SHIFT * size and not RIGHT_TO_LEFT.search(pair)
-        is_vowel = owners[n] == owners[last] and text[n] >= "\u0900" and unicodedata.category(text[n])[0] == "M"
-        is_accent = text[n] >= "\u0300" and unicodedata.category(text[n])[0] == "M"
-        if not is_vowel and (is_apart or (not is_accent and (is_changed or looks[n] != looks[last]))):
-            pieces.append([])
-            attached.append(not is_apart and not (looks[n][0] or looks[last][0]))
-        pieces[-1].append(n)
-    for piece in [piece for piece in pieces if RIGHT_TO_LEFT.search(text, piece[0], piece[-1] + 1)]:
+    is_changed, is_backward = looks[1:] != looks[:-1], np.zeros(len(text), bool)
+    if codes.max() >= 0x300:
+        is_backward, is_alnum, is_mark = np.array(list(map(_kind, text))).T
+        is_apart |= is_level & is_alnum[1:] & is_alnum[:-1] & (is_backward[1:] != is_backward[:-1])
+        is_apart &= ~(is_mark & (codes[kept] >= 0x900))[1:]  # a vowel sign may stand anywhere around its letter
+        is_shifted &= ~(is_backward[1:] | is_backward[:-1] | is_mark[1:])
+        is_changed &= ~is_mark[1:]
+    is_apart |= is_new_word
+    starts = np.concatenate([[True], is_apart | is_shifted | is_changed]).nonzero()[0]
+    limits = list(pairwise([*starts.tolist(), len(text)]))
+    texts, middles = [text[start:end] for start, end in limits], (left + right).tolist()
+    for n in np.logical_or.reduceat(is_backward, starts).nonzero()[0].tolist():
         # pdfium reverses a right-to-left run letter by letter, so the letters of one ligature come out swapped.
-        piece.sort(key=lambda n: (sum(along[n]), n))
-        piece[:] = [piece[n] for n in logical_order([text[n] for n in piece], True, gap="")]
-    firsts = [min(piece, key=starts.__getitem__) for piece in pieces]
-    lasts = [max(piece, key=starts.__getitem__) for piece in pieces]
-    texts = ["".join([text[n] for n in piece]) for piece in pieces]
-    is_struck = struck[firsts] & np.array([bool(own.strip("_-‑–—")) for own in texts])
-    marks = (np.array(attached) * ATTACHED | is_struck * STRUCK).astype(np.uint8)
+        shown = [text[place] for place in sorted(range(*limits[n]), key=middles.__getitem__)]
+        texts[n] = "".join([shown[place] for place in logical_order(shown, True, gap="")])
+    # A piece starts at its leftmost glyph, and ends at its rightmost.
+    by_place = kept[np.lexsort((glyphs.starts[kept], np.repeat(starts, [end - start for start, end in limits])))]
+    firsts, lasts = by_place[starts], by_place[[end - 1 for _, end in limits]]
+    is_attached = np.concatenate([[False], ~(is_apart | hidden[kept[1:]] | hidden[kept[:-1]])])[starts]
+    is_struck = struck[firsts] & [bool(own.strip("_-‑–—")) for own in texts]
+    marks = (is_attached * ATTACHED | is_struck * STRUCK).astype(np.uint8)
     return Pieces(
         texts, glyphs.positions[firsts], glyphs.positions[lasts], glyphs.owners[firsts], hidden[firsts], marks
     )
+
+
+def _without_overprints(glyphs: Glyphs, codes: Codes) -> Indices:
+    """Bold is faked by drawing each glyph again, a little further on."""
+    (left, right), top = glyphs.along.T, glyphs.across[:, 1]
+    moved, reach = (
+        abs(left[1:] - left[:-1]) + abs(top[1:] - top[:-1]),
+        np.minimum(OVERPRINT * glyphs.sizes, (right - left) / 2),
+    )
+    is_copy = (codes[1:] == codes[:-1]) & (moved > 0) & (moved < reach[1:]) & (glyphs.owners[1:] == glyphs.owners[:-1])
+    return np.concatenate([[True], ~is_copy]).nonzero()[0]
+
+
+@lru_cache(maxsize=4096)
+def _kind(character: str) -> tuple[bool, bool, bool]:
+    """Whether it runs from right to left, whether it is a letter or a digit, and whether it is a combining mark."""
+    return RIGHT_TO_LEFT.match(character) is not None, character.isalnum(), unicodedata.category(character)[0] == "M"

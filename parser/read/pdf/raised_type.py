@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...content import ATTACHED, HIDDEN, INITIAL, SUBSCRIPT, SUPERSCRIPT, Floats
+from ...content import ATTACHED, HIDDEN, INITIAL, SUBSCRIPT, SUPERSCRIPT, Floats, Indices
 from ...text.scripts import UNSPACED
 from .word_arrays import Words
 
@@ -28,7 +28,9 @@ def mark_scripts(words: Words) -> Words:
         return words
     words = _with_strays_in_place(words)
     (advance, rise), sizes, texts, marks = words.steps(), words.sizes, words.texts, words.marks.copy()
-    gaps, visible = advance - words.lengths[:-1], words.styles & HIDDEN == 0
+    gaps, visible, larger = advance - words.lengths[:-1], words.styles & HIDDEN == 0, np.maximum(sizes[1:], sizes[:-1])
+    if not ((abs(rise) > -LOWERED[1] * larger) & (abs(rise) < larger) & (abs(gaps) < larger)).any():
+        return words
     pairs = visible[1:] & visible[:-1] & ((words.directions[1:] * words.directions[:-1]).sum(axis=1) > 0.99)
     after = _script(gaps, rise, sizes[1:], sizes[:-1]) * pairs
     before = (_script(gaps, -rise, sizes[:-1], sizes[1:]) == SUPERSCRIPT) & pairs
@@ -74,9 +76,10 @@ def _goes_on(gap: float, rise: float, sizes: Floats) -> bool:
     return BESIDE[0] < gap / sizes[0] < BESIDE[1] and abs(rise) < 0.1 * sizes[0] and abs(sizes[1] / sizes[0] - 1) < 0.1
 
 
-def _offsets(words: Words, n: int) -> tuple[Floats, Floats]:
+def _offsets(words: Words, n: int | Indices) -> tuple[Floats, Floats]:
     """From every word's origin to this one's, along its baseline and above it."""
-    (x, y), (dx, dy) = (words.origins[n] - words.origins).T, words.directions[n]
+    (xs, ys), dx, dy = words.origins.T, words.directions[n, 0], words.directions[n, 1]
+    x, y = xs[n] - xs, ys[n] - ys
     return x * dx + y * dy, y * dx - x * dy
 
 
@@ -84,20 +87,28 @@ def _with_strays_in_place(words: Words) -> Words:
     """Some programs draw a line's marks after the line."""
     (advance, rise), sizes = words.steps(), words.sizes
     is_next = (abs(advance - words.lengths[:-1]) < sizes[:-1]) & (abs(rise) < sizes[:-1])
-    alone = ~np.append(False, is_next) & ~np.append(is_next, False) & (sizes < LARGEST * np.median(sizes))
-    strays = [n for n in alone.nonzero()[0].tolist() if len(words.texts[n]) <= LONGEST_STRAY]
+    is_next = np.concatenate([[False], is_next, [False]])
+    alone = (~(is_next[1:] | is_next[:-1]) & (sizes < LARGEST * _usual(sizes))).nonzero()[0].tolist()
+    if not (strays := [n for n in alone if len(words.texts[n]) <= LONGEST_STRAY][:MOST_STRAYS]):
+        return words
+    along, above = _offsets(words, np.array(strays)[:, None])
+    stray, host = ((abs(above) < sizes) & (abs(along - words.lengths) < sizes)).nonzero()
+    fits = _script(along[stray, host] - words.lengths[host], above[stray, host], sizes[strays][stray], sizes[host]) > 0
     places = np.arange(len(sizes), dtype=float)
-    for n in strays[:MOST_STRAYS]:
-        along, above = _offsets(words, n)
-        for host in _script(along - words.lengths, above, sizes[n], sizes).nonzero()[0][:1]:
-            places[n] = host + 0.5
-    return words.take(np.argsort(places, kind="stable")) if (places % 1).any() else words
+    places[np.array(strays)[stray[fits]]] = host[fits] + 0.5
+    return words.take(np.argsort(places, kind="stable")) if fits.any() else words
+
+
+def _usual(sizes: Floats) -> float:
+    return np.sort(sizes)[len(sizes) // 2]
 
 
 def mark_initials(words: Words) -> Words:
     """A large letter with several lines beside it comes just before the first word of the first of them."""
     sizes, texts = words.sizes, words.texts
-    large = ((sizes > LEAST_INITIAL * np.median(sizes)) & (words.styles & HIDDEN == 0)).nonzero()[0].tolist()
+    if sizes.max() < LEAST_INITIAL * sizes.min():
+        return words
+    large = ((sizes > LEAST_INITIAL * _usual(sizes)) & (words.styles & HIDDEN == 0)).nonzero()[0].tolist()
     places, marks = np.arange(len(sizes), dtype=float), words.marks.copy()
     for n in [n for n in large if texts[n].isupper() and _INITIAL.fullmatch(texts[n])][:MOST_STRAYS]:
         along, above = _offsets(words, n)

@@ -11,6 +11,7 @@ import pypdfium2.raw as raw
 from ...content import Indices
 from ...geometry.arrays import extents
 from . import calls as pdfium
+from .fonts import describe_font
 from .objects import PageObjects
 
 BASELINE_STEP = 0.3  # points
@@ -22,6 +23,8 @@ class TextObjects:
     def __init__(self, objects: PageObjects) -> None:
         self.objects, handles = objects, objects.handles
         self.fonts, self.modes = pdfium.object_fonts(handles), pdfium.render_modes(handles)
+        self.described = {font: describe_font(font) for font in set(self.fonts.tolist())}
+        self.symbols = {handle: font.symbols for handle, font in self.described.items() if font.symbols}
         #: Red, green, blue and opacity.
         self.colours = pdfium.fill_colours(handles)
         self.is_clipped = pdfium.clip_path_counts(pdfium.object_clips(handles)) > 0
@@ -85,7 +88,7 @@ _PDF_DOC_ENCODING = dict(enumerate("•†‡…—–ƒ⁄‹›−‰„“”
 def revive_missing_glyphs(texts: TextObjects) -> None:
     """Gives a width to lone glyphs of a CJK font that is missing, as pdfium leaves out a text object that has none."""
     absent, width = (
-        [font for font in set(texts.fonts.tolist()) if font and not pdfium.font_is_embedded(font)],
+        [font for font in texts.described if font and not pdfium.font_is_embedded(font)],
         ctypes.c_float(),
     )
     wide = [

@@ -133,6 +133,8 @@ class Visibility:
     @cached_property
     def _form_opacities(self) -> Floats:
         opacities, forms = [1.0], self.objects.forms[1:]
+        if not forms:
+            return np.ones(1)
         for form, alpha in zip(forms, pdfium.fill_colours([form.handle for form in forms])[:, 3].tolist(), strict=True):
             opacities.append(opacities[form.parent] * alpha / 255)
         return np.array(opacities)

@@ -8,7 +8,7 @@ from ...geometry.arrays import transform_boxes
 from ...text.symbol_fonts import PRIVATE, as_signs
 from . import calls as pdfium
 from .characters import Characters, Codes
-from .fonts import read_settings, symbols_of
+from .fonts import read_settings
 from .pieces import Glyphs, cut_into_pieces
 from .strikes import Strikes
 from .text_objects import TextObjects
@@ -51,11 +51,10 @@ def read_words(
         places = np.append(np.arange(len(firsts)), chosen[pieces.owners])
         kept = np.append(~doubtful, np.ones(len(pieces.texts), bool)).nonzero()[0]
         words = Words.chain([words, measured]).take(kept[np.argsort(places[kept], kind="stable")])
-    fonts = texts.fonts[words.ranks].tolist()
-    symbols = {font: symbols_of(font) for font in set(fonts)}
-    if any(symbols.values()) or (characters.codes >> 8 == PRIVATE >> 8).any():
-        words.texts = [as_signs(text, symbols[font]) for text, font in zip(words.texts, fonts, strict=True)]
-        words.unmapped &= [not symbols[font] for font in fonts]
+    if texts.symbols or (characters.codes >> 8 == PRIVATE >> 8).any():
+        fonts = list(map(texts.symbols.get, texts.fonts[words.ranks].tolist()))
+        for n in [n for n, text in enumerate(words.texts) if fonts[n] or text >= chr(PRIVATE)]:
+            words.texts[n] = as_signs(words.texts[n], fonts[n] or "")
     return words, is_layer
 
 
@@ -71,7 +70,8 @@ def _measure(
     # Words in one font that reach equally far above and below their origin are set alike: ask about one of each.
     signatures = fonts + (ends[:, 1::2] * 200).round().astype(np.int64) @ (2**44, 2**30)
     _, samples, kinds = np.unique(signatures, return_index=True, return_inverse=True)
-    setting = read_settings(handle, characters.at(firsts[samples]), fonts[samples].tolist())
+    described = [objects.described[font] for font in fonts[samples].tolist()]
+    setting = read_settings(handle, characters.at(firsts[samples]), described, objects.colours[ranks[samples]])
     sizes, directions, styles = setting.sizes[kinds], setting.directions[kinds], setting.styles[kinds]
     heights, upright = ends[:, 1] - ends[:, 3], directions[:, 0] > 0.99
     # A Type 3 font's size says nothing without its own matrix, which pdfium does not give.
