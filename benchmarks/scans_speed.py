@@ -85,7 +85,7 @@ def counts(path: Path, texts: list[str]) -> tuple[int, int, int]:
     if path.suffix != ".pdf":
         return word_counts(path, texts)
     with PdfFile(path.parent.parent / "articles" / path.name) as article:
-        originals = [Counter(words(" ".join(article.content(n + 1).texts))) for n in range(len(article))]
+        originals = [Counter(words(" ".join(article.content(n + 1)[0].texts))) for n in range(len(article))]
     found = Counter(words(" ".join(texts)))
     truth = max(originals, key=lambda original: (original & found).total())
     return (truth & found).total(), found.total(), truth.total()

@@ -22,7 +22,7 @@ OPTIONAL = {module for modules in EXTRAS.values() for module in modules} | {"cv2
 
 
 def source_files(part):
-    return [path for path in (ROOT / part).rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+    return [path for path in (ROOT / part).rglob("*") if path.is_file() and path.suffix not in (".pyc", ".so")]
 
 
 def imported_modules(path):
@@ -54,7 +54,7 @@ def test_import_rules(part, forbidden, exempt):
 def wheel(tmp_path_factory):
     copy = tmp_path_factory.mktemp("wheel")
     for part in PARTS:
-        shutil.copytree(ROOT / part, copy / part, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / part, copy / part, ignore=shutil.ignore_patterns("__pycache__", "*.so"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, copy)
     build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
@@ -64,7 +64,8 @@ def wheel(tmp_path_factory):
 
 def test_the_wheel_holds_every_file_and_nothing_under_a_bare_name(wheel):
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
-    assert names == {f"ernie_layout/{path.relative_to(ROOT).as_posix()}" for p in PARTS for path in source_files(p)}
+    (compiled,) = (name for name in names if name.endswith(".so"))
+    assert names - {compiled} == {f"ernie_layout/{path.relative_to(ROOT).as_posix()}" for p in PARTS for path in source_files(p)}
 
 
 def test_only_development_pins_torch_and_the_plain_install_has_no_optional_library():

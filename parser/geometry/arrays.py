@@ -49,7 +49,7 @@ def is_within(boxes: Floats, areas: Floats) -> Flags:
 def is_within_outline(boxes: Floats, corners: Floats) -> Flags:
     """Which boxes have all their corners inside a polygon, by the even-odd rule."""
     xs, ys = map(set, corners.round(2).T.tolist())
-    if len(xs) <= 2 and len(ys) <= 2:  # nearly always
+    if len(xs) <= 2 and len(ys) <= 2 and len(set(map(tuple, corners.round(2).tolist()))) != 3:  # a rectangle
         return (boxes[:, 0] >= min(xs)) & (boxes[:, 1] >= min(ys)) & (boxes[:, 2] <= max(xs)) & (boxes[:, 3] <= max(ys))
     x, y = boxes[:, [0, 2, 2, 0], None], boxes[:, [1, 1, 3, 3], None]
     (x0, y0), (x1, y1) = corners.T, np.roll(corners, -1, axis=0).T

@@ -34,6 +34,8 @@ class Paths(NamedTuple):
 class Pictures(NamedTuple):
     ranks: Indices
     boxes: Floats
+    #: Bytes in the file.
+    lengths: Indices
 
 
 class Graphics(NamedTuple):
@@ -63,7 +65,8 @@ def read_pictures(objects: PageObjects) -> Pictures:
         for corners in objects.clips(rank):
             box[:2] = np.maximum(box[:2], corners.min(axis=0))
             box[2:] = np.maximum(box[:2], np.minimum(box[2:], corners.max(axis=0)))
-    return Pictures(ranks, boxes)
+    lengths = [pdfium.picture_bytes(handle, None, 0) for handle in objects.handles[ranks].tolist()]
+    return Pictures(ranks, boxes, np.array(lengths, np.intp))
 
 
 def sort_paths(paths: Paths, objects: PageObjects) -> Graphics:

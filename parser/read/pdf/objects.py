@@ -17,6 +17,7 @@ from .calls import Handles
 
 MOST_OBJECTS = 1_000_000
 MOST_CLIP_POINTS = 4000
+DEEPEST = 40  # forms within each other; pdfium reads no further
 
 
 class Form(NamedTuple):
@@ -24,6 +25,7 @@ class Form(NamedTuple):
 
     handle: int
     parent: int
+    depth: int
     #: From its own frame to the page as displayed.
     affine: Floats
 
@@ -34,7 +36,7 @@ class PageObjects:
     def __init__(self, page: Any) -> None:
         self.page, self.to_display = page, display_frame(page)
         self.width, self.height = raw.FPDF_GetPageWidthF(page), raw.FPDF_GetPageHeightF(page)
-        self.forms = [Form(0, 0, self.to_display)]
+        self.forms = [Form(0, 0, 0, self.to_display)]
         runs: list[tuple[Handles, Handles, int]] = []
         self._count = 0
         address = pdfium.address(page)
@@ -46,7 +48,6 @@ class PageObjects:
         self.texts = self.of_kind(raw.FPDF_PAGEOBJ_TEXT)
 
     def _unfold(self, objects: Handles, holder: int, runs: list[tuple[Handles, Handles, int]]) -> None:
-        """pdfium itself stops at some dozens of forms within each other."""
         self._count += len(objects)
         if self._count > MOST_OBJECTS:
             raise ParseError(f"it is past the limit of {MOST_OBJECTS:,} objects on a page")
@@ -59,7 +60,7 @@ class PageObjects:
             form, start, outer = objects.item(end), end + 1, self.forms[holder].affine
             affine = outer[:, :2] @ matrix.reshape(3, 2).T
             affine[:, 2] += outer[:, 2]
-            self.forms.append(Form(form, holder, affine))
+            self.forms.append(Form(form, holder, self.forms[holder].depth + 1, affine))
             self._unfold(
                 pdfium.form_objects(form, np.arange(pdfium.form_object_count(form))), len(self.forms) - 1, runs
             )

@@ -14,7 +14,7 @@ from .annotations import Annotations, FieldWord
 from .check_boxes import with_check_boxes
 from .graphics import THIN, Paths, Pictures, sort_paths
 from .minus_signs import with_minus_signs
-from .objects import PageObjects
+from .objects import DEEPEST, PageObjects
 from .strikes import Strikes
 from .text_layer import read_text_layer
 from .word_arrays import Words
@@ -41,6 +41,8 @@ def read_content(
     if found := read_text_layer(objects, paths, pictures, strikes, is_scan, has_optional_forms):
         content = _with_words(replace(content, reason=OCR_LAYER) if found[1] else content, found[0], objects.to_display)
     content = _with_fields(content, annotations.words) if annotations.words else content
+    if any(form.depth > DEEPEST for form in objects.forms):
+        content = content.lacking(f"whatever lies within more than {DEEPEST} nested forms is not read")
     if paths and content.texts:
         content = with_minus_signs(with_check_boxes(content, paths))
     return content

@@ -10,7 +10,7 @@ from .joining import drop_reprints, join_parts
 from .objects import PageObjects
 from .raised_type import mark_initials, mark_scripts
 from .strikes import Strikes
-from .text_objects import TextObjects, read_marked_content, revive_missing_glyphs
+from .text_objects import TextObjects, is_in_a_layer, read_marked_content, revive_missing_glyphs
 from .visibility import Visibility
 from .word_arrays import Words
 from .words import read_words
@@ -28,9 +28,8 @@ def read_text_layer(
     if not len(objects.texts):
         return None
     replacements, layers = read_marked_content(objects)
-    if has_optional_forms:
-        holders = objects.holders[objects.texts]
-        layers += [objects.texts[holders == form].tolist() for form in np.unique(holders[holders > 0])]
+    if len(objects.forms) > 1:
+        layers += _optional_forms(objects, has_optional_forms)
     visibility = Visibility(TextObjects(objects), paths, pictures, layers)
     revive_missing_glyphs(visibility.texts)
 
@@ -53,6 +52,14 @@ def read_text_layer(
     words = join_parts(mark_initials(mark_scripts(drop_reprints(words))))
     words.texts = repair(words.texts)
     return words, is_layer
+
+
+def _optional_forms(objects: PageObjects, has_optional_forms: bool) -> list[list[int]]:
+    """The text of each form that may be in a layer: by its own entry, or by marked content around it."""
+    may_be, holders = [False], objects.holders[objects.texts]
+    for form in objects.forms[1:]:
+        may_be.append(has_optional_forms or may_be[form.parent] or is_in_a_layer(form.handle))
+    return [objects.texts[holders == form].tolist() for form in np.unique(holders[np.array(may_be)[holders]])]
 
 
 def _objects_of_hidden(words: Words) -> Indices:

@@ -27,6 +27,8 @@ class TextObjects:
         self.symbols = {handle: font.symbols for handle, font in self.described.items() if font.symbols}
         #: Red, green, blue and opacity.
         self.colours = pdfium.fill_colours(handles)
+        if (outlined := self.modes == raw.FPDF_TEXTRENDERMODE_STROKE).any():
+            self.colours[outlined] = pdfium.stroke_colours(handles[outlined])
         self.is_clipped = pdfium.clip_path_counts(pdfium.object_clips(handles)) > 0
 
     @cached_property
@@ -61,8 +63,16 @@ def read_marked_content(objects: PageObjects) -> tuple[list[tuple[str, list[int]
     texts = [(_pdf_string(_filled(pdfium.mark_bytes, mark, b"ActualText")), own) for mark, own in with_text.items()]
     for mark, own in with_text.items():  # not before, as marks may share their properties
         pdfium.remove_mark_value(objects.handles.item(own[0]), mark, b"ActualText")
-    layers = [own for mark, own in members.items() if _filled(pdfium.mark_name, mark) == "OC\0".encode("utf-16-le")]
+    layers = [own for mark, own in members.items() if _is_layer(mark)]
     return [(text, own) for text, own in texts if text], layers
+
+
+def is_in_a_layer(handle: int) -> bool:
+    return any(_is_layer(pdfium.object_marks.once(handle, n)) for n in range(pdfium.mark_counts.once(handle)))
+
+
+def _is_layer(mark: int) -> bool:
+    return _filled(pdfium.mark_name, mark) == "OC\0".encode("utf-16-le")
 
 
 _ACTUAL_TEXT, _TYPE = ctypes.create_string_buffer(b"ActualText"), ctypes.create_string_buffer(b"Type")
@@ -86,13 +96,15 @@ _PDF_DOC_ENCODING = dict(enumerate("•†‡…—–ƒ⁄‹›−‰„“”
 
 
 def revive_missing_glyphs(texts: TextObjects) -> None:
-    """Gives a width to lone glyphs of a CJK font that is missing, as pdfium leaves out a text object that has none."""
+    """Gives a width to lone glyphs of a missing CJK or symbol font, as pdfium leaves out an object that has none."""
     absent, width = (
         [font for font in texts.described if font and not pdfium.font_is_embedded(font)],
         ctypes.c_float(),
     )
     wide = [
-        font for font in absent if pdfium.glyph_width(font, ord("一"), 1, ctypes.byref(width)) and width.value > 0.9
+        font
+        for font in absent
+        if font in texts.symbols or (pdfium.glyph_width(font, ord("一"), 1, ctypes.byref(width)) and width.value > 0.9)
     ]
     if not wide:
         return

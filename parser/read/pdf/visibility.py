@@ -17,6 +17,7 @@ FAINT = 20  # text that is this near the colour under it is a suspect
 SEEN = 8  # a glyph that changes a pixel by more shows
 OPAQUE = 230
 
+FLAT_PICTURE = 8000  # bytes in the file; a larger picture is taken to differ from the text on it
 PLAIN_SHAPE = 24  # segments; a path with no more is taken to fill its box
 MOST_PAIRS = 20_000_000  # of words and shapes; past that, the smallest shapes are not compared
 GLYPH_PIXELS, SCALES, MOST_PIXELS = 9, (0.5, 4.0), 4_000_000  # of a usual glyph's height, for a point, and in all
@@ -33,6 +34,8 @@ class Visibility:
         self._boxes = np.vstack([pictures.boxes, self.objects.bounds(shadings)]) if len(shadings) else pictures.boxes
         self._colours = np.full((len(self._ranks), 4), (np.nan, np.nan, np.nan, 255))
         self._is_plain = np.ones(len(self._ranks), bool)
+        self._is_flat = np.zeros(len(self.objects.handles), bool)
+        self._is_flat[pictures.ranks] = pictures.lengths < FLAT_PICTURE
         if paths:
             is_bar = paths.is_stroked & (paths.segments <= 3)  # a thick line covers as a rectangle does
             own = ((paths.is_filled | is_bar) & (extents(paths.boxes).min(axis=1) > THIN)).nonzero()[0]
@@ -46,7 +49,10 @@ class Visibility:
 
     def is_unpainted(self, ranks: Indices) -> Flags:
         modes = self.texts.modes[ranks]
-        return (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | ((modes == 0) & (self.texts.colours[ranks, 3] == 0))
+        unpainted = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | ((modes == 0) & (self.texts.colours[ranks, 3] == 0))
+        if (clips := modes == raw.FPDF_TEXTRENDERMODE_CLIP).any():  # such text shows what is painted through it
+            unpainted[clips] = ~self._covers(self.objects.bounds(ranks[clips]), ranks[clips], self._ranks >= 0)
+        return unpainted
 
     def is_ocr_layer(self, boxes: Floats, ranks: Indices) -> bool:
         """Whether most of these words are unpainted, or lie under a picture. The page must be a scan."""
@@ -115,6 +121,8 @@ class Visibility:
             topmost, has_ground = shapes[np.where(under, self._ranks[shapes], -1).argmax(axis=1)], under.any(axis=1)
             ground[has_ground] = _on_white(self._colours[topmost[has_ground]])
             ground[has_ground & ~self._is_plain[topmost] & (colours[:, :3].min(axis=1) > 255 - FAINT)] = 255  # a frame?
+            on_flat = has_ground & self._is_flat[self._ranks[topmost]]
+            ground[on_flat] = colours[on_flat, :3]  # for all that is known
         opacity = colours[:, 3] / 255 * self._form_opacities[self.objects.holders[ranks]]
         contrast = abs(colours[:, :3] - ground).max(axis=1)
         return np.where(np.isnan(contrast), 255, contrast) * opacity < FAINT
@@ -125,7 +133,7 @@ class Visibility:
         packed = self.texts.colours[self.objects.texts] @ (2**24, 2**16, 2**8, 1)
         colours = self.texts.colours[self.objects.texts[np.append(True, packed[1:] != packed[:-1])]]
         grounds = np.vstack([_on_white(self._colours), (255, 255, 255)])
-        if len(colours) * len(grounds) > MOST_PAIRS / 1000:
+        if len(colours) * len(grounds) > MOST_PAIRS / 1000 or self._is_flat.any():
             return True
         contrasts = np.fmin(abs(colours[:, None, :3] - grounds).max(axis=2), 255).min(axis=1)
         return bool((contrasts * colours[:, 3] / 255 * self._form_opacities.min() < FAINT).any())

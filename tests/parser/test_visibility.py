@@ -1,0 +1,131 @@
+"""Words that a reader cannot see are hidden, and all others are not."""
+
+import pytest
+from pikepdf import Dictionary, Name
+from PIL import Image
+from stream_tools import Streams, drawn, fill, hidden, prose, show
+
+from ernie_layout.parser import Document, parse
+from ernie_layout.parser.interop import chunks, model_inputs
+from ernie_layout.parser.read.pdf import calls, objects
+
+SECRET = show("Rent 795", before="")
+AREA = (36, 194, 70, 20)
+
+
+def in_colour(colour):
+    return show("Rent 795", before=colour)
+
+
+UNSEEN = {
+    "under a white box": lambda s: SECRET + fill(*AREA),
+    "under a black bar": lambda s: SECRET + fill(*AREA, "0 g"),
+    "under a thick line": lambda s: SECRET + "18 w 36 204 m 106 204 l S",
+    "under a picture": lambda s: SECRET + s.picture(Image.new("L", (9, 9), 200), *AREA),
+    "under a box in a form": lambda s: SECRET + s.form(s.form(fill(*AREA))),
+    "in a form under a box": lambda s: s.form(s.form(SECRET)) + fill(*AREA),
+    "white on paper": lambda s: in_colour("1 g"),
+    "white in CMYK": lambda s: in_colour("0 0 0 0 k"),
+    "blue on blue": lambda s: fill(*AREA, "0 0 .6 rg") + in_colour("0 0 .6 rg"),
+    "black on a black bar": lambda s: fill(*AREA, "0 g") + SECRET,
+    "black on a black picture": lambda s: s.picture(Image.new("L", (9, 9), 0), *AREA) + SECRET,
+    "white on a white picture": lambda s: s.picture(Image.new("L", (9, 9), 255), *AREA) + in_colour("1 g"),
+    "outlined in white": lambda s: in_colour("1 G 1 Tr"),
+    "transparent": lambda s: in_colour("/A0 gs"),
+    "in a transparent group": lambda s: "/A0 gs" + s.form(in_colour("/A100 gs"), Group=Dictionary(S=Name.Transparency)),
+    "in render mode 3": lambda s: in_colour("3 Tr"),
+    "in render mode 7, with nothing painted": lambda s: in_colour("7 Tr"),
+    "outside a clip": lambda s: "200 20 50 50 re W n" + SECRET,
+    "outside a triangular clip": lambda s: "20 20 m 380 20 l 380 230 l W n" + SECRET,
+    "in a hole of a clip": lambda s: "0 0 400 300 re 30 190 90 30 re W* n" + SECRET,
+    "outside an empty clip": lambda s: "0 0 0 0 re W n" + SECRET,
+    "outside a form's box": lambda s: s.form(s.form(SECRET), (0, 0, 400, 100)),
+    "outside a clip around a form": lambda s: "200 20 50 50 re W n" + s.form(s.form(SECRET)),
+    "in a layer that is off": lambda s: s.layers() and f"/OC /Off BDC {SECRET} EMC",
+    "in a form within a layer that is off": lambda s: s.layers() and f"/OC /Off BDC {s.form(SECRET)} EMC",
+    "in a form that is off": lambda s: s.form(SECRET, OC=s.layers()[1]),
+}
+SEEN = {
+    "on a tint": lambda s: fill(*AREA, ".9 g") + SECRET,
+    "white on a dark fill": lambda s: fill(*AREA, "0 0 .4 rg") + in_colour("1 g"),
+    "white on a dark picture": lambda s: s.picture(Image.new("L", (9, 9), 30), *AREA) + in_colour("1 g"),
+    "white on a dark fill in a form": lambda s: s.form(fill(*AREA, "0 g")) + s.form(in_colour("1 g")),
+    "white with a dark outline": lambda s: in_colour("1 g 0 G 2 Tr"),
+    "light grey": lambda s: in_colour(".8 g"),
+    "under a translucent shape": lambda s: SECRET + fill(*AREA, "/A30 gs 1 0 0 rg"),
+    "under a highlight": lambda s: SECRET + fill(*AREA, "/Multiply gs 1 1 0 rg"),
+    "within a frame": lambda s: SECRET + "30 188 90 32 re 33 191 84 26 re f*",
+    "under a box that is clipped away": lambda s: SECRET + "200 20 50 50 re W n" + fill(*AREA),
+    "under a box in a layer that is off": lambda s: s.layers() and f"{SECRET} /OC /Off BDC {fill(*AREA)} EMC",
+    "in a layer that is on": lambda s: s.layers() and f"/OC /On BDC {SECRET} EMC",
+    "inside a clip": lambda s: "30 190 100 30 re W n" + s.form(SECRET),
+    "as the clip of a fill": lambda s: "BT /H 12 Tf 7 Tr 40 200 Td (Rent 795) Tj ET" + fill(*AREA, "1 0 0 rg"),
+}
+
+
+def painted(paint):
+    streams = Streams()
+    return streams.page(paint(streams))
+
+
+@pytest.mark.parametrize("paint", UNSEEN.values(), ids=UNSEEN)
+def test_text_that_does_not_show_is_hidden(paint):
+    document = painted(paint).parse()
+    assert (prose(document), hidden(document)) == ("", "Rent 795")
+
+
+@pytest.mark.parametrize("paint", SEEN.values(), ids=SEEN)
+def test_text_that_shows_is_read(paint):
+    document = painted(paint).parse()
+    assert (prose(document), hidden(document)) == ("Rent 795", "")
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_a_corrected_amount_replaces_the_covered_one(rotation):
+    streams = Streams().page(show("Total $795 due") + fill(68, 196, 30, 15) + show("$648", x=70))
+    streams.pdf.pages[0].Rotate = rotation
+    document = streams.parse()
+    assert (prose(document), hidden(document)) == ("Total $648 due", "$795")
+
+
+def test_a_cell_that_is_cut_off_gives_the_part_that_shows():
+    document = drawn("q 36 194 61 20 re W n" + show("Northwind Traders") + "Q" + show("120", x=104))
+    assert (prose(document), hidden(document)) == ("Northwind 120", "Traders")
+
+
+def test_hidden_words_stay_in_the_json_and_reach_nothing_else():
+    streams = painted(UNSEEN["under a black bar"])
+    document = streams.parse()
+    assert hidden(Document.from_json(document.to_json())) == "Rent 795"
+    assert "795" not in document.to_markdown() + "".join(chunk.text for chunk in chunks(document))
+    assert next(model_inputs(streams.bytes(), ocr="off")).words == ["Terms", "of", "the", "lease"]
+
+
+def test_forms_within_forms_are_followed_far_down():
+    streams, content = Streams(), SECRET
+    for _ in range(25):
+        content = streams.form(content)
+    assert prose(streams.page(content).parse()) == "Rent 795"
+
+
+def test_forms_too_deep_to_follow_are_reported():
+    streams, content = Streams(), SECRET
+    for _ in range(200):
+        content = streams.form(content)
+    assert "forms" in streams.page(content).parse().pages[0].unread[0]
+
+
+def test_a_page_past_the_limit_of_objects_is_refused_alone(monkeypatch):
+    monkeypatch.setattr(objects, "MOST_OBJECTS", 50)
+    crowded, plain = Streams().page(fill(1, 1, 5, 5, "0 g") * 60).page(SECRET).parse().pages
+    assert "limit of 50 objects" in crowded.error
+    assert plain.words[-1].text == "795"
+
+
+def test_the_compiled_loop_and_ctypes_give_the_same_bytes(examples, monkeypatch):
+    if not calls.compiled:
+        pytest.skip("bulk.c is not compiled")
+    sources = [examples / "article.pdf", *(painted(paint).bytes() for paint in UNSEEN.values())]
+    compiled = [parse(source, ocr="off").to_json() for source in sources]
+    monkeypatch.setattr(calls, "compiled", None)
+    assert [parse(source, ocr="off").to_json() for source in sources] == compiled
