@@ -14,6 +14,7 @@ from .isolation import ByPage, EachPage, Watcher
 from .lines.upright import split_by_direction
 from .order.continuation import link_continuations
 from .order.cuts import arrange
+from .order.next_block import with_file_order
 from .order.page import in_page_order
 from .records import build_document
 
@@ -26,11 +27,11 @@ def assemble(contents: Iterable[PageContent], explain: bool = False, watcher: Wa
 def _lay_out(pages: ByPage[PageContent], each: EachPage, explain: bool) -> Pages:
     """Headings and continued paragraphs are sought in each page's main direction of writing."""
     directions = each(split_by_direction, pages)
-    directions, heads, feet = find_furniture(directions, each)
-    body = body_type([main for main, *_ in directions.values()])
+    directions, heads, feet = find_furniture(directions, each, explain)
+    body = body_type({number: main for number, (main, *_) in directions.items()})
     blocks_of = partial(find_blocks, body=body, explain=explain)
-    main = each(lambda own: arrange(blocks_of(own[0])), directions)
+    main = each(lambda own: with_file_order(arrange(blocks_of(own[0])), explain), directions)
     turned = each(lambda own: [block for other in own[1:] for block in arrange(blocks_of(other))], directions)
-    main = mark_headings(main, body, each)
+    main = mark_headings(main, body, each, explain)
     main = link_continuations(main, each)
     return each(in_page_order, heads, main, turned, feet)

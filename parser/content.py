@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .document import Box
+from .document import Box, Role
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -21,6 +21,7 @@ MATH = 8
 HIDDEN = 16  # a reader cannot see it, and it is no OCR layer over a scan
 FIELD = 32  # the value of a form field
 COLOURED = 64  # neither black nor grey
+PICTURED = 128  # read by OCR from a picture on a digital page
 
 # Bits of PageContent.marks.
 SUPERSCRIPT = 1
@@ -33,8 +34,14 @@ INITIAL = 16  # a drop capital, which opens the line of the word after it
 ASCENT = 0.78
 DESCENT = 0.22
 USUAL_SIZE = 10.0  # points, where nothing tells
+SAMPLE = 24  # pages
 
-_PER_WORD = ("boxes", "sizes", "styles", "marks", "fonts", "angles", "confidences")
+_PER_WORD = ("boxes", "sizes", "styles", "marks", "fonts", "angles", "confidences", "tags")
+
+
+def sample_of(page_count: int) -> set[int]:
+    """The pages that stand for a whole file, its first and its last among them."""
+    return {1 + n * (page_count - 1) // (SAMPLE - 1) for n in range(SAMPLE)}
 
 
 def no_boxes() -> Floats:
@@ -50,6 +57,28 @@ class Region(NamedTuple):
     ]  # fmt: skip
     box: Box
     score: float
+
+
+class TaggedCell(NamedTuple):
+    table: int
+    row: int
+    column: int
+    row_span: int
+    column_span: int
+    is_header: bool
+
+
+class Element(NamedTuple):
+    """A paragraph, heading or the like among a file's tags."""
+
+    role: Role | None = None
+    #: Of a heading, from 1, if the tag has one.
+    level: int = 0
+    cell: TaggedCell | None = None
+
+
+#: Every page's first two elements: for words with no tag, and for those that are marked as no content.
+NO_ELEMENTS, ARTIFACT = (Element(), Element()), 1
 
 
 @dataclass(slots=True, kw_only=True)
@@ -77,6 +106,12 @@ class PageContent:
     angles: Floats | None = None
     #: Not a number for a word of the text layer.
     confidences: Floats | None = None
+    #: Each word's element. None when no word has a tag.
+    tags: Indices | None = None
+    #: In the order of the tags.
+    elements: tuple[Element, ...] = NO_ELEMENTS
+    #: The titles in the file's outline that lead to this page, each with its depth from 1.
+    outline: tuple[tuple[str, int], ...] = ()
     #: Share of the words whose font does not say which characters its glyphs are.
     unmapped: float = 0.0
     #: Horizontal and vertical strokes, as thin boxes.
@@ -97,6 +132,8 @@ class PageContent:
     #: What the page shows and its words lack, and where. Each is one of the warnings too.
     unread: tuple[str, ...] = ()
     error: str | None = None
+    #: It was not asked for, and only shows what the pages that were have in common with the rest.
+    is_context: bool = False
 
     def warning(self, text: str) -> "PageContent":
         return replace(self, warnings=(*self.warnings, text))

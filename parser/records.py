@@ -35,7 +35,8 @@ Sequels = dict[object, LayoutBlock]  # by the key of the block that each continu
 
 def build_document(contents: ByPage[PageContent], laid_out: Pages, each: EachPage, explain: bool) -> Document:
     joiner = Joiner(content.texts for content in contents.values())
-    sequels = {block.continues: block for blocks in laid_out.values() for block in blocks if block.continues}
+    contents = {number: content for number, content in contents.items() if not content.is_context}
+    sequels = {block.continues: block for n in contents for block in laid_out.get(n, ()) if block.continues}
     pages: list[Page] = []
     placed: dict[int, LayoutBlock] = {}
     block_id = line_id = 0

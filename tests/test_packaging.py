@@ -65,7 +65,9 @@ def wheel(tmp_path_factory):
 def test_the_wheel_holds_every_file_and_nothing_under_a_bare_name(wheel):
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     (compiled,) = (name for name in names if name.endswith(".so"))
-    assert names - {compiled} == {f"ernie_layout/{path.relative_to(ROOT).as_posix()}" for p in PARTS for path in source_files(p)}
+    assert names - {compiled} == {
+        f"ernie_layout/{path.relative_to(ROOT).as_posix()}" for p in PARTS for path in source_files(p)
+    }
 
 
 def test_only_development_pins_torch_and_the_plain_install_has_no_optional_library():

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from ..content import ARTIFACT
 from ..document import Box, Role
 from ..geometry.boxes import corners, union
 from ..isolation import ByPage
@@ -57,6 +58,18 @@ class LayoutBlock(Struct, frozen=True, eq=False, gc=False):
     @property
     def box(self) -> Box:
         return Box(self.x0, self.y0, self.x1, self.y1)
+
+    @property
+    def first_word(self) -> int:
+        """The index of the word that opens it."""
+        return self.lines[0].words[0] if self.lines else min(self.table.words if self.table else (), default=0)
+
+    @property
+    def tag(self) -> int:
+        """Its element among the page's, or 0. A list's markers are often left out of theirs."""
+        tags = self.upright.content.tags
+        tag = 0 if tags is None else tags.item(self.lines[0].words[-1] if self.lines else self.first_word)
+        return 0 if tag == ARTIFACT else tag
 
     def as_role(self, role: Role, reason: str, **changes: Any) -> "LayoutBlock":
         return replace(self, role=role, reasons=(*self.reasons, f"{role}: {reason}"), **changes)

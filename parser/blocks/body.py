@@ -1,11 +1,11 @@
 """The type in which most of a document is set."""
 
 from collections import Counter
-from collections.abc import Sequence
 from statistics import median_high
 from typing import NamedTuple
 
-from ..content import USUAL_SIZE
+from ..content import USUAL_SIZE, sample_of
+from ..isolation import ByPage
 from ..lines.upright import Upright
 
 RIVAL = 0.6  # of the commonest type's characters
@@ -18,7 +18,10 @@ class Body(NamedTuple):
     font: int
 
 
-def body_type(pages: Sequence[Upright]) -> Body:
+def body_type(all_pages: ByPage[Upright]) -> Body:
+    """From a sample, so that a few pages of a long file are judged as they are within the whole."""
+    sample = sample_of(max(all_pages, default=1))
+    pages = [page for n, page in all_pages.items() if n in sample and page.spans] or list(all_pages.values())
     kinds: Counter[tuple[float, int, int]] = Counter()
     for span in [span for page in pages for span in page.spans if len(span.text) > FEWEST_LETTERS]:
         kinds[round(span.size, 1), span.style, span.font] += len(span.text)

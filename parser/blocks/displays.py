@@ -5,8 +5,10 @@ import re
 from ..content import MATH, MONOSPACE
 from ..geometry.boxes import union, x_overlap, y_overlap
 from ..geometry.rows import from_the_top, group_rows
+from ..lines.prose import PROSE_WORDS
 from ..text.markers import BULLET, EQUATION_NUMBER
 from ..text.numbers import OPERATOR
+from ..text.sentences import ends_sentence
 from .block import Blocks, LayoutBlock
 
 # In font sizes.
@@ -19,6 +21,7 @@ TYPEWRITTEN = 0.85  # share of a listing's words
 LONGEST_PIECE = 60  # characters
 
 _PROSE_WORD = re.compile(r"(?<!\S)[^\W\d_]{4,}[,.:;]?(?!\S)")
+_CODE_SIGN = re.compile(r"[={}<>_#\\]|//|\w\(")
 
 
 def is_formula(block: LayoutBlock) -> bool:
@@ -31,7 +34,12 @@ def is_formula(block: LayoutBlock) -> bool:
 
 def is_code(block: LayoutBlock) -> bool:
     words = [index for line in block.lines for index in line.words] if block.style & MONOSPACE else []
-    return bool(words and (block.upright.styles[words] & MONOSPACE > 0).mean() > TYPEWRITTEN)
+    if not words or (block.upright.styles[words] & MONOSPACE > 0).mean() <= TYPEWRITTEN:
+        return False
+    is_wordy = sum(map(len, _PROSE_WORD.findall(block.text))) > len(block.text) / 2 and not _CODE_SIGN.search(
+        block.text
+    )
+    return not (is_wordy and len(words) > PROSE_WORDS and ends_sentence(block.text))
 
 
 def gather_displays(blocks: Blocks) -> Blocks:

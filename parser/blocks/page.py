@@ -26,7 +26,7 @@ def find_blocks(upright: Upright, body: Body, explain: bool) -> Blocks:
     if taken := {word for trial in found for word in trial.table.words}:
         upright = replace(upright, spans=from_the_top(without_words(upright.spans, taken, upright.content)))
     figures = find_figures(upright, tables) if is_main else []
-    paragraphs = find_paragraphs(upright, *join_lines(without_blocks(upright, figures).spans))
+    paragraphs = find_paragraphs(upright, *join_lines(without_blocks(upright, figures).spans), explain)
     for trial in [trial for trial in trials if trial.objection] if explain else ():
         paragraphs = [p.noting(trial.reason) if 2 * share_inside(p, trial.table.box) > 1 else p for p in paragraphs]
     return assign_roles(paragraphs + tables + figures, body)

@@ -24,7 +24,15 @@ def _by_its_text(block: LayoutBlock, body: Body) -> LayoutBlock:
         return block.as_role("formula", "it has a relation or mathematical type, and few words")
     if BULLET.match(block.text) or ENUMERATOR.match(block.text):
         return block.as_role("list_item", "it opens with a bullet or a number")
+    if block.upright.content.elements[block.tag].role == "list_item" and _opens_its_tag(block):
+        return block.as_role("list_item", "the file's tags say so")
     return block
+
+
+def _opens_its_tag(block: LayoutBlock) -> bool:
+    """An item's later paragraphs have the same tag."""
+    tags = block.upright.content.tags
+    return tags is not None and (tags == block.tag).argmax() in block.lines[0].words
 
 
 def _as_detected(block: LayoutBlock) -> LayoutBlock:

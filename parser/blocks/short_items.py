@@ -1,7 +1,8 @@
 """Stacks that are not running text: the labels and values of forms, receipts and address blocks."""
 
-from ..lines.lines import right_neighbours
+from ..content import BOLD
 from ..lines.spans import Span
+from ..lines.upright import Upright
 from ..text.labels import is_label
 from ..text.markers import opens_item
 from ..text.numbers import VALUE
@@ -13,16 +14,20 @@ TIGHT = 0.5  # font sizes of white between the lines of one label or value
 Partners = dict[Span, list[Span]]
 
 
-def row_partners(lines: list[Span], short: set[Span]) -> Partners:
+def row_partners(pairs: list[tuple[Span, Span]], short: set[Span]) -> Partners:
     partners: Partners = {}
-    for left, right in right_neighbours(lines).items():
-        if lines[left] in short and lines[right] in short:
-            partners.setdefault(lines[left], []).append(lines[right])
-            partners.setdefault(lines[right], []).append(lines[left])
+    for left, right in [(left, right) for left, right in pairs if left in short and right in short]:
+        partners.setdefault(left, []).append(right)
+        partners.setdefault(right, []).append(left)
     return partners
 
 
-def is_wrapped_cell(stack: list[Span], partners: Partners) -> bool:
+def is_drawn_apart(upright: Upright, above: Span, line: Span) -> bool:
+    """Whether the file gives other words between the two lines."""
+    return upright.has_fonts and min(line.words) != max(above.words) + 1
+
+
+def is_wrapped_cell(upright: Upright, stack: list[Span], partners: Partners) -> bool:
     """Two tight lines among other short items are one label or one value."""
     if len(stack) != 2 or not any(line in partners for line in stack):
         return False
@@ -30,6 +35,10 @@ def is_wrapped_cell(stack: list[Span], partners: Partners) -> bool:
     if opens_item(line.text) or line.text == above.text or (":" in line.text and ":" in above.text):
         return False
     if line.y0 - above.y1 > TIGHT * above.size or not _is_aligned(above, line):
+        return False
+    if above.style & ~line.style & BOLD or (
+        is_drawn_apart(upright, above, line) and above in partners and line in partners
+    ):
         return False
     are_rows = all(any(VALUE.match(o.text) or is_label(o.text) for o in partners.get(own, ())) for own in stack)
     return not are_rows and not all(VALUE.match(own.text) for own in stack)

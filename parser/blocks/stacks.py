@@ -5,7 +5,7 @@ from statistics import median
 from ..geometry.neighbours import Neighbours
 from ..lines.prose import PHRASE_WORDS
 from ..lines.spans import Span
-from ..text.sentences import breaks_off
+from ..text.sentences import breaks_off, leads_on
 
 # In font sizes.
 WIDEST_LEADING = 0.85  # white between two lines of a stack, unless the page's text is set more openly
@@ -22,7 +22,8 @@ def find_stacks(lines: list[Span]) -> tuple[list[list[Span]], float | None]:
     pitches = [
         (lines[under[0]].y1 - line.y1) / line.size
         for line, under in zip(lines, below, strict=True)
-        if under and len(line.words) >= PHRASE_WORDS and lines[under[0]].text[0].islower()
+        if under
+        and (breaks_off(line.text) or (len(line.words) >= PHRASE_WORDS and _goes_on(line.text, lines[under[0]].text)))
     ]
     pitch = median(pitches) if len(pitches) > 1 else None
     leading = max(WIDEST_LEADING, 1.15 * (pitch or 0) - 1)
@@ -42,6 +43,11 @@ def find_stacks(lines: list[Span]) -> tuple[list[list[Span]], float | None]:
         if len(under) == 1 and claims[under[0]] == 1 and 1 / SIZE_STEP < lines[under[0]].size / line.size < SIZE_STEP:
             stack_of[under[0]] = stack
     return stacks, pitch
+
+
+def _goes_on(above: str, below: str) -> bool:
+    """In a script without capitals, only the end of the line above tells."""
+    return below[0].islower() or (below[0].isalpha() and not below[0].isupper() and leads_on(above))
 
 
 def _lines_below(near: Neighbours[Span], index: int) -> list[int]:

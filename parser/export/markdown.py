@@ -4,9 +4,11 @@ import html
 import re
 from itertools import pairwise
 from operator import attrgetter
+from statistics import median
 
 from ..document import Cell, Document, Line, Table, Word, WordMark, join_words
 from ..text.markers import BULLET, LEADER, TICK_BOXES
+from .lists import list_depths
 from .marks import write_marked
 from .passages import Passage, passage_table, passages, table_rows
 
@@ -15,21 +17,40 @@ _BLOCK_SYNTAX = re.compile(r"[#>+=-]|\d{1,9}(?=[.)](?: |$))")
 _NUMBER = re.compile(r"([1-9]\d{0,2}|0)([.)]) ")
 _TAGS = {"superscript": "sup", "subscript": "sub", "struck": "del"}
 #: Fills the gap between two lists, so that the second starts with its own number.
-_LIST_BREAK = "<!-- -->\n\n"
+_LIST_BREAK = "<!-- -->\n"
+WIDEST_INDENT = 80  # spaces
 _KEPT_BULLETS = TICK_BOXES + "✓✔✗✘"
 
 
 def to_markdown(document: Document) -> str:
     rendered: list[str] = []
-    expected = 0, ""
-    for parts in passages(document):
-        text = _render(parts)
-        number = _NUMBER.match(text)
+    #: For each open list: the indent of its items' text, and the number and sign that a renderer would give next.
+    lists: list[tuple[int, int, str]] = []
+    found = list(passages(document))
+    for parts, depth in zip(found, list_depths(parts[0] for parts in found), strict=True):
+        text, depth = _render(parts), min(depth, len(lists))
+        number, indent = _NUMBER.match(text), " " * (lists[depth - 1][0] if depth else 0)
         # A renderer counts on from a list's first number, whatever the later ones are.
-        is_renumbered = number is not None and number[2] == expected[1] and int(number[1]) != expected[0]
-        rendered.append(_LIST_BREAK * is_renumbered + text + "\n")
-        expected = (int(number[1]) + 1, number[2]) if number else (0, "")
+        if number and depth < len(lists) and number[2] == lists[depth][2] and int(number[1]) != lists[depth][1]:
+            rendered.append(indent + _LIST_BREAK)
+        rendered.append(indent + text + "\n")
+        item = (len(indent) + len(number[0]), int(number[1]) + 1, number[2]) if number else (len(indent) + 2, 0, "")
+        lists[depth:] = [item] if parts[0].role == "list_item" else []
     return "\n".join(rendered)
+
+
+def _indented(lines: list[Line]) -> str:
+    """Typewriter type has one width, so each word's place gives its column."""
+    words = [word for line in lines for word in line.words]
+    width = max(median((word.box.x1 - word.box.x0) / len(word.text) for word in words), 0.1)
+    left, rows = min(line.box.x0 for line in lines), []
+    for line in lines:
+        row, end = "", left
+        for word in line.words:
+            spaces = min(round((word.box.x0 - end) / width), WIDEST_INDENT)
+            row, end = row + " " * max(spaces, bool(row) and word.box.x0 - end > width / 4) + word.text, word.box.x1
+        rows.append(row)
+    return "\n".join(rows)
 
 
 def _render(parts: Passage) -> str:
@@ -39,7 +60,7 @@ def _render(parts: Passage) -> str:
         spans = any(cell.row_span > 1 or cell.column_span > 1 for cell in table.cells)
         return _html_table(table, lines) if spans else _pipe_table(table, lines)
     if block.role == "code":
-        code = "\n".join(line.text for part in parts for line in part.lines)
+        code = "\n".join(_indented(list(part.lines)) for part in parts)
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
         return f"{fence}\n{code}\n{fence}"
     text = _markup([word for part in parts for line in part.lines for word in line.words])

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ..document import FURNITURE, Block, Cell, Document, Table, join_words
 from ..text.numbers import AMOUNT
+from ..text.sentences import leads_on, runs_on
 
 #: A block, with the blocks in which it continues.
 Passage = list[Block]
@@ -33,6 +34,11 @@ def passage_table(parts: Passage) -> Table:
     cells, rows = list(first.cells), first.rows
     for part in rest:
         repeated = _repeated_rows(first, part)
+        if _is_cut_row(
+            last := [cell for cell in cells if cell.row + cell.row_span == rows], rest_of := table_rows(part)[repeated]
+        ):
+            whole = dict(zip(last, map(_joined, last, rest_of), strict=True))
+            cells, repeated = [whole.get(cell, cell) for cell in cells], repeated + 1
         cells += [replace(cell, row=cell.row - repeated + rows) for cell in part.cells if cell.row >= repeated]
         rows += part.rows - repeated
     return Table(rows, first.columns, first.header_rows, tuple(cells))
@@ -44,6 +50,22 @@ def table_rows(table: Table) -> list[list[Cell]]:
     for cell in table.cells:
         rows[cell.row].append(cell)
     return rows
+
+
+def _is_cut_row(last: list[Cell], first: list[Cell]) -> bool:
+    """Whether a page's first row is the rest of the row before: it has no stub, and each of its texts goes on."""
+    shapes = [[(cell.column, cell.column_span, cell.row_span) for cell in row] for row in (last, first)]
+    if shapes[0] != shapes[1] or any(cell.row_span > 1 for cell in first) or not last[0].text:
+        return False
+    pairs = [(a.text, b.text) for a, b in zip(last, first, strict=True) if b.text]
+    is_open = [bool(a) and (runs_on(a, b) or leads_on(a)) for a, b in pairs]
+    if first[0].text:
+        return all(is_open) and len(pairs) < len(first) and last[0].text[0].isupper() and first[0].text[0].islower()
+    return any(is_open) and all(a and not (AMOUNT.search(a) or AMOUNT.search(b)) for a, b in pairs)
+
+
+def _joined(cell: Cell, rest: Cell) -> Cell:
+    return replace(cell, text=f"{cell.text} {rest.text}".strip(), lines=cell.lines + rest.lines)
 
 
 def _repeated_rows(first: Table, part: Table) -> int:

@@ -7,6 +7,7 @@ from ..content import Floats
 from ..geometry.neighbours import Neighbours
 from ..geometry.rows import SAME_ROW, left_edge
 from ..text.markers import MARKER
+from ..text.sentences import ends_sentence
 from .spans import Span, joined
 
 # In font sizes.
@@ -50,6 +51,7 @@ def _stretched_row(word: Span, spans: Neighbours[Span], now: dict[int, Span | No
         spaces = own[1:, 0] - own[:-1, 2]
         if len(spaces) > 1 and MARKER.match(row[0].text.partition(" ")[0]):
             spaces = spaces[1:]
-        if spaces.max() - spaces.min() < UNEVEN * size:
+        is_last = len(spaces) == 1 and ends_sentence(row[-1].text)  # which is never stretched: these are two cells
+        if spaces.max() - spaces.min() < UNEVEN * size and not is_last:
             return {near[span]: span for span in row}
     return {}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import accumulate
 from statistics import median_high
 
-from ..content import FIELD
+from ..content import FIELD, MONOSPACE
 from ..geometry.gutters import narrowed
 from ..geometry.neighbours import Neighbours
 from ..geometry.rows import from_the_top, on_one_row
@@ -24,7 +24,7 @@ NEXT_ROW = 1.1  # white between two rows of one text
 CHANNEL = 6.0  # how far a gap is followed up and down
 FLUSH_LEFT, FLUSH_RIGHT = 0.35, 0.15
 
-LONGEST_MARKER = 15  # characters
+LONGEST_MARKER, MOST_SPACES = 15, 16  # characters
 SIZE_STEP = 1.6  # between two spans of a line, unless one is a mark
 NEARBY = 40  # spans, among which a column's margin shows
 
@@ -82,6 +82,8 @@ def _is_one_line(near: Neighbours[Span], index: int, right_index: int) -> bool:
     left, right = near.shapes[index], near.shapes[right_index]
     size = max(left.size, right.size)
     gap = (right.x0 - left.x1) / size
+    if left.style & right.style & MONOSPACE and _is_padded(left, right):
+        return True
     if gap > STRETCHED:
         return False
     may_mark = len(left.text) <= LONGEST_MARKER and gap < AFTER_MARKER
@@ -97,6 +99,12 @@ def _is_one_line(near: Neighbours[Span], index: int, right_index: int) -> bool:
     if flanks >= 2 or (flanks and not bridges):
         return False
     return gap < LOOSE or (bridges == 1 and gap < STRETCHED / 2) or bridges == 2
+
+
+def _is_padded(left: Span, right: Span) -> bool:
+    """Whether typewriter text goes straight on after a whole number of spaces, as in a listing."""
+    spaces = (right.x0 - left.x1) * len(left.text) / max(left.x1 - left.x0, 1e-6)
+    return right.words[0] == left.words[-1] + 1 and spaces < MOST_SPACES and abs(spaces - round(spaces)) < 0.1
 
 
 def _ends_a_line(near: Neighbours[Span], index: int) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..content import BOLD, COLOURED, FIELD, ITALIC, MATH, MONOSPACE, USUAL_SIZE, PageContent
+from ..content import BOLD, COLOURED, FIELD, ITALIC, MATH, MONOSPACE, PICTURED, USUAL_SIZE, PageContent
 from ..geometry.rows import from_the_top
 
 # In font sizes.
@@ -21,7 +21,7 @@ SCRIPT_SIZE, FULL_SIZE = 0.85, 0.9  # one of those is smaller than the first, an
 LONGEST_INSERT = 8  # characters in a run that was drawn apart from the line that it stands in
 LARGEST_STEP = 2.2  # ratio of two sizes in one span; a drop capital stands alone
 
-_STYLE_BITS = np.array([BOLD, ITALIC, MONOSPACE, MATH, FIELD, COLOURED], np.uint8)
+_STYLE_BITS = np.array([BOLD, ITALIC, MONOSPACE, MATH, FIELD, COLOURED, PICTURED], np.uint8)
 
 
 class Span(Struct, frozen=True, eq=False, gc=False):

@@ -13,6 +13,7 @@ from ..text.scripts import RIGHT_TO_LEFT, UNSPACED, non_ascii
 from .bare_boxes import with_sizes
 from .justified import join_stretched
 from .spans import Span, find_spans, usual_size
+from .turned_headers import with_flat_headers
 from .whole_words import whole_words
 
 ASKEW = 8  # degrees from a quarter turn
@@ -54,7 +55,7 @@ class Upright(Struct, frozen=True, eq=False):
 def split_by_direction(content: PageContent) -> list[Upright]:
     """The direction of most words comes first, also on a blank page."""
     is_bare = content.sizes is None and not len(content.rulings)
-    page = _with_vertical_writing(with_sizes(whole_words(content)))
+    page = with_flat_headers(_with_vertical_writing(with_sizes(whole_words(content))))
     assert page.styles is not None
     hidden = page.styles & HIDDEN > 0
     if page.angles is None and not hidden.any():

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..content import Floats
 from ..geometry.arrays import covered_share
+from .dotted import find_dotted_rulings
 from .morphology import Pixels, components, halved
 from .reversed_type import reverse_panels
 from .rulings import erase_rulings, find_rulings
@@ -52,4 +53,7 @@ def separate(grey: Pixels, letter: float, threads: int) -> Graphics:
     rulings = find_rulings(page, letter)
     text = on_white(page, fills, paper, letter)
     erase_rulings(text, rulings)
-    return Graphics(text, rulings, fills, pictures)
+    dotted = find_dotted_rulings(text, letter)
+    for x0, y0, x1, y1 in dotted.astype(int).tolist():
+        text[max(y0 - 2, 0) : y1 + 2, max(x0 - 2, 0) : x1 + 2] = 255
+    return Graphics(text, np.concatenate([rulings, dotted]), fills, pictures)

@@ -7,8 +7,7 @@ from ..content import BOLD, Floats
 from ..document import FLOATS
 from ..geometry.gutters import Gap, gaps_between, narrowed
 from .bands import white_between
-from .column_gaps import divides_columns
-from .form_columns import best_run
+from .column_gaps import divides_columns, lists_among
 
 # In body sizes.
 SECTION_BREAK = 2.5  # white across all columns, after which they may start afresh
@@ -57,7 +56,7 @@ class ColumnFinder:
         verdict = divides_columns([block for band in own for block in band], run.gutter, self.size)
         if verdict:
             return (max(block.y1 for block in own[-1]) - min(block.y0 for block in own[0])) / self.size, run
-        if of_lists and verdict is None and len(own) > 1 and (lists := best_run(own, sum(run.gutter) / 2, self.size)):
+        if of_lists and verdict is None and len(own) > 1 and (lists := lists_among(own, run.gutter, self.size)):
             return lists.margin, Columns(run.first + lists.first, run.first + lists.end, run.gutter)
         return None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..blocks.block import INDENT, PLAIN, Blocks, LayoutBlock, Pages
 from ..content import BOLD, MONOSPACE
 from ..document import FLOATS
-from ..geometry.boxes import x_overlap
+from ..geometry.boxes import x_overlap, y_overlap
 from ..isolation import EachPage
 from ..tables.table import LayoutTable
 from ..text.labels import CONTINUED
@@ -19,6 +19,7 @@ SAME_SIZE, SAME_SCANNED_SIZE = 0.04, 0.15
 MOST_SKIPPED = 30  # blocks in other type, such as a sidebar, between two parts of a paragraph
 MOST_PAGES = 6  # of figures and tables between them
 FEWEST_LETTERS = 12  # of a line that is more than a scrap
+LONGEST_NOTE = 250  # characters
 LOW = 0.7  # share of the page's height below which a table may have run out of room
 
 
@@ -62,6 +63,8 @@ def _earlier_part(flow: list[_Seen], later: _Seen) -> LayoutBlock | None:
         other = seen.block
         if later.page - seen.page > MOST_PAGES:
             return None
+        if _is_in_the_margin(seen):
+            continue
         if other.role in PLAIN and _is_same_type(other, block):
             if reason := _goes_on(seen, later, needs_words=skipped > 0 and not block.is_prose):
                 return block.noting(f"continues: {reason}", continues=other.key)
@@ -70,6 +73,18 @@ def _earlier_part(flow: list[_Seen], later: _Seen) -> LayoutBlock | None:
         elif not starts_midway and (other.role != "text" or other.size > block.size):
             return None
     return None
+
+
+def _is_in_the_margin(seen: _Seen) -> bool:
+    """A note or a side heading: a few words, level with a much wider paragraph."""
+    note = seen.block
+    return len(note.text) < LONGEST_NOTE and any(
+        other.is_prose
+        and y_overlap(other, note) > 0 > x_overlap(other, note)
+        and other.x1 - other.x0 > 2.5 * (note.right - note.left)
+        and other.x1 - other.x0 > other.upright.content.width / 2
+        for other in seen.neighbours
+    )
 
 
 def _is_same_type(one: LayoutBlock, other: LayoutBlock) -> bool:

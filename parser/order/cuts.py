@@ -9,10 +9,9 @@ from ..geometry.boxes import x_overlap, y_overlap
 from ..geometry.gutters import Gap, gaps_between
 from ..lines.spans import usual_size
 from .bands import bands_of, white_between
-from .column_gaps import divides_columns
+from .column_gaps import divides_columns, lists_among
 from .columns import ColumnFinder
 from .fields import bind_fields
-from .form_columns import best_run
 
 LARGEST_TANGLE = 60  # blocks among which to look for the one that bars a gutter
 FEWEST_ITEMS = 6  # lines; fewer short ones at the top of columns are their headings
@@ -121,7 +120,7 @@ def _cut_band(band: Blocks, size: float) -> list[Blocks]:
     if gutters := [gap for gap in gaps if divides_columns(band, gap, size)]:
         return _split(band, gutters)
     if len(band) > 5 and len(rows := bands_of(band, loosely=True)) > 2:
-        runs = [(run, gap) for gap in gaps if (run := best_run(rows, sum(gap) / 2, size))]
+        runs = [(run, gap) for gap in gaps if (run := lists_among(rows, gap, size))]
         whole = [(run, gap) for run, gap in runs if 2 * (run.end - run.first) > len(rows)]
         return _split(band, [max(whole)[1]]) if whole else rows
     return _split(band, gaps) if gaps else _untangle(band, size)

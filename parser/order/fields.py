@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from ..blocks.block import Blocks, LayoutBlock
+from ..content import BOLD
 from ..geometry.boxes import x_overlap
 from ..geometry.neighbours import Neighbours
 from ..text.labels import is_label
@@ -28,7 +29,9 @@ Items = Neighbours[LayoutBlock]
 def bind_fields(blocks: Blocks, size: float) -> Blocks:
     """Each field is a new block whose `parts` are the blocks that it stands for."""
     items = _by_first_line(block for block in blocks if block.lines and block.role != "figure")
-    values = _values_beside(items, size)
+    values = _values_under_captions(items, size)
+    stacked = {*values, *values.values()}
+    values |= {a: b for a, b in _values_beside(items, size).items() if a not in stacked and b not in stacked}
     values |= _values_below(items, values, size)
     bound = set(values.values())
     units = [_field(block, values) for block in blocks if block not in bound]
@@ -43,6 +46,10 @@ def asks(block: LayoutBlock) -> bool:
     return colon > 0 and not block.text[colon - 1].isdigit() and not block.is_prose
 
 
+def is_value(block: LayoutBlock) -> bool:
+    return block.role != "list_item" and VALUE.match(block.text) is not None
+
+
 def _by_first_line(blocks: Iterable[LayoutBlock]) -> Items:
     ordered = sorted(blocks, key=_middle)
     return Neighbours(ordered, list(map(_middle, ordered)))
@@ -50,6 +57,35 @@ def _by_first_line(blocks: Iterable[LayoutBlock]) -> Items:
 
 def _middle(block: LayoutBlock) -> float:
     return (block.lines[0].y0 + block.lines[0].y1) / 2
+
+
+def _values_under_captions(items: Items, size: float) -> dict[LayoutBlock, LayoutBlock]:
+    """A short label in smaller or bolder type, flush over a single line, and clear of the line above."""
+    found: dict[LayoutBlock, LayoutBlock] = {}
+    for label in items.shapes if items.shapes and items.shapes[0].upright.has_fonts else ():
+        if (
+            label.role == "text"
+            and len(label.lines) == 1
+            and len(label.text) < LONGEST_LABEL
+            and label.text[0].isalpha()
+        ):
+            above, below = (
+                items.within(label.x0, y, label.x1, y + 1.3 * size) for y in (label.y0 - 1.3 * size, label.y1)
+            )
+            for value in below if len(below) == 1 and not above else ():
+                stands_out = label.size < 0.9 * value.size or label.style & ~value.style & BOLD
+                is_alone = not items.within(value.x0, value.y1, value.x1, value.y1 + size)
+                if (
+                    stands_out
+                    and is_alone
+                    and abs(value.x0 - label.x0) < size / 2
+                    and value.role == "text"
+                    and len(value.lines) == 1
+                    and not asks(value)
+                    and value not in found.values()
+                ):
+                    found[label] = value
+    return found
 
 
 def _values_beside(items: Items, size: float) -> dict[LayoutBlock, LayoutBlock]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..content import HIDDEN, PageContent
+from ..content import HIDDEN, PICTURED, PageContent
 from ..geometry.arrays import covered_share, extents, inset, moved_page, transform_boxes
 from ..settings import Settings
 from .pdf.text_pictures import TextPicture
@@ -49,7 +49,7 @@ def with_picture_words(page: PageContent, picture: TextPicture, scan: PageConten
     known = np.full(len(page.texts), np.nan) if page.confidences is None else page.confidences
     more: dict[str, Any] = {
         "sizes": scan.sizes,
-        "styles": scan.styles,
+        "styles": scan.styles | np.uint8(PICTURED * (picture.kind == "picture")),
         "angles": scan.angles,
         "confidences": scan.confidences,
     }

@@ -4,16 +4,19 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..content import PageContent
+from ..content import PageContent, sample_of
 from ..errors import ParseError, describe
 from ..settings import Limits, Settings
 from .models import detector_for
+from .ocr_results.file import WordsFile
 from .opening import OpenFile, Source, name_of, open_source
 from .pages import page_image, read_page
+from .pdf.file import PdfFile
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+REACH = 12  # pages; twice as far as a running head is compared
 #: A page that cannot even be measured has the size of a letter.
 UNREADABLE = PageContent(number=0, width=612, height=792, source="none", reason="it cannot be read")
 
@@ -23,6 +26,7 @@ def read_pages(
 ) -> Iterator[PageContent]:
     """A page that cannot be read comes with `error` set. If no page can be read, ParseError is raised at the end.
 
+    If only some pages are asked for, others come with them as context.
     `before_page` is told each page's number first, and may fail that page by raising.
     """
     name = name_of(source)
@@ -33,15 +37,17 @@ def read_pages(
         except ParseError as error:
             raise ParseError(f"{name}: {error}") from error
         failures = []
-        for number in numbers:
+        context = _context(file, numbers, settings)
+        for number in sorted({*numbers, *context}):
+            is_context = number in context
             try:
                 if before_page:
                     before_page(number)
-                content = read_page(file, number, settings)
+                content = read_page(file, number, replace(settings, ocr="off", layout=None) if is_context else settings)
             except Exception as error:  # one page's fault, in whichever library, must not cost the others
                 content = replace(UNREADABLE, number=number, error=_cause(error, name))
-                failures.append(content.error)
-            yield content
+                failures += [] if is_context else [content.error]
+            yield replace(content, is_context=True) if is_context else content
         if len(failures) == len(numbers):
             raise ParseError(f"{name}: {failures[0]}")
 
@@ -78,6 +84,14 @@ def _chosen_pages(file: OpenFile, wanted: Collection[int] | None, limits: Limits
     if len(chosen) > limits.pages:
         raise ParseError(f"{name}: {len(chosen):,} pages is past the limit of {limits.pages:,} pages in a file")
     return chosen
+
+
+def _context(file: OpenFile, chosen: list[int], settings: Settings) -> set[int]:
+    """The other pages that bear on the layout of the chosen ones. None is worth the time of OCR."""
+    if len(chosen) == len(file) or settings.force_ocr or not isinstance(file, PdfFile | WordsFile):
+        return set()
+    near = {n for number in chosen for n in range(max(number - REACH, 1), min(number + REACH, len(file)) + 1)}
+    return (near | sample_of(len(file))) - set(chosen)
 
 
 def _cause(error: Exception, name: str) -> str:

@@ -12,7 +12,7 @@ from .cells import fill_cells
 from .detector import detected
 from .find.aligned import find_aligned
 from .find.fit import fit_grids
-from .find.header_rule import find_under_header_rules
+from .find.header_rule import find_under_bold_headings, find_under_header_rules
 from .find.ruled import Frame, find_frames, is_another_table
 from .grid.grid import Grid
 from .grid.header import count_header_lines
@@ -21,6 +21,7 @@ from .grid.spanning import span_enclosed, span_headings
 from .page_text import PageText, page_text
 from .rulings import Rulings, find_rulings
 from .table import LayoutTable
+from .tagged import tagged_tables
 from .verify.candidate import EVIDENCE, Candidate, Evidence
 from .verify.objections import objection, too_little_for_bare_words
 
@@ -46,11 +47,16 @@ def try_areas(page: PageContent, spans: list[Span], is_bare: bool = False) -> It
     frames = find_frames(rulings, text, em)
     taken: list[Box] = []
     for evidence in EVIDENCE:
+        for table in tagged_tables(page, spans, em) if evidence == "tags" else ():
+            taken.append(table.box)
+            text = text.without(table.words)
+            yield Trial(table, evidence, None)
         for box in _areas(evidence, frames, rulings, text, em):
-            if any(shared_part(box, table) > limit.TAKEN for table in taken):
+            inner = [table for table in taken if shared_part(box, table) > limit.TAKEN]
+            if inner and not (evidence == "lattice" and all(_lies_in_a_cell(table, box, em) for table in inner)):
                 continue
             others = taken + [frame.box for frame in frames if is_another_table(frame, box, text)]
-            for grid in fit_grids(box, evidence, rulings, text, others, em):
+            for grid in fit_grids(box, evidence, rulings.without(inner, em * limit.TOUCH), text, others, em):
                 candidate = Candidate(*_build(grid), evidence)
                 table, fault = candidate.table, objection(candidate)
                 if not fault:
@@ -59,11 +65,19 @@ def try_areas(page: PageContent, spans: list[Span], is_bare: bool = False) -> It
                 yield Trial(table, evidence, fault or (too_little_for_bare_words(candidate) if is_bare else None))
 
 
+def _lies_in_a_cell(table: Box, frame: Box, em: float) -> bool:
+    return min(table.x0 - frame.x0, table.y0 - frame.y0, frame.x1 - table.x1, frame.y1 - table.y1) > limit.TOUCH * em
+
+
 def _areas(evidence: Evidence, frames: list[Frame], rulings: Rulings, text: PageText, em: float) -> list[Box]:
     if evidence == "header":
         return find_under_header_rules(rulings.horizontal, text, em)
     if evidence == "alignment":
         return find_aligned(text.spans, em)
+    if evidence == "headings":
+        return find_under_bold_headings(text.spans, text, em)
+    if evidence == "tags":
+        return []
     if evidence == "detector":
         return detected(text.page, "table")
     return [frame.box for frame in frames if frame.lattice == (evidence == "lattice")]

@@ -31,6 +31,24 @@ class Rulings(NamedTuple):
         x0, y0, x1, y1 = box
         return Rulings(_clip(self.horizontal, y0, y1, x0, x1, margin), _clip(self.vertical, x0, x1, y0, y1, margin))
 
+    def without(self, boxes: list[Box], margin: float) -> "Rulings":
+        """Without those of tables within a table."""
+        inner = {ruling for box in boxes for ruling in _inside(self.horizontal, box.y0, box.y1, box.x0, box.x1, margin)}
+        walls = {ruling for box in boxes for ruling in _inside(self.vertical, box.x0, box.x1, box.y0, box.y1, margin)}
+        return (
+            Rulings([r for r in self.horizontal if r not in inner], [r for r in self.vertical if r not in walls])
+            if boxes
+            else self
+        )
+
+
+def _inside(rulings: list[Ruling], low: float, high: float, start: float, end: float, margin: float) -> list[Ruling]:
+    return [
+        own
+        for own in _clip(rulings, low, high, start, end, margin)
+        if own.start > start - margin and own.end < end + margin
+    ]
+
 
 def _clip(rulings: list[Ruling], low: float, high: float, start: float, end: float, margin: float) -> list[Ruling]:
     near = rulings[bisect_left(rulings, (low - margin,)) : bisect_left(rulings, (high + margin,))]

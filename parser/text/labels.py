@@ -17,7 +17,7 @@ CAPTION_START = re.compile(
 )
 #: A sentence that opens with a table's number.
 _MENTION = re.compile(r"\w+\.? ?[\w.-]*\d\w? [a-z]{2,}s ")
-CONTINUED = re.compile(any_of("continued"))
+CONTINUED = re.compile(rf"\b{any_of('continued')}\b")
 NOTE = re.compile(rf"{any_of('note')}\s?[:.]|[*†‡]+ ?[^\W\d]")
 
 LABELLED = re.compile(r"[^\d:]{1,40}:(?: |$)")
@@ -28,6 +28,13 @@ SIGNING = re.compile(rf"/s/|\b{any_of('signature')}\b|^\(?{any_of('signer')}\)?(
 HINT = re.compile(r"\([^\d()]{5,}\)")
 AFFILIATION = re.compile(rf"\b{any_of('affiliation', capitalised=True)}|\w@\w")
 WEB_ADDRESS = re.compile(r"://|www\.")
+#: Part of a postal address, a telephone number, an e-mail address or a bank account.
+CONTACT = re.compile(
+    rf"\b{any_of('telephone')}\b\W{{0,3}}[(+\d]|\d.*\b{any_of('street')}(?!\w)|{any_of('street')} \d"
+    r"|\+\d\d? ?\(?\d\d|\w@\w"
+    r"|\b\d{5} [A-ZÄÖÜ][^\W\d]{2}|\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|\b[A-Z]{2}\d\d ?\w{4} ?\d{4}"
+)
+STAMP = re.compile(rf"\b{any_of('stamp')}\b|^arXiv:\d")
 
 
 def names_a_table(text: str) -> bool:

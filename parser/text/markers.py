@@ -12,7 +12,7 @@ _SECTION = r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2}){1,4}\.?"
 _NOT_AN_INITIAL = r"(?![A-Z]\. (?:[a-z]|[A-Z]\.))"  # as in "E. coli" and "J. R. Smith"
 
 # At the start of a text.
-BULLET = re.compile(rf"[{BULLETS}]|[-–*o](?= )")
+BULLET = re.compile(rf"[{BULLETS}]|[-‒–*o\ufffd](?= )")
 ENUMERATOR = re.compile(rf"{_NOT_AN_INITIAL}(?:{_ENUMERATOR})(?= )")
 SECTION_NUMBER = re.compile(rf"(?:{_SECTION}|\d{{1,2}}\.?)(?= \D)")
 SUBSECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? ")

@@ -36,6 +36,11 @@ def breaks_off(text: str) -> bool:
 
 
 def leads_on(text: str) -> bool:
-    """A long line that stops at a lower-case word has hardly ended its sentence."""
+    """A long line that stops at a word with no capital has hardly ended its sentence."""
     last = text.rpartition(" ")[2].lstrip("(")
-    return last.isalpha() and last.islower() and text.count(" ") >= LONG_LINE
+    return last.isalpha() and last == last.lower() and text.count(" ") >= LONG_LINE
+
+
+def letters_of(text: str) -> str:
+    """For comparing two titles, whatever their numbers, spacing and case."""
+    return "".join(filter(str.isalpha, text)).casefold()

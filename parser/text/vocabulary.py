@@ -14,7 +14,7 @@ VOCABULARY = {
     "picture": "en: scheme plate graph diagram map photo listing; nl: figuur; ru: рисунок рис; zh: 图 図",
     "exhibit": "en: exhibit",  # in a contract it is an annex, so it needs more to be a caption
     "supplementary": "en: supplementary appendix",
-    "continued": "en: cont; de: fortsetzung; fr: suite",
+    "continued": "en: cont contd continued continuation continues; de: fortsetzung; es: continuación; fr: suite",
     "note": "en: note notes source sources data_source data_sources abbreviation abbreviations doi; "
     "de: quelle; es: fuente",
     # Page numbers, as in "Page 3 of 9".
@@ -30,6 +30,12 @@ VOCABULARY = {
     "name particle": "en: and &; de: von der; fr: de; nl: van",
     "identifier": "en: invoice order account customer receipt claim policy total balance amount; "
     "de: rechnung rechnungsnummer kundennummer summe; fr: facture; nl: factuur factuurnummer totaal; es: factura",
+    "telephone": "en: tel telephone phone fax mobile; de: telefon; fr: tél; es: teléfono; nl: telefoon",
+    "street": "en: street st. road rd. avenue ave lane drive suite p.o. po_box; de: straße strasse str. postfach; "
+    "fr: rue; es: calle; nl: straat postbus",
+    # What a library prints on a copy.
+    "stamp": "en: downloaded_from downloaded_by downloaded_on download_date this_content_downloaded "
+    "authorized_licensed_use; de: heruntergeladen; fr: téléchargé; es: descargado",
     "signature": "en: signature",
     "signer": "en: by its title date dated witness name print_name printed_name",
     # A hyphen at a line's end.

@@ -1,76 +1,44 @@
-"""Running heads and page numbers: found by repetition across pages, never by position alone."""
+"""Running heads and page numbers: found by repetition across pages, and else by what one page shows."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from ...content import BOLD
-from ...geometry.boxes import x_overlap
-from ...geometry.rows import group_rows
 from ...isolation import ByPage, EachPage
-from ...lines.spans import Span
 from ...lines.upright import Upright
 from ...text.labels import CAPTION, IDENTIFIER
-from ...text.numbers import FOLIO, FOLIO_IN_TEXT
+from ...text.numbers import FOLIO
 from ...text.sentences import ends_sentence
 from ..block import LARGE_PRINT, Blocks, Pages, block_of
+from .one_page import judge_alone
+from .outer_rows import LONGEST_FOLIO, ZONE, OuterRow, outer_rows
 
 # Shares of the page's height.
-ZONE = 0.15  # where running heads may lie
-WIDE_ZONE = 0.25  # and where they may on a small page that is printed on a large sheet
+WIDE_ZONE = 0.25  # where running heads may lie on a small page that is printed on a large sheet
 MARGIN = 0.09  # where little else does
 
 # In font sizes.
 DRIFT = 1.5  # by which a repeat may move, as it does on scans
-LEVEL = 0.75  # between the middles of a head and its page number, whose type may be larger
 CLEARANCE = 0.6  # between furniture and the body
 NO_LARGER, TITLE = 1.05, 1.3  # than the body
 
-MOST_ROWS, MOST_SPANS = 5, 30
 NEAR_PAGES = 6  # repeats count within this many pages
-LONGEST_FOLIO = 19  # characters
 LAST_FOLIO = 9999
 FRONT_PAGES = 12  # that may come before page 1
 
 _BODY_TEXT = object()
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
-_DIGITS = re.compile(r"\d{1,18}")
-
-
-class _Row(NamedTuple):
-    """One of the outermost rows of a page."""
-
-    upright: Upright
-    spans: list[Span]
-    at_top: bool
-    is_outermost: bool
-    #: Distance from the page's edge, and the white between the row and the next one inward.
-    depth: float
-    clearance: float
-    size: float
-    #: Each span's letters with the numbers among them.
-    wordings: list[tuple[str, list[int]]]
-    #: How far the numbers that may count pages are from the page's place in the file.
-    offsets: list[int]
-
-    @property
-    def page(self) -> int:
-        return self.upright.content.number
-
-    def within(self, share: float) -> bool:
-        return self.depth < share * self.upright.content.height
 
 
 class _Sightings:
     """The rows in which each key was seen."""
 
-    def __init__(self, sightings: Iterable[tuple[object, _Row]]) -> None:
-        self._rows: dict[tuple[object, bool], dict[int, list[_Row]]] = defaultdict(dict)
+    def __init__(self, sightings: Iterable[tuple[object, OuterRow]]) -> None:
+        self._rows: dict[tuple[object, bool], dict[int, list[OuterRow]]] = defaultdict(dict)
         for key, row in sightings:
             self._rows[key, row.at_top].setdefault(row.page, []).append(row)
 
-    def near(self, key: object, row: _Row, drift: float = DRIFT) -> list[_Row]:
+    def near(self, key: object, row: OuterRow, drift: float = DRIFT) -> list[OuterRow]:
         """The rows of pages nearby that have the key in the same place and size."""
         pages, own, size = self._rows.get((key, row.at_top), {}), row.page, row.size
         near = [o for n in range(own - NEAR_PAGES, own + NEAR_PAGES + 1) if n in pages and n != own for o in pages[n]]
@@ -78,10 +46,10 @@ class _Sightings:
             other for other in near if abs(other.depth - row.depth) < drift * size and 0.8 < other.size / size < 1.25
         ]
 
-    def repeats(self, key: object, row: _Row, drift: float = DRIFT) -> int:
+    def repeats(self, key: object, row: OuterRow, drift: float = DRIFT) -> int:
         return len({other.page for other in self.near(key, row, drift)})
 
-    def copies(self, row: _Row, n: int, drift: float) -> set[int]:
+    def copies(self, row: OuterRow, n: int, drift: float) -> set[int]:
         """The pages nearby that repeat one span of the row, with the same numbers except for one that counts pages."""
         letters, numbers = row.wordings[n]
         may_count = not IDENTIFIER.search(row.spans[n].text)
@@ -99,63 +67,29 @@ def _counts_pages(numbers: list[int], others: list[int], pages_on: int) -> bool:
     return len(numbers) == len(others) and steps <= {(pages_on, True), (2 * pages_on, True)}
 
 
-def find_running_heads(pages: ByPage[list[Upright]], each: EachPage) -> tuple[Pages, Pages]:
+def find_running_heads(pages: ByPage[list[Upright]], each: EachPage, explain: bool) -> tuple[Pages, Pages]:
     """Those at the top of each page, and those at its foot."""
-    edges = each(lambda own: [_outer_rows(u, at_top) for u in own if u.spans for at_top in (True, False)], pages)
+    edges = each(lambda own: [outer_rows(u, at_top) for u in own if u.spans for at_top in (True, False)], pages)
     seen = _Sightings((key, row) for own in edges.values() for rows in own for row in rows for key in _keys(row))
-    judged = each(lambda own: [[(row, _repetition(row, seen, len(pages))) for row in rows] for rows in own], edges)
+    page_count = sum(map(bool, edges.values()))
+    judged = each(lambda own: [[(row, _repetition(row, seen, page_count)) for row in rows] for rows in own], edges)
     sure = _Sightings((None, row) for own in judged.values() for rows in own for row, reason in rows if reason)
-    heads = each(lambda own: [block for rows in own[::2] for block in _blocks(rows, seen, sure, [])], judged)
+    alone = partial(judge_alone, has_neighbours=page_count > 2, explain=explain)
+    heads = each(lambda own: [block for rows in own[::2] for block in _blocks(rows, seen, sure, [], alone)], judged)
     feet = each(
-        lambda own, head: [block for rows in own[1::2] for block in _blocks(rows, seen, sure, head)], judged, heads
+        lambda own, head: [block for rows in own[1::2] for block in _blocks(rows, seen, sure, head, alone)],
+        judged,
+        heads,
     )
     return heads, feet
 
 
-def _outer_rows(upright: Upright, at_top: bool) -> list[_Row]:
-    height, number = upright.content.height, upright.content.number
-    spans = upright.spans[:MOST_SPANS] if at_top else upright.spans[-MOST_SPANS:]
-    rows = group_rows(spans, LEVEL)[:: 1 if at_top else -1]
-    depths = [(row[0].y0, row[0].y1) if at_top else (height - row[0].y1, height - row[0].y0) for row in rows]
-    outer = []
-    for n, (row, (near, far)) in enumerate(zip(rows[:MOST_ROWS], depths, strict=False)):
-        if (n and near > ZONE * height) or _are_table_rows(rows[n : n + 3]):
-            break
-        clearance = depths[n + 1][0] - far if n + 1 < len(depths) else height
-        size = max(row, key=lambda span: len(span.text)).size
-        wordings = [
-            (_NOT_LETTERS.sub("", s.text).lower() or _DIGITS.sub("0", s.text), list(map(int, _DIGITS.findall(s.text))))
-            for s in row
-        ]
-        offsets = [printed - number for span in row for printed in _page_numbers(span.text)]
-        outer.append(_Row(upright, row, at_top, not n, near, clearance, size, wordings, offsets))
-    return outer
-
-
-def _are_table_rows(rows: list[list[Span]]) -> bool:
-    """Three evenly spaced rows of short cells, one under another. A long table repeats itself from page to page."""
-    first = rows[0]
-    if len(rows) < 3 or len(first) < 2 or any(len(row) != len(first) for row in rows):
-        return False
-    if abs(first[0].y1 - 2 * rows[1][0].y1 + rows[2][0].y1) > 0.6 * first[0].size:
-        return False
-    are_short = all(len(cell.words) < 6 for row in rows[1:] for cell in row[1:])
-    return are_short and all(x_overlap(a, b) > -a.size for row in rows[1:] for a, b in zip(first, row, strict=True))
-
-
-def _page_numbers(text: str) -> list[int]:
-    if len(text) <= LONGEST_FOLIO and (folio := FOLIO.fullmatch(text)):
-        return [int(folio[1])] if folio[1].isdecimal() else []
-    ends = text if len(text) < 40 else f"{text[:12]}x x{text[-20:]}"
-    return [int("".join(found)) for found in FOLIO_IN_TEXT.findall(ends)]
-
-
-def _keys(row: _Row) -> list[object]:
+def _keys(row: OuterRow) -> list[object]:
     is_body = row.is_outermost and row.clearance < row.size / 2 and len(row.spans[0].words) > 5
     return [*dict(row.wordings), *row.offsets, *[_BODY_TEXT] * is_body]
 
 
-def _repetition(row: _Row, seen: _Sightings, page_count: int) -> str:
+def _repetition(row: OuterRow, seen: _Sightings, page_count: int) -> str:
     """Why the row is furniture, or nothing if it is not."""
     is_table_head = len(row.spans) > 3 and row.clearance < 2 * row.size and not row.within(0.6 * MARGIN)
     is_alone = row.clearance > 0.8 * row.size and row.size < NO_LARGER * row.upright.size
@@ -178,17 +112,17 @@ def _repetition(row: _Row, seen: _Sightings, page_count: int) -> str:
     return "a number that stands alone in the margin, or rises with the pages" * _is_folio(row, seen)
 
 
-def _has_caption(row: _Row) -> bool:
+def _has_caption(row: OuterRow) -> bool:
     return any(CAPTION.match(span.text) for span in row.spans)
 
 
-def _is_sentence(row: _Row) -> bool:
+def _is_sentence(row: OuterRow) -> bool:
     """Such as a footnote or a clause, whose number may rise with the pages too."""
     text = max([span.text for span in row.spans], key=len)
     return (ends_sentence(text) and " " in text) or (len(text) > 60 and len(row.spans) == 1)
 
 
-def _is_content(row: _Row, n: int, seen: _Sightings) -> bool:
+def _is_content(row: OuterRow, n: int, seen: _Sightings) -> bool:
     """For a span in a row of furniture: a title, a value that changes, or an identifier where it first stands."""
     span, (letters, numbers), copies = row.spans[n], row.wordings[n], seen.copies(row, n, 2 * DRIFT)
     if FOLIO.fullmatch(span.text) and (row.offsets or not numbers):
@@ -199,7 +133,7 @@ def _is_content(row: _Row, n: int, seen: _Sightings) -> bool:
     return not copies and (is_value or span.size > LARGE_PRINT * row.upright.size or ends_sentence(span.text))
 
 
-def _is_folio(row: _Row, seen: _Sightings) -> bool:
+def _is_folio(row: OuterRow, seen: _Sightings) -> bool:
     text = row.spans[0].text
     if not row.is_outermost or len(row.spans) > 1 or len(text) > LONGEST_FOLIO or not FOLIO.fullmatch(text):
         return False
@@ -213,21 +147,30 @@ def _is_folio(row: _Row, seen: _Sightings) -> bool:
     )
 
 
-def _keeps_its_place(row: _Row, sure: _Sightings) -> bool:
+def _keeps_its_place(row: OuterRow, sure: _Sightings) -> bool:
     """A head that names its section changes its words."""
     is_small = row.size < NO_LARGER * row.upright.size and row.clearance > row.size and row.within(MARGIN)
     return is_small and not (_has_caption(row) or _is_sentence(row)) and sure.repeats(None, row, drift=0.2) >= 2
 
 
-def _blocks(judged: list[tuple[_Row, str]], seen: _Sightings, sure: _Sightings, taken: Blocks) -> Blocks:
+def _blocks(
+    judged: list[tuple[OuterRow, str]],
+    seen: _Sightings,
+    sure: _Sightings,
+    taken: Blocks,
+    alone: Callable[[OuterRow], str],
+) -> Blocks:
     """The rows of furniture from the edge inward, as far as the last that is clear of the text."""
     rows = [(row, why or "it stands where other pages have one" * _keeps_its_place(row, sure)) for row, why in judged]
-    count = next((n for n, (_, reason) in enumerate(rows) if not reason), len(rows))
+    repeated = count = next((n for n, (_, reason) in enumerate(rows) if not reason), len(rows))
+    while count < len(rows) and (reason := rows[count][1] or alone(rows[count][0])):
+        rows[count], count = (rows[count][0], reason), count + 1
+    lone = [row for row, _ in rows[repeated:]]
     while count and rows[count - 1][0].clearance < CLEARANCE * rows[count - 1][0].size:
         count -= 1
     return [
         block_of(row.upright, [span]).as_role("page_number" if FOLIO.fullmatch(span.text) else "running_head", reason)
         for row, reason in rows[:count][:: 1 if count and rows[0][0].at_top else -1]
         for n, span in enumerate(row.spans)
-        if not any(span in block.lines for block in taken) and not _is_content(row, n, seen)
+        if not any(span in block.lines for block in taken) and (row in lone or not _is_content(row, n, seen))
     ]

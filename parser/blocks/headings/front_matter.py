@@ -9,6 +9,7 @@ from ...text.markers import SECTION_NUMBER
 from ...text.vocabulary import words
 from ..block import LARGE_PRINT, Blocks, LayoutBlock
 from ..body import Body
+from ..evidence import heading_evidence
 
 # In characters.
 LONGEST_KICKER, LONGEST_AFFILIATION, SHORTEST_ABSTRACT = 30, 100, 300
@@ -21,6 +22,10 @@ def is_byline(block: LayoutBlock, after: LayoutBlock) -> bool:
     """Names, with an affiliation under them."""
     is_affiliation = len(after.lines) < 4 and after.text[-1:] != "." and AFFILIATION.search(after.text[:90])
     return bool(is_affiliation) and _is_capitalised(block.text) and not SECTION_NUMBER.match(block.text)
+
+
+def _is_alike(one: LayoutBlock, other: LayoutBlock) -> bool:
+    return (one.size, one.style, one.font) == (other.size, other.style, other.font)
 
 
 def _is_capitalised(text: str) -> bool:
@@ -47,6 +52,12 @@ def without_false_titles(blocks: Blocks, body: Body) -> Blocks:
         text = block.text
         is_name = "," in text or _INITIAL.search(text) or (has_affiliations and len(after.text) < LONGEST_AFFILIATION)
         is_credit = (is_name and _is_capitalised(text)) or _MARKED_NAMES.search(text) or AFFILIATION.search(text)
-        if is_credit and not SECTION_NUMBER.match(text):
+        recurs = (
+            "," not in text
+            and after.is_prose
+            and any(_is_alike(block, other) for other in rest[end + 1 :] if other.role == "heading")
+        )
+        if is_credit and not recurs and not SECTION_NUMBER.match(text):
             false[block] = "authors or their affiliation, under the title"
-    return [b.as_role("text", false[b]) if b in false and b.role == "heading" else b for b in blocks]
+    false = {block: why for block, why in false.items() if block.role == "heading" and heading_evidence(block)[0] <= 0}
+    return [block.as_role("text", false[block]) if block in false else block for block in blocks]

@@ -1,4 +1,4 @@
-"""The levels of a document's headings: larger, then bolder, then shallower in its numbering, is higher."""
+"""The levels of headings: as the file gives them, or else larger, then bolder, then less numbered is higher."""
 
 from collections import Counter
 
@@ -8,10 +8,13 @@ from ...content import BOLD
 from ...isolation import EachPage
 from ...text.markers import SECTION_NUMBER
 from ..block import LayoutBlock, Pages
+from ..evidence import outline_level
 
 DEEPEST = 6
 SAME_SIZE = 0.94
 MANY_STYLES = 5
+
+Rank = tuple[int, bool, int]
 
 
 def assign_levels(pages: Pages, each: EachPage) -> Pages:
@@ -29,7 +32,26 @@ def assign_levels(pages: Pages, each: EachPage) -> Pages:
         # Below the title, a style that occurs once shares its level rather than use up one of the six.
         level += not (follows_rare and level > 1)
         levels[rank], follows_rare = min(level, DEEPEST), counts[rank] == 1 and len(counts) >= MANY_STYLES
-    return each(lambda blocks: [replace(b, level=levels[ranks[b]]) if b in ranks else b for b in blocks], pages)
+    given = {block: own for block in headings if (own := _given_level(block))}
+    if len(set(given.values())) > 1:  # a file that gives all its headings one level says nothing
+        levels = _shifted(levels, {ranks[block]: level for block, level in reversed(given.items())})
+    else:
+        given = {}
+    final = {block: min(given.get(block) or levels[rank], DEEPEST) for block, rank in ranks.items()}
+    return each(lambda blocks: [replace(b, level=final[b]) if b in final else b for b in blocks], pages)
+
+
+def _given_level(block: LayoutBlock) -> int | None:
+    return block.upright.content.elements[block.tag].level or outline_level(block)
+
+
+def _shifted(levels: dict[Rank, int], given: dict[Rank, int]) -> dict[Rank, int]:
+    """A style that the file gives no level keeps its distance from the nearest higher one that has."""
+    shifted, shift = {}, 0
+    for rank, level in levels.items():
+        shift = given[rank] - level if rank in given else shift
+        shifted[rank] = level + shift
+    return shifted
 
 
 def _depth(block: LayoutBlock) -> int:

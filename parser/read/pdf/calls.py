@@ -127,6 +127,12 @@ mark_value_types = Function("FPDFPageObjMark_GetParamValueType", c_int, c_void_p
 mark_name = bind("FPDFPageObjMark_GetName", c_int, c_void_p, c_void_p, c_ulong, c_void_p)
 mark_bytes = bind("FPDFPageObjMark_GetParamBlobValue", c_int, c_void_p, c_char_p, c_void_p, c_ulong, c_void_p)
 remove_mark_value = bind("FPDFPageObjMark_RemoveParam", c_int, c_void_p, c_void_p, c_char_p)
+content_identifiers = Function("FPDFPageObj_GetMarkedContentID", c_int)
+# Of tags.
+element_type = bind("FPDF_StructElement_GetType", c_ulong, c_void_p, c_void_p, c_ulong)
+element_child_count = bind("FPDF_StructElement_CountChildren", c_int, c_void_p)
+element_children = Function("FPDF_StructElement_GetChildAtIndex", c_void_p, c_int)
+child_identifier = bind("FPDF_StructElement_GetChildMarkedContentID", c_int, c_void_p, c_int)
 # Of fonts.
 font_name = bind("FPDFFont_GetBaseFontName", ctypes.c_size_t, c_void_p, c_void_p, ctypes.c_size_t)
 font_flags = bind("FPDFFont_GetFlags", c_int, c_void_p)

@@ -20,6 +20,7 @@ from .graphics import read_paths, read_pictures
 from .objects import PageObjects
 from .other_viewers import content_elsewhere
 from .page import OCR_LAYER, read_content
+from .structure import read_outline
 from .text_pictures import Seen, TextPicture, find_text_pictures, resolutions
 
 if TYPE_CHECKING:
@@ -88,10 +89,23 @@ class PdfFile:
         objects = PageObjects(page.raw)
         paths, pictures = read_paths(objects), read_pictures(objects)
         has_optional_forms = len(objects.forms) > 1 and self._has_optional_forms
-        content = read_content(objects, paths, pictures, number, annotations, has_optional_forms)
+        content = read_content(
+            objects,
+            paths,
+            pictures,
+            number,
+            annotations,
+            has_optional_forms,
+            bool(raw.FPDFCatalog_IsTagged(self._pdf.raw)),
+        )
+        content.outline = tuple(self._outline.get(number, ()))
         content = content.lacking(self._elsewhere) if self._elsewhere and number == 1 else content
         is_digital = content.texts and content.reason != OCR_LAYER
         return content, find_text_pictures(objects, paths, pictures, self._seen, for_ocr) if is_digital else []
+
+    @cached_property
+    def _outline(self) -> dict[int, list[tuple[str, int]]]:
+        return read_outline(self._pdf)
 
     @cached_property
     def _has_optional_forms(self) -> bool:

@@ -12,10 +12,12 @@ from ...geometry.arrays import as_array, bounds, extents, meeting, picture_share
 from ...text.scripts import non_ascii
 from .annotations import Annotations, FieldWord
 from .check_boxes import with_check_boxes
+from .combs import with_combs
 from .graphics import THIN, Paths, Pictures, sort_paths
 from .minus_signs import with_minus_signs
 from .objects import DEEPEST, PageObjects
 from .strikes import Strikes
+from .structure import read_tags
 from .text_layer import read_text_layer
 from .word_arrays import Words
 
@@ -32,6 +34,7 @@ def read_content(
     number: int,
     annotations: Annotations,
     has_optional_forms: bool,
+    is_tagged: bool,
 ) -> PageContent:
     content = _with_graphics(
         PageContent(number=number, width=objects.width, height=objects.height), paths, pictures, objects
@@ -40,11 +43,12 @@ def read_content(
     is_scan = len(content.pictures) > 0 and picture_share(content) > SCAN_COVER
     if found := read_text_layer(objects, paths, pictures, strikes, is_scan, has_optional_forms):
         content = _with_words(replace(content, reason=OCR_LAYER) if found[1] else content, found[0], objects.to_display)
+        content.elements, content.tags = read_tags(objects, found[0].ranks, is_tagged)
     content = _with_fields(content, annotations.words) if annotations.words else content
     if any(form.depth > DEEPEST for form in objects.forms):
         content = content.lacking(f"whatever lies within more than {DEEPEST} nested forms is not read")
     if paths and content.texts:
-        content = with_minus_signs(with_check_boxes(content, paths))
+        content = with_minus_signs(with_check_boxes(with_combs(content), paths))
     return content
 
 

@@ -10,7 +10,7 @@ from .joining import drop_reprints, join_parts
 from .objects import PageObjects
 from .raised_type import mark_initials, mark_scripts
 from .strikes import Strikes
-from .text_objects import TextObjects, is_in_a_layer, read_marked_content, revive_missing_glyphs
+from .text_objects import TextObjects, has_mark, read_marked_content, revive_missing_glyphs
 from .visibility import Visibility
 from .word_arrays import Words
 from .words import read_words
@@ -58,7 +58,7 @@ def _optional_forms(objects: PageObjects, has_optional_forms: bool) -> list[list
     """The text of each form that may be in a layer: by its own entry, or by marked content around it."""
     may_be, holders = [False], objects.holders[objects.texts]
     for form in objects.forms[1:]:
-        may_be.append(has_optional_forms or may_be[form.parent] or is_in_a_layer(form.handle))
+        may_be.append(has_optional_forms or may_be[form.parent] or has_mark(form.handle, "OC"))
     return [objects.texts[holders == form].tolist() for form in np.unique(holders[np.array(may_be)[holders]])]
 
 

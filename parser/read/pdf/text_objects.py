@@ -63,16 +63,16 @@ def read_marked_content(objects: PageObjects) -> tuple[list[tuple[str, list[int]
     texts = [(_pdf_string(_filled(pdfium.mark_bytes, mark, b"ActualText")), own) for mark, own in with_text.items()]
     for mark, own in with_text.items():  # not before, as marks may share their properties
         pdfium.remove_mark_value(objects.handles.item(own[0]), mark, b"ActualText")
-    layers = [own for mark, own in members.items() if _is_layer(mark)]
+    layers = [own for mark, own in members.items() if _name(mark) == "OC"]
     return [(text, own) for text, own in texts if text], layers
 
 
-def is_in_a_layer(handle: int) -> bool:
-    return any(_is_layer(pdfium.object_marks.once(handle, n)) for n in range(pdfium.mark_counts.once(handle)))
+def has_mark(handle: int, name: str) -> bool:
+    return any(_name(pdfium.object_marks.once(handle, n)) == name for n in range(pdfium.mark_counts.once(handle)))
 
 
-def _is_layer(mark: int) -> bool:
-    return _filled(pdfium.mark_name, mark) == "OC\0".encode("utf-16-le")
+def _name(mark: int) -> str:
+    return _filled(pdfium.mark_name, mark)[:-2].decode("utf-16-le", "replace")
 
 
 _ACTUAL_TEXT, _TYPE = ctypes.create_string_buffer(b"ActualText"), ctypes.create_string_buffer(b"Type")

@@ -3,7 +3,7 @@
 import numpy as np
 import pypdfium2.raw as raw
 
-from ...content import BOLD, HIDDEN, Flags, Indices
+from ...content import BOLD, HIDDEN, MONOSPACE, Flags, Indices
 from ...geometry.arrays import transform_boxes
 from ...text.symbol_fonts import PRIVATE, as_signs
 from . import calls as pdfium
@@ -55,7 +55,30 @@ def read_words(
         fonts = list(map(texts.symbols.get, texts.fonts[words.ranks].tolist()))
         for n in [n for n, text in enumerate(words.texts) if fonts[n] or text >= chr(PRIVATE)]:
             words.texts[n] = as_signs(words.texts[n], fonts[n] or "")
+    words.styles[_in_fonts_of_one_width(words)] |= MONOSPACE
     return words, is_layer
+
+
+def _in_fonts_of_one_width(words: Words) -> Flags:
+    """A typewriter font need not say so. Its words have the same length for each letter, whichever the letters are."""
+    found, counts = np.zeros(len(words.texts), bool), np.fromiter(map(len, words.texts), np.intp, len(words.texts))
+    widths = (words.lengths / (counts * words.sizes) * 200).round()
+    # Two neighbours of one width are rare otherwise, so most pages end here.
+    pairs = (
+        (widths[1:] == widths[:-1])
+        & (counts[1:] > counts[:-1])
+        & (counts[:-1] > 3)
+        & (words.styles[1:] & MONOSPACE == 0)
+    )
+    for font in set(words.fonts[1:][pairs].tolist()):
+        own = (words.fonts == font) & (counts > 3)
+        if (
+            np.ptp(widths[own]) <= 2
+            and len({words.texts[n] for n in own.nonzero()[0] if words.texts[n][1:4].isalpha()}) > 3
+            and widths[own][0] < 140
+        ):
+            found |= words.fonts == font
+    return found
 
 
 def _measure(
@@ -77,6 +100,9 @@ def _measure(
     # A Type 3 font's size says nothing without its own matrix, which pdfium does not give.
     unscaled = (sizes < 0.01) | (upright & ((heights > 4 * sizes) | ((heights < sizes / 30) & (heights > 0))))
     for font in np.unique(fonts[unscaled]).tolist() if unscaled.any() else ():
+        ink = pdfium.char_ink(handle, starts[fonts == font])
+        if 0.3 < np.median((ink[:, 3] - ink[:, 2]) / np.maximum(sizes[fonts == font], 1e-9)) < 1.5:
+            continue  # its size is right, and only its cells are tall, as those of a font for mathematics are
         sizes[fonts == font] = max(np.percentile(heights[fonts == font], 85) * 1.35, 0.01)
     styles[objects.modes[ranks] == raw.FPDF_TEXTRENDERMODE_FILL_STROKE] |= BOLD
     dx, dy = directions.T

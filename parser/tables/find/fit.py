@@ -16,7 +16,8 @@ def fit_grids(box: Box, evidence: str, rulings: Rulings, text: PageText, others:
     def grid_of(box: Box) -> Grid | None:
         near = rulings.within(box, limit.TOUCH * em)
         lines = lines_of_phrases(text.inside(box), near.vertical, text)
-        if not any(len(line) > 1 for line in lines):
+        # In a lattice, cells that are centred on each other may have no line in common.
+        if not any(len(line) > 1 for line in lines) and (evidence != "lattice" or len(lines) < 4):
             return None
         grid = make_grid(*trim(box, lines, near), near, text)
         return grid if len(grid.columns) > 1 else None

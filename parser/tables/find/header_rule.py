@@ -1,8 +1,11 @@
-"""Where a rule under a line of short headings suggests a table, however wordy its cells."""
+"""Where a line of short headings, in bold or over a rule, suggests a table, however wordy its cells."""
 
+from ...content import BOLD
 from ...document import Box
+from ...geometry.boxes import union
 from ...geometry.rows import group_rows, left_edge, runs
-from ...lines.prose import is_long
+from ...lines.prose import PHRASE_WORDS, is_long
+from ...lines.spans import Span
 from ...text.labels import LABELLED
 from .. import thresholds as limit
 from ..page_text import PageText
@@ -32,6 +35,21 @@ def find_under_header_rules(horizontal: list[Ruling], text: PageText, em: float)
         if len(row) > 1 and below[0][0].y0 < y + reach:
             boxes.append(Box(x0, min(heading.y0 for heading in headings), x1, row[0].y1))
     return sorted(boxes, key=lambda box: box.x0 - box.x1)
+
+
+def find_under_bold_headings(spans: list[Span], text: PageText, em: float) -> list[Box]:
+    """The same for headings in bold with no rule, under each of which a text starts."""
+    boxes, reach = [], limit.NEAR * em
+    for row in group_rows(span for span in spans if span.style & BOLD and len(span.words) < PHRASE_WORDS + 1):
+        if len(row) > 1 and not any(LABELLED.match(span.text) or span.size > limit.TITLE_SIZE * em for span in row):
+            below = group_rows(text.touching((row[0].x0, row[0].y1, row[-1].x1, row[0].y1 + reach)))
+            if (
+                below
+                and len(below[0]) == len(row)
+                and all(abs(a.x0 - b.x0) < em / 4 and not b.style & BOLD for a, b in zip(row, below[0], strict=True))
+            ):
+                boxes.append(union(row + below[0]))
+    return boxes
 
 
 def _join_across_gutters(horizontal: list[Ruling], em: float) -> list[Ruling]:

@@ -11,7 +11,7 @@ from ...geometry.rows import group_rows
 from ...lines.prose import is_long, is_running
 from ...lines.spans import Span
 from ...text.labels import CAPTION_START, NOTE
-from ...text.numbers import QUANTITY
+from ...text.numbers import PREFIX, QUANTITY
 from .. import thresholds as limit
 from ..page_text import PageText
 from ..rulings import Ruling, Rulings
@@ -29,6 +29,7 @@ def find_frames(rulings: Rulings, text: PageText, em: float) -> list[Frame]:
     """The smaller first, except that rules across some columns yield to those across all."""
     paper = limit.WHOLE_PAGE * text.page.width * text.page.height
     frames = _stack([frame for frame in _networks(rulings, em) if frame.lattice or area(frame.box) < paper], text, em)
+    frames = _abreast(frames, text, em)
     parts = [not frame.lattice and any(_is_part_of(frame.box, other.box) for other in frames) for frame in frames]
     return [frame for _, frame in sorted(zip(parts, frames, strict=True), key=lambda own: (own[0], area(own[1].box)))]
 
@@ -88,12 +89,35 @@ def _stack(frames: list[Frame], text: PageText, em: float) -> list[Frame]:
     return [stack for stack in stacks if stack.box.y1 - stack.box.y0 > 1.5 * em]
 
 
+def _abreast(frames: list[Frame], text: PageText, em: float) -> list[Frame]:
+    """In a financial statement each column of amounts has rules of its own."""
+    joined: list[Frame] = []
+    for frame in sorted(frames, key=lambda frame: (round(frame.box.y0 / em), frame.box.x0)):
+        last, box = joined[-1] if joined else frame, frame.box
+        is_level = max(abs(last.box.y0 - box.y0), abs(last.box.y1 - box.y1)) < em / 2 and box.x0 - last.box.x1 > 0
+        if is_level and _holds_amounts(last, text) and _holds_amounts(frame, text):
+            joined[-1] = Frame(union([last.box, box]))
+        else:
+            joined.append(frame)
+    return joined
+
+
+def _holds_amounts(frame: Frame, text: PageText) -> bool:
+    spans = [span.text for span in text.touching(frame.box)]
+    return not frame.lattice and sum(bool(QUANTITY.match(own) or PREFIX.fullmatch(own)) for own in spans) > 0.7 * len(
+        spans
+    )
+
+
 def _joins(upper: Frame, lower: Frame, text: PageText, em: float) -> bool:
     x0, x1, top, bottom = lower.box.x0, lower.box.x1, upper.box.y1, lower.box.y0
     between = text.touching((x0, top, x1, bottom))
     if not between:
         return bottom - top < (limit.EMPTY_BAND if upper.lattice or lower.lattice else limit.NEAR) * em
     rows = group_rows(between)
+    last = rows[-1][0]
+    if len(rows[-1]) == 1 and last.size > limit.TITLE_SIZE * em and last.x0 < x0 + em and bottom - last.y1 < em:
+        return False  # the lower rule underlines a heading
     divided = sum(len(row) > 1 for row in rows)
     widths = [(row[0].x1 - row[0].x0) / (x1 - x0) if len(row) == 1 else 0 for row in rows]
     wide = sum(width > limit.PROSE_WIDTH for width in widths)
@@ -153,7 +177,10 @@ def is_another_table(frame: Frame, box: Box, text: PageText) -> bool:
     if frame.lattice or frame.box.y0 > box.y1 or frame.box.y1 < box.y0:
         return frame.lattice
     rows = group_rows(text.touching(frame.box))
-    return sum(len(row) > 1 and not QUANTITY.match(row[0].text) for row in rows) > max(2, 0.6 * len(rows))
+    labelled = [
+        row for row in rows if len(row) > 1 and not (QUANTITY.match(row[0].text) or PREFIX.fullmatch(row[0].text))
+    ]
+    return len(labelled) > max(2, 0.6 * len(rows))
 
 
 def _is_part_of(box: Box, whole: Box) -> bool:

@@ -29,7 +29,7 @@ def trim(box: Box, lines: list[Line], rulings: Rulings) -> tuple[Box, list[Line]
     if titles := [n for n in range(first) if _is_prose(lines[n], rows, box) or lines[n][0].size > title_size]:
         start = next(filter(rules_above, range(titles[-1] + 1, first + 1)), first)
         y0 = max(rules_above(start), default=line_y(lines[start]) - lines[start][0].size / 2)
-    if notes := [n for n in range(last + 1, end) if _is_prose(lines[n], rows, box)]:
+    if notes := [n for n in range(last + 1, end) if _is_prose(lines[n], rows, box) or _stands_apart(lines, n, rows)]:
         cells = [n for n in range(last + 1, notes[0]) if _is_in_a_value_column(lines[n], rows)]
         end = next(filter(rules_above, range(max([last, *cells]) + 1, notes[0])), notes[0])
         y1 = min(rules_above(end), default=line_y(lines[end - 1]) + lines[end - 1][0].size / 2)
@@ -51,14 +51,29 @@ def _is_prose(line: Line, rows: list[Line], box: Box) -> bool:
     return opens_caption_or_note(line[0].text) or (long and not _is_in_a_value_column(line, rows))
 
 
+def _stands_apart(lines: list[Line], n: int, rows: list[Line]) -> bool:
+    """A long line after a blank one, which starts where no column does."""
+    line, size = lines[n], lines[n][0].size
+    is_aligned = _is_in_a_value_column(line, rows) or any(abs(row[0].x0 - line[0].x0) < 2 * size for row in rows)
+    return is_long(line[0]) and line[0].y - lines[n - 1][0].y > limit.NEAR * size and not is_aligned
+
+
 def _is_in_a_value_column(line: Line, rows: list[Line]) -> bool:
     """Whether it starts where a cell right of the stub does, as part of a wordy cell."""
     return any(abs(phrase.x0 - line[0].x0) < phrase.size / 4 for row in rows for phrase in row[1:])
 
 
+def _is_a_title(line: Line, em: float) -> bool:
+    return len(line) == 1 and line[0].first == 0 and line[0].size > limit.TITLE_SIZE * em
+
+
 def split(grid: Grid) -> list[Box]:
-    """The tables in a grid that holds several, one below the other. Each starts at a caption or with the header."""
+    """The tables in a grid that holds several, one below the other. Each starts at a title, a caption or the header."""
     lines, em = grid.lines, grid.em
+    x0, y0, x1, y1 = grid.box
+    if not any(grid.ruled) and (titles := [line[0] for line in lines[1:] if _is_a_title(line, em)]):
+        edges = [y0, *(y for title in titles for y in (title.y0, title.y1)), y1]
+        return [Box(x0, top, x1, bottom) for top, bottom in zip(edges[::2], edges[1::2], strict=True) if top < bottom]
     heading = next((line for line in lines[:4] if len(line) > 1 and line[0].first == 0), lines[0])
     above = lines.index(heading)
     cuts = []
@@ -74,6 +89,5 @@ def split(grid: Grid) -> list[Box]:
                 cuts.append(start)
     if not cuts:
         return []
-    x0, y0, x1, y1 = grid.box
     ys = [y0, *((line_y(lines[n - 1]) + line_y(lines[n])) / 2 for n in cuts), y1]
     return [Box(x0, top, x1, bottom) for top, bottom in pairwise(ys)]

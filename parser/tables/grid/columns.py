@@ -12,7 +12,7 @@ from ..phrases import Line, Phrase
 from ..rulings import Ruling
 from .gutters import find_gutters
 from .justified_cells import close_stretched_spaces
-from .tight_columns import cut_at_gutters
+from .tight_columns import cut_at_gutters, cut_under_headings
 
 
 class Border(Struct, frozen=True):
@@ -47,6 +47,7 @@ def find_columns(lines: list[Line], vertical: list[Ruling], text: PageText, em: 
     drawn = _drawn_borders(lines, vertical, em)
     walls = [border.x for border in drawn]
     lines = close_stretched_spaces(lines, walls, em)
+    lines = lines if walls else cut_under_headings(lines, text)
     ruled = [any(border.drawn_at(line[0].y) for border in drawn) for line in lines]
     borders = sorted(drawn + [Border(x) for x in find_gutters(lines, walls, ruled, em)], key=lambda border: border.x)
     lines, columns = _place(cut_at_gutters(lines, [border.x for border in borders], text), borders, em)

@@ -13,6 +13,25 @@ from ..phrases import Line, Phrase, phrase_of
 Cuts = list[int]
 
 
+def cut_under_headings(lines: list[Line], text: PageText) -> list[Line]:
+    """Where every line has a word that starts exactly under a heading, a column starts, however slight the gap."""
+    for heading in lines[0][1:] if len(lines) > 3 else ():
+        x, slack = heading.x0, heading.size / 10
+        crossing = [phrase for line in lines[1:] for phrase in line if phrase.x0 + slack < x < phrase.x1]
+        if len(crossing) < max(3, 0.6 * (len(lines) - 1)):
+            continue
+        cuts = {
+            p: next((n for n, word in enumerate(p.words) if abs(text.lefts[word] - x) < slack), 0) for p in crossing
+        }
+        if all(cuts.values()):
+            lines = [[part for phrase in line for part in _cut(phrase, cuts.get(phrase, 0), text)] for line in lines]
+    return lines
+
+
+def _cut(phrase: Phrase, at: int, text: PageText) -> Line:
+    return [phrase_of(words, phrase, text) for words in (phrase.words[:at], phrase.words[at:])] if at else [phrase]
+
+
 def cut_at_gutters(lines: list[Line], gutters: list[float], text: PageText) -> list[Line]:
     """Cut the phrases that run over a gutter, unless they span it."""
     starts = sorted([phrase.x0 for line in lines for phrase in line[1:]])

@@ -14,13 +14,15 @@ from ..grid.header import holds_data
 from ..phrases import Phrase, is_bold
 from ..table import LayoutTable
 
-Evidence = Literal["lattice", "rules", "header", "alignment", "detector"]
+Evidence = Literal["lattice", "rules", "header", "alignment", "headings", "detector", "tags"]
 #: What may suggest a table, the strongest first.
 EVIDENCE: dict[Evidence, str] = {
+    "tags": "the file's tags say so, and its cells lie as they say",
     "lattice": "rulings part its rows and its columns",
     "rules": "it lies between rules of one width",
     "header": "a rule runs under a line of short headings",
     "alignment": "gutters run down between short texts",
+    "headings": "texts start under a line of bold headings",
     "detector": "the layout detector found it",
 }
 

@@ -27,6 +27,8 @@ def is_chart(c: Candidate) -> bool:
         return strays > 3 * size
     if c.announced:
         return strays > size
+    if c.lattice and not strays and len(c.texts) > limit.WELL_FILLED * table.rows * table.columns:
+        return _is_drawn_over(grid, table, c.lattice)  # a cell may be tall because it holds another table
     ys = [grid.box.y0, *(line[0].y for line in grid.lines), grid.box.y1]
     blank = max(lower - upper for upper, lower in pairwise(ys))
     return (

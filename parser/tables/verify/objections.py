@@ -1,4 +1,4 @@
-"""Whether a grid is a table: it is, unless one of these objections applies."""
+"""Whether a grid is a table: by these objections, of which a sure score can overrule the lesser ones."""
 
 from itertools import pairwise
 
@@ -6,13 +6,20 @@ from ...text.numbers import VALUE
 from .. import thresholds as limit
 from .candidate import Candidate, share
 from .charts import is_chart
+from .measurements import IS_TABLE
 from .other_layouts import is_cards, is_contents, is_form, is_formula, is_index, is_listing, is_outline, is_page_design
 from .running_text import is_justified, is_page_columns, is_paragraph, is_prose
+
+RULES = 3.0  # log odds; on real pages the score alone is worse than the rules
 
 
 def objection(candidate: Candidate) -> str | None:
     """What the grid is, if it is not a table."""
-    return next((name for name, applies in _OBJECTIONS.items() if applies(candidate)), None)
+    if veto := next((name for name, applies in _VETOES.items() if applies(candidate)), None):
+        return veto
+    doubt = next((name for name, applies in _DOUBTS.items() if applies(candidate)), None)
+    (verdict,) = IS_TABLE([candidate])
+    return None if verdict.score + (-RULES if doubt else RULES) > 0 else doubt or str(verdict)
 
 
 def too_little_for_bare_words(c: Candidate) -> str | None:
@@ -56,28 +63,31 @@ def _mere_alignment(c: Candidate) -> bool:
     if c.markers[0] and len(used) < 2 and not (numeric or c.announced or (c.headed and c.evidence != "alignment")):
         return True  # a list
     points = min(len(used) - 2, 2) + min(numeric, 2) + 2 * c.headed + 4 * c.announced + (c.evidence == "rules")
-    points += (rows > 3) + (rows > 6) - 2 * (rows < 3)
+    points += (rows > 3) + (rows > 6) - 2 * (rows < 3 and numeric < 3)
     if not (numeric or c.headed or c.announced):
         sorted_columns = sum(share(a.lower() <= b.lower() for a, b in pairwise(own)) > 0.85 for own in c.columns)
         points -= 2 * (sorted_columns > 1 or share([len(text) < 25 for text in c.texts]) < 0.8)
     return points < limit.LEAST_POINTS
 
 
-_OBJECTIONS = {
-    "too empty": _too_empty,
-    "prose": is_prose,
-    "page columns": is_page_columns,
+#: Kinds that the generated pages do not hold, so the score knows nothing of them.
+_VETOES = {
     "page design": is_page_design,
-    "cards": is_cards,
     "outline": is_outline,
-    "paragraph": is_paragraph,
-    "ragged": _ragged,
-    "justified text": is_justified,
     "contents": is_contents,
     "index": is_index,
     "listing": is_listing,
-    "form": is_form,
     "formula": is_formula,
-    "mere alignment": _mere_alignment,
     "chart": is_chart,
+}
+_DOUBTS = {
+    "too empty": _too_empty,
+    "prose": is_prose,
+    "page columns": is_page_columns,
+    "cards": is_cards,
+    "paragraph": is_paragraph,
+    "ragged": _ragged,
+    "justified text": is_justified,
+    "form": is_form,
+    "mere alignment": _mere_alignment,
 }

@@ -1,0 +1,104 @@
+"""Furniture that one page shows by itself: a short row that is set off in the margin, and a download stamp."""
+
+from typing import NamedTuple
+
+from ...content import BOLD, ITALIC
+from ...geometry.arrays import as_array
+from ...geometry.boxes import union
+from ...lines.upright import Upright
+from ...scoring.scorer import Scorer
+from ...text.labels import CONTACT, IDENTIFIER, STAMP, WEB_ADDRESS
+from ...text.markers import NOTE_MARK, opens_item
+from ...text.numbers import AMOUNT, FOLIO
+from ...text.sentences import ends_sentence
+from ..block import Blocks, block_of
+from ..evidence import furniture_evidence
+from .outer_rows import OuterRow
+
+SURE = 1.0  # log odds; when in doubt, the text is kept
+SIDE = 0.1  # share of the page's width, in which a stamp runs up or down
+FEWEST_AMOUNTS = 3  # on a bill or a statement
+
+
+class Margin(NamedTuple):
+    """Of one of a page's outermost rows. Depths are shares of the page's height, and lengths in font sizes."""
+
+    at_top: bool
+    is_outermost: bool
+    depth: float
+    depth_of_next: float
+    clearance: float
+    scale: float
+    spans: int
+    words: int
+    width: float
+    is_centred: bool
+    is_bold: bool
+    is_italic: bool
+    has_page_number: bool
+    has_web_address: bool
+    share_of_digits: float
+    ends_sentence: bool
+    starts_small: bool
+    opens_item_or_note: bool
+
+
+def measure_margin(row: OuterRow) -> Margin:
+    page, spans, box = row.upright.content, row.spans, union(row.spans)
+    text, longest = " ".join([span.text for span in spans]), max(spans, key=lambda span: len(span.text))
+    return Margin(
+        at_top=row.at_top,
+        is_outermost=row.is_outermost,
+        depth=row.depth / page.height,
+        depth_of_next=(row.depth + row.size + row.clearance) / page.height,
+        clearance=min(row.clearance / row.size, 6),
+        scale=row.size / row.upright.size,
+        spans=len(spans),
+        words=len(longest.words),
+        width=(box.x1 - box.x0) / page.width,
+        is_centred=abs(box.x0 + box.x1 - page.width) < 2 * row.size,
+        is_bold=bool(longest.style & BOLD),
+        is_italic=bool(longest.style & ITALIC),
+        has_page_number=any(FOLIO.fullmatch(span.text) for span in spans),
+        has_web_address=WEB_ADDRESS.search(text) is not None,
+        share_of_digits=sum(map(str.isdigit, text)) / len(text),
+        ends_sentence=ends_sentence(longest.text),
+        starts_small=text[0].islower(),
+        opens_item_or_note=opens_item(spans[0].text) or NOTE_MARK.match(spans[0].text) is not None,
+    )
+
+
+IS_FURNITURE = Scorer("furniture", measure_margin)
+
+
+def judge_alone(row: OuterRow, has_neighbours: bool, explain: bool) -> str:
+    """Why the row is furniture, or nothing. With neighbours to repeat it, only a stamp or a mark can make it so."""
+    if any(STAMP.search(span.text) for span in row.spans) and row.clearance > row.size / 2:
+        return "it is a download stamp"
+    evidence, source = furniture_evidence(row.upright.content, row.spans)
+    if (has_neighbours and evidence <= 0) or _is_content(row):
+        return ""
+    verdict = IS_FURNITURE([row], explain)[0].given(evidence, source)
+    return str(verdict) if verdict.score > SURE else ""
+
+
+def _is_content(row: OuterRow) -> bool:
+    """A letterhead's address, an invoice's number, and whatever else a bill has in its margins."""
+    if any(CONTACT.search(span.text) or IDENTIFIER.search(span.text) for span in row.spans):
+        return True
+    spans = row.upright.spans
+    return sum(bool(AMOUNT.match(s.text)) for s in spans) >= FEWEST_AMOUNTS and any(
+        IDENTIFIER.search(s.text) for s in spans
+    )
+
+
+def side_stamps(turned: Upright, main: Upright) -> Blocks:
+    """Single lines that run up or down the side margin, clear of the text."""
+    if not main.spans or len(turned.spans) > 4 or (main.to_page is not None and not main.is_mirrored):
+        return []
+    (left, _, right, _), width = main.on_page(as_array([union(main.spans)]))[0], main.content.width
+    x0, _, x1, _ = turned.on_page(as_array([union(turned.spans)]))[0]
+    text = " ".join([span.text for span in turned.spans])
+    is_aside = x1 < min(left, SIDE * width) or x0 > max(right, (1 - SIDE) * width)
+    is_stamp = is_aside and (STAMP.search(text) or WEB_ADDRESS.search(text)) and not CONTACT.search(text)
+    return [block_of(turned, turned.spans).as_role("running_head", "it is a stamp along the edge")] if is_stamp else []
