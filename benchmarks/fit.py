@@ -23,7 +23,7 @@ from ernie_layout.parser.assemble import assemble
 from ernie_layout.parser.scoring.scorer import Scorer, Trees, Verdict
 
 WEIGHTS = Path(__file__).resolve().parent.parent / "parser" / "scoring" / "weights"
-DEPTH, TREES = 5, 100
+DEPTH, TREES = 5, 160
 SCANS, REDRAWN, UNNAMED_WEIGHTS, SINGLE_PAGES = 0.15, 0.4, 0.1, 0.4  # shares of the documents
 SURE = 9.0  # log odds
 
@@ -65,11 +65,13 @@ def cases_in(folder: Path, workers: int | None) -> Cases:
 def fit(name: str, cases: list[tuple[Any, bool]]) -> lightgbm.Booster:
     """Measurements whose sense is known may act in that sense only, which is what carries over to real pages."""
     names, decision = cases[0][0]._fields, DECISIONS[name]
+    twins = [(decision.twin(own, label), label) for own, label in cases] if decision.twin else []
+    cases = cases + [(twin, label) for twin, label in twins if twin]
     senses = dict.fromkeys(decision.rising.split(), 1) | dict.fromkeys(decision.falling.split(), -1)
     assert set(senses) <= set(names), set(senses) - set(names)
     settings = {
-        **{"objective": "binary", "max_depth": DEPTH, "num_leaves": 2**DEPTH, "learning_rate": 0.12},
-        **{"min_data_in_leaf": 20, "lambda_l2": 10, "feature_fraction": 0.5, "max_bin": 63},
+        **{"objective": "binary", "max_depth": DEPTH, "num_leaves": 2**DEPTH, "learning_rate": 0.08},
+        **{"min_data_in_leaf": 20, "lambda_l2": 10, "feature_fraction": 0.35, "max_bin": 63},
         **{"monotone_constraints": [senses.get(own, 0) for own in names], "monotone_constraints_method": "advanced"},
         **{"seed": 0, "deterministic": True, "force_col_wise": True, "num_threads": 1, "verbose": -1},
     }

@@ -17,6 +17,8 @@ class Decision(NamedTuple):
     label: Callable[[Any, Units], bool | None]
     rising: str
     falling: str
+    #: From a case that was seen, another with the same answer that is too rare to be learned from the pages alone.
+    twin: Callable[[Any, bool], Any] | None = None
 
 
 def _numbers(page: PageContent, words: list[int]) -> list[int]:
@@ -32,6 +34,14 @@ def _opens_paragraph(place: Any, units: Units) -> bool | None:
     stack, index = place
     above, line = (_unit(stack.upright.content, own.words) for own in stack.lines[index - 1 : index + 1])
     return None if units.get(line, NO_UNIT)[0] in ("table", "") else above != line
+
+
+def _with_full_last_line(case: Any, opens: bool) -> Any:
+    if not (opens and case.ends_sentence and case.lines > 3 and 0 < case.spare_share < 0.4):
+        return None
+    spare = case.spare - case.room
+    share, width = case.spare_share * spare / case.spare, case.width_above + case.room
+    return case._replace(room=0, spare=spare, spare_share=share, width_above=width)
 
 
 def _is_heading(standing: Any, units: Units) -> bool | None:
@@ -87,6 +97,7 @@ DECISIONS = {
         "type_changes_between_words ends_sentence ends_in_colon has_bullet has_dash has_number is_drawn_apart "
         "left_opens_item",
         "leads_on runs_on starts_small ends_in_comma",
+        _with_full_last_line,
     ),
     "headings": Decision(
         _is_heading,

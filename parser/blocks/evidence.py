@@ -15,6 +15,7 @@ IN_OUTLINE = 8.0
 MARKED_FURNITURE, TAGGED_CONTENT = 4.0, -4.0
 DETECTED = 3.0
 
+LONGEST_LINE = 100  # characters, of a heading
 LONGEST_TITLE = 8  # words; numbered paragraphs are often given a heading's style, and end in a full stop
 
 #: Log odds, and who says so.
@@ -28,6 +29,10 @@ def break_evidence(page: PageContent, above: Span, line: Span) -> Evidence:
         and min(tags := (page.tags.item(above.words[-1]), page.tags.item(line.words[0]))) > ARTIFACT
     ):
         return TAGGED_JOIN if tags[0] == tags[1] else TAGGED_BREAK, "tags"
+    if page.outline and len(above.text) < LONGEST_LINE and (first := letters_of(above.text)):
+        titles = [letters_of(title) for title, _ in page.outline]
+        if first in titles or first + letters_of(line.text) in titles:
+            return TAGGED_BREAK if first in titles and letters_of(line.text) else TAGGED_JOIN, "the outline"
     regions = [_region(page, own, "text") for own in (above, line)] if page.regions else [None]
     if None in regions:
         return NONE
@@ -37,11 +42,11 @@ def break_evidence(page: PageContent, above: Span, line: Span) -> Evidence:
 def heading_evidence(block: LayoutBlock) -> Evidence:
     """A file that tags no heading on the page may simply have none of its headings tagged."""
     page = block.upright.content
-    trust = 0.3 if ends_sentence(block.text) and block.text.count(" ") > LONGEST_TITLE else 1
+    is_sentence = ends_sentence(block.text) and block.text[-1] != "?" and block.text.count(" ") > LONGEST_TITLE
     if (role := page.elements[block.tag].role) == "heading":
-        return trust * TAGGED_HEADING, "tags"
-    if outline_level(block):
-        return trust * IN_OUTLINE, "the outline"
+        return -TAGGED_TEXT if is_sentence else TAGGED_HEADING, "tags"
+    if not is_sentence and outline_level(block):
+        return IN_OUTLINE, "the outline"
     if role and any(element.role == "heading" for element in page.elements):
         return TAGGED_TEXT, "tags"
     return (-DETECTED, "the detector") if _region(page, block, "text") is not None else NONE

@@ -29,13 +29,14 @@ def find_paragraphs(upright: Upright, lines: list[Span], entries: set[Span], exp
     columns = [union(stack) for stack, is_text in zip(found, prose, strict=True) if is_text and len(stack) > 2]
     stacks = [Stack(upright, stack, pitch, columns, lefts) for stack in found]
     cuts: dict[Span, str] = {}
-    doubtful, has_evidence = [], upright.content.tags is not None or upright.content.regions
+    page = upright.content
+    doubtful, has_evidence = [], page.tags is not None or page.regions or page.outline
     for stack, is_text in zip(stacks, prose, strict=True):
         is_cell = not is_text and is_wrapped_cell(upright, stack.lines, partners)
         cuts[stack.lines[0]] = "no line in its type stands directly and alone above it"
         for index, (above, line) in enumerate(pairwise(stack.lines), 1):
             opens = None if is_text else False if is_cell else starts_row(above, line, partners)
-            evidence = break_evidence(upright.content, above, line)[0] if has_evidence else 0
+            evidence = break_evidence(page, above, line)[0] if has_evidence else 0
             if above in entries or line in bulleted:
                 cuts[line] = "a page number ends the line above" if above in entries else "a bullet is drawn before it"
             elif opens and evidence >= 0:
@@ -43,7 +44,7 @@ def find_paragraphs(upright: Upright, lines: list[Span], entries: set[Span], exp
             elif opens or evidence > 0 or (opens is None and not stack.plainly_goes_on(index)):
                 doubtful.append((stack, index))
     for (stack, index), verdict in zip(doubtful, OPENS_PARAGRAPH(doubtful, explain), strict=True):
-        verdict = verdict.given(*break_evidence(upright.content, *stack.lines[index - 1 : index + 1]))
+        verdict = verdict.given(*break_evidence(page, *stack.lines[index - 1 : index + 1]))
         if verdict.score > 0:
             cuts[stack.lines[index]] = str(verdict)
     blocks = []

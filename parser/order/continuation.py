@@ -125,7 +125,7 @@ def _goes_on(earlier: _Seen, later: _Seen, needs_words: bool) -> str:
     elif len(before.lines) > 2 and all(before.right - line.x1 < 0.2 * size for line in before.lines[-3:-1]):
         fits = room < 0.3 * size  # in justified text only a last line falls short
     else:
-        fits = room < x1 - x0 or _indents_paragraphs(earlier.neighbours)
+        fits = _indents_paragraphs(earlier.neighbours)  # in ragged text a last line is often as long as the others
     return "it has no indent, and an earlier block ends in a full line" * fits
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from ..blocks.block import Blocks, LayoutBlock
+from ..blocks.block import Blocks
 from ..document import FLOATS
-from ..geometry.boxes import x_overlap, y_overlap
 from ..geometry.gutters import Gap, gaps_between
 from ..lines.spans import usual_size
 from .bands import bands_of, white_between
 from .column_gaps import divides_columns, lists_among
 from .columns import ColumnFinder
 from .fields import bind_fields
+from .insets import find_insets
 
 LARGEST_TANGLE = 60  # blocks among which to look for the one that bars a gutter
 FEWEST_ITEMS = 6  # lines; fewer short ones at the top of columns are their headings
@@ -22,29 +22,16 @@ def arrange(blocks: Blocks) -> Blocks:
     bands = bands_of(blocks)
     if len(bands) == len(blocks):
         return _captions_first([block for (block,) in bands])
-    insets, size = _insets(blocks), blocks[0].upright.size
+    insets, size = find_insets(blocks), blocks[0].upright.size
     finder, ordered = ColumnFinder(blocks[0].upright.content.rulings, size), []
     # Columns of text come first, so that no field is bound across their gutters.
     for region in _divide([block for block in blocks if block not in insets], lambda r: _text_columns(r, finder)):
         units = bind_fields(region, size) if len(bands_of(region)) < len(region) else region
         parts = _divide(units, lambda r: _cut(r, finder))
         ordered += [block for part in parts for unit in part for block in unit.parts or (unit,)]
-    for inset, host in insets.items():
+    for inset, host in reversed(insets.items()):
         ordered.insert(ordered.index(host) + 1, inset)
     return _captions_first(ordered)
-
-
-def _insets(blocks: Blocks) -> dict[LayoutBlock, LayoutBlock]:
-    """Figures and quotations that the text flows around, each with the last paragraph that does."""
-    insets: dict[LayoutBlock, LayoutBlock] = {}
-    prose = [block for block in blocks if block.is_prose and len(block.lines) > 2]
-    usual = min((block.size for block in prose), default=0)
-    for block in blocks if prose else ():
-        if (block.role in FLOATS or block.size > 1.2 * usual) and block not in insets.values():
-            hosts = [p for p in prose if min(x_overlap(p, block), y_overlap(p, block)) > 1.5 * usual and p is not block]
-            if hosts := [host for host in hosts if host not in insets]:
-                insets[block] = max(hosts, key=lambda host: (host.x0 > block.x0, host.y0))
-    return insets
 
 
 def _captions_first(ordered: Blocks) -> Blocks:

@@ -7,7 +7,7 @@ from ...geometry.arrays import as_array
 from ...geometry.boxes import union
 from ...lines.upright import Upright
 from ...scoring.scorer import Scorer
-from ...text.labels import CONTACT, IDENTIFIER, STAMP, WEB_ADDRESS
+from ...text.labels import CONTACT, IDENTIFIER, SIGNING, STAMP, WEB_ADDRESS
 from ...text.markers import NOTE_MARK, opens_item
 from ...text.numbers import AMOUNT, FOLIO
 from ...text.sentences import ends_sentence
@@ -16,6 +16,7 @@ from ..evidence import furniture_evidence
 from .outer_rows import OuterRow
 
 SURE = 1.0  # log odds; when in doubt, the text is kept
+MARGIN = 0.1  # share of the page's height
 SIDE = 0.1  # share of the page's width, in which a stamp runs up or down
 FEWEST_AMOUNTS = 3  # on a bill or a statement
 
@@ -73,13 +74,33 @@ IS_FURNITURE = Scorer("furniture", measure_margin)
 
 def judge_alone(row: OuterRow, has_neighbours: bool, explain: bool) -> str:
     """Why the row is furniture, or nothing. With neighbours to repeat it, only a stamp or a mark can make it so."""
-    if any(STAMP.search(span.text) for span in row.spans) and row.clearance > row.size / 2:
+    if is_stamp(row):
         return "it is a download stamp"
     evidence, source = furniture_evidence(row.upright.content, row.spans)
     if (has_neighbours and evidence <= 0) or _is_content(row):
         return ""
+    if evidence >= 0 and _has_three_parts(row):
+        return "it has a part at each margin and one in the middle"
     verdict = IS_FURNITURE([row], explain)[0].given(evidence, source)
     return str(verdict) if verdict.score > SURE else ""
+
+
+def is_stamp(row: OuterRow) -> bool:
+    """It is added later, wherever there is room."""
+    is_clear = row.clearance > row.size / 2 or (row.is_outermost and row.depth < 2 * row.size)
+    return is_clear and any(STAMP.search(span.text) for span in row.spans)
+
+
+def _has_three_parts(row: OuterRow) -> bool:
+    """As word processors set a head or a foot. A row of totals or of signatures may look the same."""
+    if len(row.spans) != 3 or not (row.is_outermost and row.within(MARGIN) and row.clearance > 0.8 * row.size):
+        return False
+    (left, middle, right), (x0, _, x1, _) = row.spans, union(row.upright.spans)
+    is_centred = abs(middle.x0 + middle.x1 - left.x0 - right.x1) < 3 * row.size
+    is_wide = right.x1 - left.x0 > 0.8 * (x1 - x0) and len(row.upright.spans) > 3
+    texts = [span.text for span in row.spans]
+    is_entry = any(AMOUNT.match(text) or SIGNING.search(text) or "__" in text for text in texts)
+    return is_centred and is_wide and not is_entry and any(map(str.isdigit, "".join(texts)))
 
 
 def _is_content(row: OuterRow) -> bool:
@@ -100,5 +121,5 @@ def side_stamps(turned: Upright, main: Upright) -> Blocks:
     x0, _, x1, _ = turned.on_page(as_array([union(turned.spans)]))[0]
     text = " ".join([span.text for span in turned.spans])
     is_aside = x1 < min(left, SIDE * width) or x0 > max(right, (1 - SIDE) * width)
-    is_stamp = is_aside and (STAMP.search(text) or WEB_ADDRESS.search(text)) and not CONTACT.search(text)
-    return [block_of(turned, turned.spans).as_role("running_head", "it is a stamp along the edge")] if is_stamp else []
+    is_added = is_aside and (STAMP.search(text) or WEB_ADDRESS.search(text)) and not CONTACT.search(text)
+    return [block_of(turned, turned.spans).as_role("running_head", "it is a stamp along the edge")] if is_added else []

@@ -11,7 +11,7 @@ from ...text.labels import CAPTION, IDENTIFIER
 from ...text.numbers import FOLIO
 from ...text.sentences import ends_sentence
 from ..block import LARGE_PRINT, Blocks, Pages, block_of
-from .one_page import judge_alone
+from .one_page import is_stamp, judge_alone
 from .outer_rows import LONGEST_FOLIO, ZONE, OuterRow, outer_rows
 
 # Shares of the page's height.
@@ -166,7 +166,11 @@ def _blocks(
     while count < len(rows) and (reason := rows[count][1] or alone(rows[count][0])):
         rows[count], count = (rows[count][0], reason), count + 1
     lone = [row for row, _ in rows[repeated:]]
-    while count and rows[count - 1][0].clearance < CLEARANCE * rows[count - 1][0].size:
+    while (
+        count
+        and rows[count - 1][0].clearance < CLEARANCE * rows[count - 1][0].size
+        and not is_stamp(rows[count - 1][0])
+    ):
         count -= 1
     return [
         block_of(row.upright, [span]).as_role("page_number" if FOLIO.fullmatch(span.text) else "running_head", reason)

@@ -55,8 +55,13 @@ def _headings_among(standings: list[Standing], explain: bool) -> dict[LayoutBloc
         rules[block] = rule_for(block, after, is_apart, body) if could_be_heading(block, body) else ""
     doubtful = [own for own in standings if rules[own.block] or _stands_out(own.block, own.body)]
     found = {}
-    for (_, block, _, _), verdict in zip(doubtful, IS_HEADING(doubtful, explain), strict=True):
-        verdict = verdict.given(RULES if rules[block] else -RULES, rules[block] or "no rule applies")
+    for (_, block, after, body), verdict in zip(doubtful, IS_HEADING(doubtful, explain), strict=True):
+        if rules[block]:
+            verdict = verdict.given(RULES, rules[block])
+        elif after and stands_as_heading(block, after) and look(block, body) != look(after, body):
+            verdict = verdict.given(-RULES, "no rule applies")
+        else:
+            verdict = verdict.given(-2 * RULES, "it stands as a label, a byline or one of a list does")
         if (verdict := verdict.given(*heading_evidence(block))).score > 0:
             found[block] = block.as_role("heading", str(verdict))
     return found

@@ -41,9 +41,10 @@ def without_false_titles(blocks: Blocks, body: Body) -> Blocks:
     longest, weight, most_kickers = (40, 0.6, 6) if is_article else (20, 0.2, 2)
     title = max(headings, key=lambda block: block.size * min(len(block.text), longest) ** weight)
     place, false = blocks.index(title), {}
-    for block in blocks[max(place - most_kickers, 0) : place]:
+    near = blocks if is_article else blocks[max(place - most_kickers, 0) : place]
+    for block in [block for block in near if block.y1 < title.y1][-most_kickers:]:
         is_lesser = block.size < 0.9 * title.size or (is_article and len(title.text) > LONGEST_KICKER)
-        if block.y1 < title.y1 and len(block.text) < LONGEST_KICKER and is_lesser:
+        if len(block.text) < LONGEST_KICKER and is_lesser:
             false[block] = "a masthead or a kicker above the title"
     rest = [block for block in blocks[place + 1 :] if x_overlap(block, title) > 0 or not block.is_prose]
     end = next((n for n, block in enumerate(rest) if block.is_prose and len(block.text) > SHORTEST_ABSTRACT), 3)
