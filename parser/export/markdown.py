@@ -45,10 +45,10 @@ def _indented(lines: list[Line]) -> str:
     width = max(median((word.box.x1 - word.box.x0) / len(word.text) for word in words), 0.1)
     left, rows = min(line.box.x0 for line in lines), []
     for line in lines:
-        row, end = "", left
+        row, end, least = "", left, 0
         for word in line.words:
             spaces = min(round((word.box.x0 - end) / width), WIDEST_INDENT)
-            row, end = row + " " * max(spaces, bool(row) and word.box.x0 - end > width / 4) + word.text, word.box.x1
+            row, end, least = row + " " * max(spaces, least) + word.text, word.box.x1, word.join == "space"
         rows.append(row)
     return "\n".join(rows)
 

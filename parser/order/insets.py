@@ -43,8 +43,10 @@ def _margin_notes(blocks: Blocks, prose: Blocks) -> dict[LayoutBlock, LayoutBloc
         return {}
     if sum([b.y1 - b.y0 for b in margin]) > SPARSE * (area.y1 - area.y0):
         return {}
-    notes = {}
-    for note in runs(margin, lambda above, block: block.y0 - above.y1 < APART * block.size):
+    notes: dict[LayoutBlock, LayoutBlock] = {}
+    groups = list(runs(margin, lambda above, block: block.y0 - above.y1 < APART * block.size))
+    is_sidebar = len(groups) == 1 and margin[0].y0 < area.y0 + main.size
+    for note in [] if is_sidebar else groups:
         lines = [line for block in note for line in block.lines]
         is_note = len(lines) <= MOST_LINES and sum([len(line.words) for line in lines]) >= FEWEST_WORDS
         hosts = [host for host in column if host.y0 < note[0].y0 + main.size and note[0].y0 < area.y1]

@@ -140,3 +140,18 @@ def test_a_wrong_name_is_refused_before_the_file_is_opened(layout):
 def test_the_class_names_of_public_data_sets():
     names = ["Title", "Section-header", "Picture", "TableRegion", "table row", "SeparatorRegion"]
     assert [kind_of(name) for name in names] == ["heading", "heading", "figure", "table", "table_row", None]
+
+
+def test_text_regions_part_paragraphs_that_the_page_does_not():
+    lines = ["The ferry left the north pier and", "came to the island before noon and"] * 2
+    data = pdf(text(lines, y=170), size=(300, 240))
+    (whole,) = parse(data).blocks
+    x0, y0, x1, y1 = whole.box
+    halves = Fixed(("text", (x0, y0, x1, (y0 + y1) / 2)), ("text", (x0, (y0 + y1) / 2, x1, y1)))
+    assert [len(block.lines) for block in parse(data, layout=halves).blocks] == [2, 2]
+
+
+def test_a_furniture_region_takes_a_head_off_the_page():
+    data = pdf(text(["Winter sailings from the pier"], y=205), text(y=180), size=(300, 240))
+    assert "running_head" not in roles(parse(data))
+    assert roles(parse(data, layout=Fixed(("furniture", (10, 15, 290, 42))))) == ["running_head", "text"]

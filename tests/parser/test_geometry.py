@@ -66,4 +66,4 @@ def test_words_of_both_directions_come_back_in_the_order_they_were_written(words
 
 
 def test_a_number_stays_after_the_latin_word_that_it_belongs_to():
-    assert logical_order(["ספר", "FIPS", "140-2", "שלום"], True) == [3, 1, 2, 0]
+    assert logical_order(["ספר", "FIPS", "140-2", "שלום"], True) == (3, 1, 2, 0)

@@ -114,7 +114,7 @@ def test_forced_ocr_replaces_the_text_layer():
 def test_a_font_with_wrong_characters_is_read_from_the_picture(wrong):
     data = with_wrong_characters(wrong)
     unread = read(data, ocr="off")
-    assert "ferry" not in texts(unread) and "OCR is off" in unread.warnings[0]
+    assert "ferry" not in texts(unread) and "OCR is off" in unread.warnings[-1]
     page = read(data)
     assert "garbled" in page.reason or "no Unicode map" in page.reason
     assert texts(page) == WORDS

@@ -47,7 +47,7 @@ def test_stages_leave_their_input_alone(name):
     uprights = [split_by_direction(content)[0] for content in contents]
     before = pickle.dumps([contents, [upright.spans for upright in uprights]])
     for upright in uprights:
-        find_blocks(upright, body_type(uprights), explain=True)
+        find_blocks(upright, body_type(dict(enumerate(uprights, 1))), explain=True)
     assert build(contents) == build(contents)
     assert pickle.dumps([contents, [upright.spans for upright in uprights]]) == before
 
@@ -56,7 +56,7 @@ def test_stages_leave_their_input_alone(name):
     ("module", "stage", "page_of"),
     [
         (assemble, "split_by_direction", lambda content: content),
-        (running_heads, "_outer_rows", lambda upright: upright.content),
+        (running_heads, "outer_rows", lambda upright: upright.content),
         (assemble, "find_blocks", lambda upright: upright.content),
         (continuation, "_parts_together", lambda blocks: blocks[0].upright.content),
         (records, "_page", lambda content: content),

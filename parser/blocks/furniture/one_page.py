@@ -92,20 +92,22 @@ def is_stamp(row: OuterRow) -> bool:
 
 
 def _has_three_parts(row: OuterRow) -> bool:
-    """As word processors set a head or a foot. A row of totals or of signatures may look the same."""
+    """As word processors set a head or a foot. A row of signatures may look the same."""
     if len(row.spans) != 3 or not (row.is_outermost and row.within(MARGIN) and row.clearance > 0.8 * row.size):
         return False
     (left, middle, right), (x0, _, x1, _) = row.spans, union(row.upright.spans)
     is_centred = abs(middle.x0 + middle.x1 - left.x0 - right.x1) < 3 * row.size
     is_wide = right.x1 - left.x0 > 0.8 * (x1 - x0) and len(row.upright.spans) > 3
     texts = [span.text for span in row.spans]
-    is_entry = any(AMOUNT.match(text) or SIGNING.search(text) or "__" in text for text in texts)
+    is_entry = any(SIGNING.search(text) or "__" in text for text in texts)
     return is_centred and is_wide and not is_entry and any(map(str.isdigit, "".join(texts)))
 
 
 def _is_content(row: OuterRow) -> bool:
-    """A letterhead's address, an invoice's number, and whatever else a bill has in its margins."""
-    if any(CONTACT.search(span.text) or IDENTIFIER.search(span.text) for span in row.spans):
+    """A letterhead's address, an invoice's number, a lone total, and whatever else a bill has in its margins."""
+    if not any(map(str.isalpha, "".join([span.text for span in row.spans]))):
+        return True
+    if any(CONTACT.search(s.text) or IDENTIFIER.search(s.text) or AMOUNT.fullmatch(s.text) for s in row.spans):
         return True
     spans = row.upright.spans
     return sum(bool(AMOUNT.match(s.text)) for s in spans) >= FEWEST_AMOUNTS and any(

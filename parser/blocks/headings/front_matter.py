@@ -44,7 +44,7 @@ def without_false_titles(blocks: Blocks, body: Body) -> Blocks:
     near = blocks if is_article else blocks[max(place - most_kickers, 0) : place]
     for block in [block for block in near if block.y1 < title.y1][-most_kickers:]:
         is_lesser = block.size < 0.9 * title.size or (is_article and len(title.text) > LONGEST_KICKER)
-        if len(block.text) < LONGEST_KICKER and is_lesser:
+        if len(block.text) < LONGEST_KICKER and is_lesser and not _is_alike(block, title):
             false[block] = "a masthead or a kicker above the title"
     rest = [block for block in blocks[place + 1 :] if x_overlap(block, title) > 0 or not block.is_prose]
     end = next((n for n, block in enumerate(rest) if block.is_prose and len(block.text) > SHORTEST_ABSTRACT), 3)

@@ -10,6 +10,7 @@ from ...geometry.rows import SAME_ROW, group_rows
 from ...lines.prose import is_long, is_prose
 from ...lines.spans import Span
 from ...text.labels import CAPTION_START
+from ...text.markers import LEADER
 from ...text.numbers import NUMBER
 from .. import thresholds as limit
 from ..page_text import PageText
@@ -73,7 +74,7 @@ def _runs_on(column: list[Span], rest: list[Span], box: Box, text: PageText, em:
     sequel = [span for span in beyond if span.x0 > x0 - 2 * em and span.x1 < x1 + 2 * em]
     lines = group_rows(sorted(column, key=lambda span: span.y1))
     full = sum(sum([len(f.words) for f in line]) > 4 and line[-1].x1 - line[0].x0 > 0.7 * (x1 - x0) for line in lines)
-    if full < 0.4 * len(lines):
+    if full < 0.4 * len(lines) or 2 * sum(bool(LEADER.search(line[-1].text)) for line in lines) > len(lines):
         return False
     # A column of wordy cells opens a sentence level with each row; a column of the page does not.
     openings = sorted(f.y1 for f in rest if f.text[0].isupper() or NUMBER.fullmatch(f.text))
