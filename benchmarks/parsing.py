@@ -13,7 +13,7 @@ import pypdfium2
 from growth import growth_rows
 from peers import PEERS
 from quality import SETS, form_scores_by_part, scores_by_part, write_markdown
-from score import Scores, score_folder
+from score import Scores
 from score_order import raster_scan, score_forms
 
 from ernie_layout.parser import reading_order
@@ -40,13 +40,14 @@ def peer_command(python: Path, peer: str, pdfs: Path, output: Path) -> list[str 
     return [python, Path(__file__).with_name("peers.py"), peer, pdfs, output]
 
 
-def quality(data: Path, output: Path, python: Path, peers: Sequence[str]) -> None:
-    for name in SETS:
+def quality(data: Path, output: Path, python: Path, peers: Sequence[str], sets: Sequence[str]) -> None:
+    for name in sets:
         write_markdown(data / name, output / "ours" / name)
         rows = {f"ours, {part}": row for part, row in scores_by_part(data / name, output / "ours" / name).items()}
         for peer in peers:
             subprocess.run(peer_command(python, peer, data / name, output / peer / name), check=True, stdout=sys.stderr)
-            rows[peer] = score_folder(data / name, output / peer / name)["mean"]
+            parts = scores_by_part(data / name, output / peer / name)
+            rows |= {peer: parts["all"], f"{peer}, held out": parts["held out"]}
         print_scores(name, rows)
     forms = data / "roor" / "jsons"
     rows = {f"ours, {part}": row for part, row in form_scores_by_part(forms, reading_order).items()}
@@ -88,10 +89,11 @@ def main() -> None:
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=["pdf-inspector", "liteparse", "pymupdf4llm"])
     parser.add_argument("--timed-peers", nargs="+", choices=PEERS, default=["pdf-inspector"])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS, help="on which quality is scored")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     if "quality" in options.parts:
-        quality(options.data, options.output, options.python, options.peers)
+        quality(options.data, options.output, options.python, options.peers, options.sets)
     if "speed" in options.parts:
         rows = speed_rows(options.data, options.output / "timed", options.python, options.timed_peers, options.repeats)
         print_table(["Data", "Tool", "Seconds", "ms a page", f"Times {options.timed_peers[0]}'s"], rows)

@@ -11,7 +11,7 @@ from score_order import Orderer, score_forms
 
 from ernie_layout.parser import parse
 
-SETS = ("articles", "layouts", "tables")
+SETS = ("wide", "articles", "more/articles", "layouts", "more/layouts", "tables", "more/olmocr")
 
 
 def held_out(names: Iterable[str]) -> list[str]:
@@ -34,7 +34,8 @@ def write_markdown(pdfs: Path, output: Path) -> None:
 
 def scores_by_part(truth: Path, markdown: Path) -> dict[str, Scores]:
     files = score_folder(truth, markdown)
-    whole, held = files.pop("mean"), held_out(files)
+    whole = files.pop("mean")
+    held = held_out_of_wide(truth.parent) if truth.name == "wide" else held_out(files)
     return {
         "all": whole,
         "development": mean_scores([scores for name, scores in files.items() if name not in held]),

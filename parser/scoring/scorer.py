@@ -57,11 +57,13 @@ class Scorer(Generic[Subject]):
         trees, cases = self.trees, np.array(list(map(self.measure, subjects)), np.float32)
         count, size = trees.values.shape
         roots, rows = np.arange(0, count * size, size), np.arange(0, cases.size, cases.shape[1])[:, None]
-        path = [roots[None]]
+        path, turn = [roots], 1 - roots
         for _ in range(size.bit_length() - 1):
             nodes = path[-1]
             is_above = cases.take(trees.measurements.take(nodes) + rows) > trees.thresholds.take(nodes)
-            path.append(2 * nodes + (1 - roots) + is_above)
+            children = nodes + turn + is_above
+            children += nodes
+            path.append(children)
         scores = trees.values.take(path[-1]).sum(axis=1).tolist()
         return list(map(Verdict, scores, self._cues(cases, path, scores))) if explain else list(map(Verdict, scores))
 

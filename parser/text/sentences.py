@@ -1,6 +1,7 @@
 """Where sentences end, and where they go on."""
 
 import re
+from functools import lru_cache
 
 from .markers import ENUMERATOR
 from .vocabulary import any_of
@@ -41,6 +42,7 @@ def leads_on(text: str) -> bool:
     return last.isalpha() and last == last.lower() and text.count(" ") >= LONG_LINE
 
 
+@lru_cache(maxsize=512)
 def letters_of(text: str) -> str:
     """For comparing two titles, whatever their numbers, spacing and case."""
     return "".join(filter(str.isalpha, text)).casefold()
