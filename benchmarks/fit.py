@@ -65,7 +65,8 @@ def cases_in(folder: Path, workers: int | None) -> Cases:
 def fit(name: str, cases: list[tuple[Any, bool]]) -> lightgbm.Booster:
     """Measurements whose sense is known may act in that sense only, which is what carries over to real pages."""
     names, decision = cases[0][0]._fields, DECISIONS[name]
-    twins = [(decision.twin(own, label), label) for own, label in cases] if decision.twin else []
+    random = Random(0)
+    twins = [(decision.twin(own, label, random), label) for own, label in cases] if decision.twin else []
     cases = cases + [(twin, label) for twin, label in twins if twin]
     senses = dict.fromkeys(decision.rising.split(), 1) | dict.fromkeys(decision.falling.split(), -1)
     assert set(senses) <= set(names), set(senses) - set(names)

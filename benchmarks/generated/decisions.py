@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
+from random import Random
 from typing import Any, NamedTuple
 
 from ernie_layout.parser.content import PageContent
@@ -18,7 +19,7 @@ class Decision(NamedTuple):
     rising: str
     falling: str
     #: From a case that was seen, another with the same answer that is too rare to be learned from the pages alone.
-    twin: Callable[[Any, bool], Any] | None = None
+    twin: Callable[[Any, bool, Random], Any] | None = None
 
 
 def _numbers(page: PageContent, words: list[int]) -> list[int]:
@@ -36,12 +37,26 @@ def _opens_paragraph(place: Any, units: Units) -> bool | None:
     return None if units.get(line, NO_UNIT)[0] in ("table", "") else above != line
 
 
-def _with_full_last_line(case: Any, opens: bool) -> Any:
-    if not (opens and case.ends_sentence and case.lines > 3 and 0 < case.spare_share < 0.4):
+def _breaks_otherwise(case: Any, opens: bool, random: Random) -> Any:
+    """A paragraph may end in a full line. Within one, a word may be bold, and a line may be broken by hand."""
+    width = case.width_above + case.room
+    if opens:
+        is_last_line = case.ends_sentence and case.lines > 3 and 0 < case.spare_share < 0.4
+        return _with_room(case, 0, width) if is_last_line else None
+    if case.ends_sentence or case.ends_in_semicolon:
         return None
-    spare = case.spare - case.room
-    share, width = case.spare_share * spare / case.spare, case.width_above + case.room
-    return case._replace(room=0, spare=spare, spare_share=share, width_above=width)
+    if case.both_bold:
+        return _with_room(case, random.uniform(0, 0.6) * width, width)
+    if width < 25 or random.random() > 0.15 or case.has_dash:
+        return None
+    if random.random() < 0.3:
+        return case._replace(bold_starts=True, type_changes_between_words=True)
+    return _with_room(case, random.uniform(0, 0.3) * width, width)
+
+
+def _with_room(case: Any, room: float, width: float) -> Any:
+    spare = case.spare - case.room + room
+    return case._replace(room=room, spare=spare, spare_share=spare / width, width_above=width - room)
 
 
 def _is_heading(standing: Any, units: Units) -> bool | None:
@@ -97,7 +112,7 @@ DECISIONS = {
         "type_changes_between_words ends_sentence ends_in_colon has_bullet has_dash has_number is_drawn_apart "
         "left_opens_item",
         "leads_on runs_on starts_small ends_in_comma",
-        _with_full_last_line,
+        _breaks_otherwise,
     ),
     "headings": Decision(
         _is_heading,

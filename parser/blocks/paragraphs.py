@@ -12,7 +12,7 @@ from ..lines.upright import Upright
 from .block import Blocks, block_of
 from .evidence import break_evidence
 from .paragraph_breaks import OPENS_PARAGRAPH, Stack
-from .short_items import is_wrapped_cell, row_partners, starts_row
+from .short_items import is_wrapped_cell, row_partners, starts_row, wrapped_lines
 from .stacks import find_stacks
 
 MOST_SHAPES = 400  # among which to look for bullets
@@ -33,9 +33,10 @@ def find_paragraphs(upright: Upright, lines: list[Span], entries: set[Span], exp
     doubtful, has_evidence = [], page.tags is not None or page.regions or page.outline
     for stack, is_text in zip(stacks, prose, strict=True):
         is_cell = not is_text and is_wrapped_cell(upright, stack.lines, partners)
+        wrapped = () if is_text or partners.keys().isdisjoint(stack.lines) else wrapped_lines(upright, stack.lines)
         cuts[stack.lines[0]] = "no line in its type stands directly and alone above it"
         for index, (above, line) in enumerate(pairwise(stack.lines), 1):
-            opens = None if is_text else False if is_cell else starts_row(above, line, partners)
+            opens = None if is_text else False if is_cell or line in wrapped else starts_row(above, line, partners)
             evidence = break_evidence(page, above, line)[0] if has_evidence else 0
             if above in entries or line in bulleted:
                 cuts[line] = "a page number ends the line above" if above in entries else "a bullet is drawn before it"

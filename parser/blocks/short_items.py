@@ -1,6 +1,9 @@
 """Stacks that are not running text: the labels and values of forms, receipts and address blocks."""
 
+from itertools import pairwise
+
 from ..content import BOLD
+from ..geometry.rows import runs
 from ..lines.spans import Span
 from ..lines.upright import Upright
 from ..text.labels import is_label
@@ -42,6 +45,22 @@ def is_wrapped_cell(upright: Upright, stack: list[Span], partners: Partners) -> 
         return False
     are_rows = all(any(VALUE.match(o.text) or is_label(o.text) for o in partners.get(own, ())) for own in stack)
     return not are_rows and not all(VALUE.match(own.text) for own in stack)
+
+
+def wrapped_lines(upright: Upright, stack: list[Span]) -> set[Span]:
+    """Those that go on with a sentence in a narrow panel: drawn in one go, in one type, with words that run on."""
+
+    def goes_on(above: Span, line: Span) -> bool:
+        is_alike = (above.style, above.size) == (line.style, line.size) and line.y0 - above.y1 < TIGHT * line.size
+        return is_alike and not (is_drawn_apart(upright, above, line) or opens_item(line.text) or ":" in line.text)
+
+    parts = runs(stack, goes_on) if upright.has_fonts and len(stack) > 2 else ()
+    return {
+        line
+        for part in parts
+        if any(runs_on(a.text, b.text) and len(b.words) > 1 for a, b in pairwise(part))
+        for line in part[1:]
+    }
 
 
 def starts_row(above: Span, line: Span, partners: Partners) -> bool | None:

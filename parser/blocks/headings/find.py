@@ -11,7 +11,7 @@ from ..evidence import heading_evidence
 from .front_matter import without_false_titles
 from .levels import assign_levels
 from .measurements import IS_HEADING, Standing, look
-from .rules import could_be_heading, is_set_off, is_short_enough, rule_for, stands_as_heading
+from .rules import could_be_heading, is_one_of_a_list, is_set_off, is_short_enough, rule_for, stands_as_heading
 from .run_in import split_run_in_headings
 
 RULES = 3.0  # log odds; on real pages the score alone is worse than the rules, and both together are better
@@ -58,7 +58,7 @@ def _headings_among(standings: list[Standing], explain: bool) -> dict[LayoutBloc
     for (_, block, after, body), verdict in zip(doubtful, IS_HEADING(doubtful, explain), strict=True):
         if rules[block]:
             verdict = verdict.given(RULES, rules[block])
-        elif after and stands_as_heading(block, after) and look(block, body) != look(after, body):
+        elif after and stands_as_heading(block, after) and not is_one_of_a_list(block, after, body):
             verdict = verdict.given(-RULES, "no rule applies")
         else:
             verdict = verdict.given(-2 * RULES, "it stands as a label, a byline or one of a list does")

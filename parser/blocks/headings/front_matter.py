@@ -13,6 +13,7 @@ from ..evidence import heading_evidence
 
 # In characters.
 LONGEST_KICKER, LONGEST_AFFILIATION, SHORTEST_ABSTRACT = 30, 100, 300
+MOST_KICKERS = 2  # except in an article
 
 _MARKED_NAMES = re.compile(r"[a-z] ?[\d*∗†]+ ?,|, ?[\d*∗†]+(?: |$)|[a-z]{3} ?[\d*∗†]+(?:,\d)*$|@")
 _INITIAL = re.compile(r"\b[A-Z]\. ?[A-Z]")
@@ -20,7 +21,7 @@ _INITIAL = re.compile(r"\b[A-Z]\. ?[A-Z]")
 
 def is_byline(block: LayoutBlock, after: LayoutBlock) -> bool:
     """Names, with an affiliation under them."""
-    is_affiliation = len(after.lines) < 4 and after.text[-1:] != "." and AFFILIATION.search(after.text[:90])
+    is_affiliation = len(after.lines) < 6 and after.text[-1:] != "." and AFFILIATION.search(after.text[:90])
     return bool(is_affiliation) and _is_capitalised(block.text) and not SECTION_NUMBER.match(block.text)
 
 
@@ -38,13 +39,14 @@ def without_false_titles(blocks: Blocks, body: Body) -> Blocks:
         return blocks
     # Above an article's title, the journal's name may be larger still, but it is shorter.
     is_article = any(AFFILIATION.search(block.text) for block in blocks) and any(block.is_prose for block in blocks)
-    longest, weight, most_kickers = (40, 0.6, 6) if is_article else (20, 0.2, 2)
+    longest, weight = (40, 0.6) if is_article else (20, 0.2)
     title = max(headings, key=lambda block: block.size * min(len(block.text), longest) ** weight)
     place, false = blocks.index(title), {}
-    near = blocks if is_article else blocks[max(place - most_kickers, 0) : place]
-    for block in [block for block in near if block.y1 < title.y1][-most_kickers:]:
+    near = blocks if is_article else blocks[max(place - MOST_KICKERS, 0) : place + 1]
+    leading = {block for block, after in pairwise(near) if len(after.text) > SHORTEST_ABSTRACT}
+    for block in [block for block in near if block not in leading]:
         is_lesser = block.size < 0.9 * title.size or (is_article and len(title.text) > LONGEST_KICKER)
-        if len(block.text) < LONGEST_KICKER and is_lesser and not _is_alike(block, title):
+        if block.y1 < title.y1 and len(block.text) < LONGEST_KICKER and is_lesser:
             false[block] = "a masthead or a kicker above the title"
     rest = [block for block in blocks[place + 1 :] if x_overlap(block, title) > 0 or not block.is_prose]
     end = next((n for n, block in enumerate(rest) if block.is_prose and len(block.text) > SHORTEST_ABSTRACT), 3)

@@ -17,6 +17,7 @@ SMALLEST, SMALLER, NO_SMALLER = 0.78, 0.93, 0.97
 LARGER = 1.12
 DISPLAY = 1.35
 
+FAR_RIGHT = 0.6  # of the page's width
 MOST_LINES, MOST_WORDS, MOST_TITLE_WORDS = 5, 24, 45
 MOST_PLAIN_WORDS = 12  # where neither size nor weight marks it
 LONGEST_VALUE = 50  # characters; more after a line are text that it may head
@@ -37,7 +38,7 @@ def is_short_enough(block: LayoutBlock) -> bool:
     if block.role not in PLAIN or len(block.lines) > MOST_LINES or block.style & PICTURED:
         return False
     text = block.text
-    is_short = count_words(text) <= MOST_TITLE_WORDS and text[-1] not in ",;，；、。"
+    is_short = count_words(text) <= MOST_TITLE_WORDS and text[-1] not in ",;&，；、。" and text.count("\ufffd") < 2
     return is_short and _TWO_LETTERS.search(text) is not None and not BULLET.match(text)
 
 
@@ -47,8 +48,8 @@ def could_be_heading(block: LayoutBlock, body: Body) -> bool:
         return False
     if (scale < DISPLAY or words == 1) and WEB_ADDRESS.search(text):
         return False
-    if text[0] in "=+<>" or (scale < LARGER and _LABELLED_NUMBER.match(text)):
-        return False  # the key of a legend, a date of receipt
+    if text[0] in "=+<>*†" or (scale < LARGER and _LABELLED_NUMBER.match(text)):
+        return False  # the key of a legend, a note, a date of receipt
     longest = 8 if NUMBERED.match(text) or text[-1] == ":" else 4
     is_sentence = text[-1] in ".:" and words > longest and not text.isupper()
     if scale > DISPLAY:
@@ -64,8 +65,13 @@ def stands_as_heading(block: LayoutBlock, after: LayoutBlock) -> bool:
     is_label = block.text[-1] == ":" and not after.is_prose and after.role != "list_item"
     styles = block.upright.styles
     is_field = ": " in block.text and (styles[block.lines[0].words[0]] ^ styles[block.lines[-1].words[-1]]) & BOLD
-    is_margin_note = after.upright is block.upright and after.x1 < block.x0 - block.size and after.right < block.left
+    is_far_right = after.upright is block.upright and block.x0 > FAR_RIGHT * block.upright.content.width
+    is_margin_note = is_far_right and after.right < block.left
     return not (is_label or is_field or has_value or is_margin_note or is_byline(block, after))
+
+
+def is_one_of_a_list(block: LayoutBlock, after: LayoutBlock, body: Body) -> bool:
+    return look(block, body) == look(after, body) and not SUBSECTION_NUMBER.match(block.text)
 
 
 def _rests_on(block: LayoutBlock, after: LayoutBlock, body: Body) -> bool:
