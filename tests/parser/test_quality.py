@@ -8,7 +8,11 @@ from score_order import score_forms
 from ernie_layout.parser import parse, reading_order
 
 FLOORS = {
+    "wide": {"unbroken": 0.99, "order": 0.99, "paragraphs": 0.965, "headings": 0.95, "cells": 0.895},
     "articles": {"unbroken": 0.995, "order": 0.998, "paragraphs": 0.99, "headings": 0.955, "words": 0.996},
+    "more/articles": {"paragraphs": 0.98, "headings": 0.93},
+    "more/layouts": {"unbroken": 0.99, "order": 0.97, "paragraphs": 0.91, "headings": 0.85},
+    "more/olmocr": {"checks": 0.74},
     "layouts": {"unbroken": 0.979, "order": 0.99, "paragraphs": 0.89, "headings": 0.79},
     "tables": {"f1": 0.995},
 }
@@ -34,3 +38,12 @@ def test_every_case_passes(data, tmp_path):
     scores = score_folder(data / "cases", tmp_path)
     assert len(scores) > 1
     assert [name for name, score in scores.items() if score["passed"] < 1] == []
+
+
+@pytest.mark.parametrize(("name", "failing"), [("faults", ["links"]), ("pages", [])])
+def test_every_kind_of_fault_passes_but_links_in_markdown(data, tmp_path, name, failing):
+    for path in (data / name).glob("*.truth.json"):
+        (file,) = [own for own in path.parent.glob(path.name.replace("truth.json", "*")) if own != path]
+        (tmp_path / f"{file.name}.md").write_text(parse(file, ocr="tesseract").to_markdown(), encoding="utf-8")
+    scores = score_folder(data / name, tmp_path)
+    assert [name for name, score in scores.items() if score["passed"] < 1 and name != "mean"] == failing
