@@ -13,7 +13,7 @@ TAGGED_BREAK, TAGGED_JOIN = 4.0, -4.0
 TAGGED_HEADING, TAGGED_TEXT = 10.0, -4.0
 IN_OUTLINE = 8.0
 MARKED_FURNITURE, TAGGED_CONTENT = 4.0, -4.0
-DETECTED = 3.0
+DETECTED, DETECTED_FURNITURE = 3.0, 9.0
 
 LONGEST_LINE = 100  # characters, of a heading
 LONGEST_TITLE = 8  # words; numbered paragraphs are often given a heading's style, and end in a full stop
@@ -64,7 +64,7 @@ def furniture_evidence(page: PageContent, spans: Sequence[Span]) -> Evidence:
     if page.tags is not None and (tag := max(page.tags.item(span.words[0]) for span in spans)):
         return MARKED_FURNITURE if tag == ARTIFACT else TAGGED_CONTENT, "tags"
     if all(_region(page, span, "furniture") is not None for span in spans):
-        return 2 * DETECTED, "the detector"
+        return DETECTED_FURNITURE, "the detector"
     return (-DETECTED, "the detector") if _region(page, union(spans), "text") is not None else NONE
 
 

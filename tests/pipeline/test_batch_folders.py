@@ -72,7 +72,7 @@ def test_the_run_ends_with_a_summary_and_status_1(messy):
     row = report(folder / "out")["a/x.pdf"]
     assert row.pop("seconds") > 0
     expected = {"file": "a/x.pdf", "input": f"{folder}/a/x.pdf", "status": "done", "pages": 1}
-    assert row == {"version": 1, **expected, "failed_pages": [], "ocr": {}, "error": None}
+    assert row == {"version": 1, **expected, "failed_pages": [], "unread": {}, "ocr": {}, "error": None}
 
 
 def test_password_and_pages(tmp_path):
