@@ -34,9 +34,8 @@ class Orders:
         self.is_left = (y0[:, None] < y1 - slack) & (y1[:, None] > y0 + slack) & (x1[:, None] < x0 + slack)
         is_later = self.places[:, None] > self.places
         self.backwardness = float(((self.is_above | self.is_left) & is_later).any(axis=0).mean())
-        bottoms = np.where(y0[:, None] < y0 - slack, y1[:, None], 0).max(
-            axis=0
-        )  # the lowest of those that start higher
+        # For each: the lowest foot of those that start higher.
+        bottoms = np.where(y0[:, None] < y0 - slack, y1[:, None], 0).max(axis=0)
         self.sections = np.sort(y0[y0 - bottoms > SECTION * self.size]).searchsorted(y0 + slack)
         fills = blocks[0].upright.content.fills[:MOST_BLOCKS]
         middles = centres(self.boxes)[:, None]

@@ -12,6 +12,7 @@ from ..block import LayoutBlock
 from ..body import Body
 
 FAR = 4.0  # font sizes; any more white counts the same, as does the end of a column
+BODY_ROLES = ("list_item", "code", "contents", "table", "formula")
 
 
 class Standing(NamedTuple):
@@ -67,13 +68,14 @@ def look(block: LayoutBlock, body: Body) -> tuple[int, int, int]:
     return round(50 * block.size / body.size), block.style, block.font
 
 
+def is_beside(after: LayoutBlock, block: LayoutBlock) -> bool:
+    return after.y0 < block.y1 - block.size / 2 and after.y1 > block.y0 and after.x0 > block.x1
+
+
 def measure_heading(standing: Standing) -> Heading:
     before, block, after, body = standing
     text, emphasis, styles, own = block.text, block.style & ~body.style, block.upright.styles, look(block, body)
     first, last = block.lines[0].words[0], block.lines[-1].words[-1]
-    is_beside = (
-        after is not None and after.y0 < block.y1 - block.size / 2 and after.y1 > block.y0 and after.x0 > block.x1
-    )
     return Heading(
         scale=block.size / body.size,
         is_bold=bool(emphasis & BOLD),
@@ -103,8 +105,8 @@ def measure_heading(standing: Standing) -> Heading:
         is_like_next=after is not None and look(after, body) == own,
         next_scale=after.size / block.size if after else 0,
         next_is_prose=after is not None and after.is_prose,
-        next_is_item_or_table=after is not None and after.role in ("list_item", "code", "contents", "table", "formula"),
-        next_is_beside=is_beside,
+        next_is_item_or_table=after is not None and after.role in BODY_ROLES,
+        next_is_beside=after is not None and is_beside(after, block),
         next_starts_small=after is not None and after.text[:1].islower(),
         next_letters=min(len(after.text), 200) if after else -1,
         is_scan=not block.upright.has_fonts,

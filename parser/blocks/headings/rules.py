@@ -10,7 +10,7 @@ from ...text.scripts import count_words
 from ..block import PLAIN, SMALL_PRINT, LayoutBlock
 from ..body import Body
 from .front_matter import is_byline
-from .measurements import look
+from .measurements import BODY_ROLES, is_beside, look
 
 # In body sizes.
 SMALLEST, SMALLER, NO_SMALLER = 0.78, 0.93, 0.97
@@ -24,7 +24,6 @@ LONGEST_VALUE = 50  # characters; more after a line are text that it may head
 
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _LABELLED_NUMBER = re.compile(r"\D{3,20}: \d")
-_BODY_ROLES = ("list_item", "code", "contents", "table", "formula")
 
 
 def is_set_off(before: LayoutBlock, block: LayoutBlock) -> bool:
@@ -60,8 +59,7 @@ def could_be_heading(block: LayoutBlock, body: Body) -> bool:
 
 def stands_as_heading(block: LayoutBlock, after: LayoutBlock) -> bool:
     """As opposed to a label, a byline, or the emphasised start of a longer text."""
-    is_beside = after.y0 < block.y1 - block.size / 2 and after.y1 > block.y0 and after.x0 > block.x1
-    has_value = is_beside and after.role == "text" and len(after.text) < LONGEST_VALUE
+    has_value = is_beside(after, block) and after.role == "text" and len(after.text) < LONGEST_VALUE
     is_label = block.text[-1] == ":" and not after.is_prose and after.role != "list_item"
     styles = block.upright.styles
     is_field = ": " in block.text and (styles[block.lines[0].words[0]] ^ styles[block.lines[-1].words[-1]]) & BOLD
@@ -92,7 +90,7 @@ def rule_for(block: LayoutBlock, after: LayoutBlock | None, is_apart: bool, body
         is_marked = block.style & BOLD or is_numbered
         return "its type is larger than the body's" * (not is_alike or bool(is_marked and not after.is_prose))
     emphasis = block.style & ~body.style
-    leads_text = after.is_prose or len(after.text) > LONGEST_VALUE or after.role in _BODY_ROLES
+    leads_text = after.is_prose or len(after.text) > LONGEST_VALUE or after.role in BODY_ROLES
     leads_body = leads_text and (after.size > SMALL_PRINT * body.size or block.size > 1.05 * after.size)
     if scale < SMALLER and not leads_body:
         return ""  # a line in small print heads only the body, or what is smaller still
