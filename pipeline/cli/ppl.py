@@ -1,25 +1,40 @@
 """ernie-layout ppl"""
 
+import os
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..batch import Parsed, parse_documents
+from ..batch import parse_documents
 from ..batch.store import STATE
 from ..extras import require
 from ..perplexity.cache import CacheError, ScoreCache
-from ..perplexity.comparing import Contest, sample, single_pages
-from ..perplexity.orderings import OrderingError, PageOrder, load_order
-from ..perplexity.results import Comparison, Skipped
+from ..perplexity.comparing import Contest
+from ..perplexity.orderings import OrderingError, PageOrder, is_built_in, load_order, main_name
+from ..perplexity.pages import Candidate, sample, single_pages
+from ..perplexity.results import Comparison, Skipped, encodable
 from ..perplexity.totals import totals, totals_by_layout
 from .options import COUNT, device_option, document_options, finish, inputs_argument, output_option
 
 if TYPE_CHECKING:
     from ..perplexity.scoring import Scorer
+
+
+def _text_folders(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, Path]:
+    folders: dict[str, Path] = {}
+    for value in values:
+        if not (match := re.fullmatch(r"\s*([^=,:\s][^=,:]*?)\s*=(.+)", encodable(value))):
+            raise click.BadParameter(f"{value!r} is not NAME=DIR, with no comma or colon in NAME")
+        name, folder = match[1], os.path.expanduser(value.partition("=")[2])  # a shell leaves a ~ after "=" alone
+        if name in folders or is_built_in(name):
+            raise click.BadParameter(f"another order is already called {name!r}")
+        folders[name] = Path(click.Path(exists=True, file_okay=False).convert(folder, param, ctx))
+    return folders
 
 
 @click.command("ppl")
@@ -30,7 +45,15 @@ if TYPE_CHECKING:
     "orders",
     metavar="NAME",
     multiple=True,
-    help="parser, raster, drawing, xycut, random or module:function. Repeat it, or use commas.  [default: parser]",
+    help="parser, raster, file, xycut, random or module:function. Repeat it, or use commas.  [default: parser]",
+)
+@click.option(
+    "--text",
+    "texts",
+    metavar="NAME=DIR",
+    multiple=True,
+    callback=_text_folders,
+    help="Also score another tool's output (a.md, a.pdf.md, a.txt or a.pdf.txt) as the order NAME. Repeatable.",
 )
 @click.option("--baseline", metavar="NAME", default="raster", show_default=True, help="The order to compare with.")
 @click.option("--lm", default="openai-community/gpt2", show_default=True, help="A causal language model: id or folder.")
@@ -48,6 +71,7 @@ def command(
     inputs: tuple[str, ...],
     output: str,
     orders: tuple[str, ...],
+    texts: dict[str, Path],
     baseline: str,
     lm: str,
     precision: str,
@@ -58,26 +82,30 @@ def command(
 ) -> None:
     """Compare reading orders by a language model's perplexity.
 
-    Every order gets the same words of each page. DIR gets ppl.json and ppl.html. A rerun scores only new text.
+    Every order gets the same words of each page: with --text, those that all texts have. DIR gets ppl.json, ppl.html
+    and the pages that it leads to. A rerun scores only new text.
     """
     require("model")
     from tqdm import tqdm
 
-    from ..perplexity.report import table, write_reports
+    from ..perplexity.report import table, write_page, write_reports
 
     if "://" in output:
         raise click.BadParameter("ppl writes to a local folder", param_hint="--output")
-    folder, arrangements = Path(output), _load_orders(orders, baseline)
+    folder, arrangements = Path(output), _load_orders(orders, baseline, texts)
+    # A text has no pages, so its words can be placed only among those of the whole file.
+    numbers = options.pop("pages") if texts else None
     documents = parse_documents(inputs, **options)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with closing(ScoreCache(cache or folder / STATE / "scores.sqlite")) as scores:
             scorer = _load_scorer(lm, scores, device, precision)
             contest = Contest(arrangements, baseline, scorer)
-            pages: Iterable[Parsed] = single_pages(documents)
+            pages: Iterable[Candidate] = single_pages(documents, texts, numbers)
             pages = sample(pages, sample_size) if sample_size else pages
             for page in tqdm(pages, unit="page", leave=False, disable=None if options["progress"] else True):
-                contest.add(page)
+                if scored := contest.add(page):
+                    write_page(folder, scored)
         unread = [Skipped.of(record.file, None, record.error) for record in documents.summary.records if record.error]
         comparison = Comparison(
             model=lm,
@@ -86,28 +114,31 @@ def command(
             baseline=baseline,
             orders=totals(contest.rows, baseline),
             layouts=totals_by_layout(contest.rows, baseline),
+            texts=contest.coverage,
             pages=contest.rows,
-            skipped=unread + contest.skipped,
+            skipped=unread + contest.failed + contest.unshared,
         )
         write_reports(folder, comparison, contest)
     except (OSError, CacheError) as error:
         raise click.ClickException(str(error)) from error
-    click.echo(table(comparison) if contest.rows else "No page was scored.")
+    click.echo(table(comparison))
     click.echo(f"Open {folder / 'ppl.html'}")
-    if failed := contest.skipped:
+    if failed := contest.failed:
         first = f"{failed[0].file}, page {failed[0].page}: {failed[0].reason}"
         click.echo(f"Pages left out because an ordering failed: {len(failed):,}. The first is {first}", err=True)
     finish(documents.summary)
-    if contest.skipped:
+    if contest.failed:
         sys.exit(1)
 
 
-def _load_orders(values: tuple[str, ...], baseline: str) -> dict[str, PageOrder]:
-    """By name, with the baseline last."""
-    names = [name for value in values for name in map(str.strip, value.split(",")) if name != baseline]
-    default = "raster" if baseline == "parser" else "parser"
+def _load_orders(values: tuple[str, ...], baseline: str, texts: Collection[str]) -> dict[str, PageOrder | None]:
+    """By name as it is typed, with the baseline last. A text has no function."""
+    asked = [name for value in values for name in map(str.strip, value.split(",")) if name != baseline]
+    others = {main_name(name): name for name in [*(asked or ["parser"]), *texts]}
+    others.pop(main_name(baseline), None)
+    names = [*(others.values() or ["raster" if baseline == "parser" else "parser"]), baseline]
     try:
-        return {name: load_order(name) for name in [*(names or [default]), baseline]}
+        return {name: None if name in texts else load_order(name) for name in names}
     except OrderingError as error:
         raise click.UsageError(str(error)) from error
 

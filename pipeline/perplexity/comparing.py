@@ -1,19 +1,21 @@
 """Scores pages under several orderings, and keeps the pages that are worth showing."""
 
-import hashlib
 import heapq
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
-from ernie_layout.parser import Document, Word
+from ernie_layout.parser import Page, Word
+from ernie_layout.parser.document import FURNITURE
 
 from ..batch import Parsed
+from .alignment import Kept, spelling
 from .complexity import layout_of
 from .orderings import OrderingError, PageOrder
-from .results import PageRow, Score, Skipped, encodable
+from .pages import Candidate
+from .results import Coverage, PageRow, Score, Skipped, encodable
 
 if TYPE_CHECKING:
     from .scoring import Token
@@ -34,33 +36,20 @@ class ScoredPage(NamedTuple):
     readings: dict[str, Reading]
 
 
-def single_pages(files: Iterable[Parsed]) -> Iterator[Parsed]:
-    """Each page that has words, as a file of its own, so that keeping it does not keep the whole document."""
-    for parsed in files:
-        for page in parsed.document.pages:
-            if page.words:
-                yield replace(parsed, document=Document((page,), ()))
-
-
-def sample(pages: Iterable[Parsed], count: int) -> list[Parsed]:
-    """The same pages in every run. A larger sample holds the smaller ones, so their scores are reused."""
-
-    def place(page: Parsed) -> tuple[str, int]:
-        return page.name, page.document.pages[0].number
-
-    chosen = heapq.nsmallest(count, pages, key=lambda page: hashlib.sha256(ascii(place(page)).encode()).digest())
-    return sorted(chosen, key=place)
-
-
 @dataclass
 class Contest:
     """Collects a row for each page. The first ordering is the one whose gains and losses are kept."""
 
-    orders: Mapping[str, PageOrder]
+    #: None stands for another tool's text, which comes with each page.
+    orders: Mapping[str, PageOrder | None]
     baseline: str
     scorer: Callable[[list[str]], Sequence["Token"]]
     rows: list[PageRow] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
+    #: Pages on which an ordering failed or a text is missing.
+    failed: list[Skipped] = field(default_factory=list)
+    #: Pages of which no word is in all the texts.
+    unshared: list[Skipped] = field(default_factory=list)
+    coverage: dict[str, Coverage] = field(default_factory=dict)
     gained: list[ScoredPage] = field(default_factory=list)
     lost: list[ScoredPage] = field(default_factory=list)
 
@@ -68,25 +57,49 @@ class Contest:
     def featured(self) -> str:
         return next(iter(self.orders))
 
-    def add(self, parsed: Parsed) -> None:
-        """A page on which one ordering fails counts for none, so that all totals cover the same words."""
-        page = parsed.document.pages[0]
+    def add(self, candidate: Candidate) -> ScoredPage | None:
+        """A page or a word that one ordering lacks counts for none, so that all totals cover the same words."""
+        page, file = candidate.page, candidate.parsed.name
+        coverage = {name: _coverage(page, kept) for name, kept in candidate.texts.items()}
+        for name, own in coverage.items():  # before any page is left out, as a page that a text lacks is dropped too
+            self.coverage[name] = self.coverage.get(name, Coverage()) + own
         try:
-            ordered = {order: arrange(page) for order, arrange in self.orders.items()}
+            ordered = self._shared_words(candidate)
         except OrderingError as error:
-            self.skipped.append(Skipped.of(parsed.name, page.number, str(error)))
-            return
+            self.failed.append(Skipped.of(file, page.number, str(error)))
+            return None
+        if not (count := len(ordered[self.baseline])):
+            self.unshared.append(Skipped.of(file, page.number, "no word of the page is in all the texts"))
+            return None
         readings = {order: Reading(words, self.scorer([w.text for w in words])) for order, words in ordered.items()}
         scores = {
             order: Score(math.exp(fmean(token.surprise for token in tokens)), len(tokens))
             for order, (_, tokens) in readings.items()
         }
-        row = PageRow(encodable(parsed.name), page.number, layout_of(page), len(page.words), scores)
+        dropped = {name: own.dropped for name, own in coverage.items()}
+        row = PageRow(encodable(file), page.number, layout_of(page), count, scores, dropped)
         self.rows.append(row)
+        scored = ScoredPage(row, candidate.parsed, readings)
         if change := self._change(row):
             kept = self.gained if change < 0 else self.lost
-            kept.append(ScoredPage(row, parsed, readings))
-            kept[:] = heapq.nlargest(SHOWN, kept, key=lambda scored: abs(self._change(scored.row)))
+            kept[:] = heapq.nlargest(SHOWN, [*kept, scored], key=lambda scored: abs(self._change(scored.row)))
+        return scored
+
+    def _shared_words(self, candidate: Candidate) -> dict[str, list[Word]]:
+        """Each ordering sees the whole page, and then loses the words that some text lacks."""
+        if candidate.problem:
+            raise OrderingError(candidate.problem)
+        page, texts = candidate.page, candidate.texts
+        shared = set(page.words).intersection(*(kept.words for kept in texts.values()))
+        ordered = {name: arrange(page) if arrange else texts[name].words for name, arrange in self.orders.items()}
+        return {name: [word for word in words if word in shared] for name, words in ordered.items()}
 
     def _change(self, row: PageRow) -> float:
         return math.log(row.ratio(self.featured, self.baseline))
+
+
+def _coverage(page: Page, kept: Kept) -> Coverage:
+    words, found = [word for word in page.words if spelling(word.text)], set(kept.words)
+    furniture = {block.id for block in page.blocks if block.role in FURNITURE}
+    dropped = [word for word in words if word not in found]
+    return Coverage(len(words), len(dropped), sum(word.block in furniture for word in dropped), kept.added)

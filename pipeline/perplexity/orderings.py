@@ -31,14 +31,24 @@ def shuffled(words: list[str], boxes: list[Box]) -> list[int]:
     return random.Random(0).sample(range(len(words)), len(words))
 
 
-BASELINES: dict[str, Ordering] = {"raster": raster_scan, "drawing": as_drawn, "xycut": xy_cut, "random": shuffled}
+BASELINES: dict[str, Ordering] = {"raster": raster_scan, "file": as_drawn, "xycut": xy_cut, "random": shuffled}
+#: Other spellings that are accepted.
+ALIASES = {"drawing": "file"}
+
+
+def main_name(name: str) -> str:
+    return ALIASES.get(name, name)
+
+
+def is_built_in(name: str) -> bool:
+    return main_name(name) in ("parser", *BASELINES)
 
 
 def load_order(name: str) -> PageOrder:
     """The parser's order, a baseline, or the user's own `module:function`."""
     if name == "parser":
         return lambda page: page.words
-    return partial(_apply, name, BASELINES.get(name) or _import(name))
+    return partial(_apply, name, BASELINES.get(main_name(name)) or _import(name))
 
 
 def _import(name: str) -> Ordering:
@@ -56,7 +66,7 @@ def _import(name: str) -> Ordering:
 
 
 def _apply(name: str, ordering: Ordering, page: Page) -> list[Word]:
-    # In drawing order, so that no ordering gains from the parser's.
+    # In the file's order, so that no ordering gains from the parser's.
     words = sorted(page.words, key=lambda word: word.index)
     try:
         result = ordering([word.text for word in words], [word.box for word in words])

@@ -1,8 +1,10 @@
 """The records of ppl.json."""
 
+from operator import add
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import astuple
 
 Layout = Literal["simple", "complex"]
 LAYOUTS: tuple[Layout, ...] = ("simple", "complex")
@@ -17,8 +19,11 @@ class PageRow(Struct, frozen=True):
     file: str
     page: int
     layout: Layout
+    #: Those that were scored.
     words: int
     orders: dict[str, Score]
+    #: How many of the page's words each other tool's text lacks.
+    dropped: dict[str, int] = field(default_factory=dict)
 
     def ratio(self, order: str, baseline: str) -> float:
         return self.orders[order].perplexity / self.orders[baseline].perplexity
@@ -39,6 +44,24 @@ class Total(Struct, frozen=True):
     worse: float
 
 
+class Coverage(Struct, frozen=True):
+    """How much of some pages another tool's text has. Only words with a letter or a digit count."""
+
+    words: int = 0
+    dropped: int = 0
+    #: Those of the dropped words that the parser leaves out of prose too.
+    dropped_furniture: int = 0
+    #: Words of the text that are on no page.
+    added: int = 0
+
+    @property
+    def share_dropped(self) -> float:
+        return self.dropped / max(self.words, 1)
+
+    def __add__(self, other: "Coverage") -> "Coverage":
+        return Coverage(*map(add, astuple(self), astuple(other)))
+
+
 class Skipped(Struct, frozen=True):
     file: str
     page: int | None
@@ -57,6 +80,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     baseline: str
     orders: dict[str, Total]
     layouts: dict[Layout, dict[str, Total]]
+    texts: dict[str, Coverage] = field(default_factory=dict)
     pages: list[PageRow]
     skipped: list[Skipped]
 

@@ -8,9 +8,9 @@ from ernie_layout.parser import Document, parse
 from ernie_layout.parser.interop import from_words
 from ernie_layout.parser.settings import Settings
 from ernie_layout.pipeline.batch import Parsed
-from ernie_layout.pipeline.perplexity.comparing import sample, single_pages
 from ernie_layout.pipeline.perplexity.complexity import layout_of
 from ernie_layout.pipeline.perplexity.orderings import BASELINES, OrderingError, load_order
+from ernie_layout.pipeline.perplexity.pages import sample, single_pages
 from ernie_layout.pipeline.perplexity.xy_cut import xy_cut
 
 sides = st.integers(0, 60)
@@ -36,9 +36,9 @@ def test_xy_cut_reads_a_title_then_each_column():
     assert [frames[i] for i in xy_cut(["word"] * len(frames), frames)] == title + columns
 
 
-def test_drawing_order_is_the_order_supplied():
+def test_file_order_is_the_order_supplied():
     page = from_words(["last", "first", "middle"], [(0, 80, 40, 90), (0, 0, 40, 10), (0, 40, 40, 50)]).pages[0]
-    assert texts(load_order("drawing")(page)) == "last first middle"
+    assert texts(load_order("file")(page)) == texts(load_order("drawing")(page)) == "last first middle"
     assert texts(load_order("raster")(page)) == texts(load_order("parser")(page)) == "first middle last"
 
 
@@ -89,7 +89,7 @@ def test_columns_and_tables_are_complex_and_a_letter_is_simple(examples):
 
 def test_a_larger_sample_holds_a_smaller_one():
     document = Document(from_words(["a"], [(0, 0, 9, 9)]).pages + from_words([], []).pages, ())
-    pages = list(single_pages(Parsed(f"{n}.pdf", b"", document, Settings()) for n in range(50)))
-    small, large = ({page.name for page in sample(iter(pages), count)} for count in (5, 20))
+    pages = list(single_pages((Parsed(f"{n}.pdf", b"", document, Settings()) for n in range(50)), {}))
+    small, large = ({page.parsed.name for page in sample(iter(pages), count)} for count in (5, 20))
     assert (len(pages), len(small), len(large)) == (50, 5, 20)
     assert small < large

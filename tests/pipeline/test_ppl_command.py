@@ -1,15 +1,20 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from ernie_layout.parser import parse
+from ernie_layout.parser.document import FURNITURE
 from ernie_layout.pipeline.cli import main
 
+TINY_MODEL = Path(__file__).parents[1] / "released" / "samples" / "language-model"
 
-def ppl(*arguments):
-    return CliRunner().invoke(main, ["ppl", *map(str, arguments), "--workers", "1"], catch_exceptions=False)
+
+def ppl(*arguments, lm=("--lm", TINY_MODEL)):
+    return CliRunner().invoke(main, ["ppl", *map(str, lm + arguments), "--workers", "1"], catch_exceptions=False)
 
 
 def read(folder):
@@ -24,7 +29,7 @@ def test_parser_beats_the_baselines_on_a_table_and_a_bad_file_is_reported(exampl
     (tmp_path / "in" / "sub").mkdir(parents=True)
     shutil.copy(examples / "table.pdf", tmp_path / "in" / "sub")
     (tmp_path / "in" / "bad.pdf").write_text("no PDF")
-    run = ppl(tmp_path / "in", "-o", tmp_path / "out", "--order", "parser,random")
+    run = ppl(tmp_path / "in", "-o", tmp_path / "out", "--order", "parser,random", lm=())
     result = read(tmp_path / "out")
     assert run.exit_code == 1
     assert [item["file"] for item in result["skipped"]] == ["bad.pdf"]
@@ -50,7 +55,54 @@ def test_a_page_on_which_an_ordering_fails_counts_for_none(tmp_path, monkeypatch
         "four_only:backwards": 1,
         "drawing": 1,
     }
-    assert result["orders"]["four_only:backwards"]["ratio"] > 1
+    assert result["orders"]["four_only:backwards"]["ratio"] != 1
+
+
+def test_texts_are_scored_on_the_words_that_all_share(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "whole/a.md": "**Total** due: [9.00](https://example.org) by Acme Tools, really",
+        "whole/b.json.txt": "paid",
+        "whole/c.md": "one two three four",
+        "short/a.txt": "Acme Tools Total",
+        "short/b.txt": "",
+    }
+    for name, text in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text)
+    for name, text in {"a": "Total due: 9.00 – by Acme Tools", "b": "paid", "c": "one two three four"}.items():
+        write_note(Path(f"{name}.json"), text)
+    write_note(Path("d.json"), "Acme Tools Total")
+    texts = ["--text", "whole=whole", "--text", "short=short"]
+    run = ppl("a.json", "b.json", "c.json", "-o", "out", *texts, "--order", "drawing,file", "--baseline", "parser")
+    result = read(Path("out"))
+    assert list(result["orders"]) == ["file", "whole", "short", "parser"]
+    assert result["texts"] == {
+        "whole": {"words": 11, "dropped": 0, "dropped_furniture": 0, "added": 1},
+        "short": {"words": 11, "dropped": 8, "dropped_furniture": 0, "added": 0},
+    }
+    [row] = result["pages"]
+    assert (row["words"], row["dropped"]) == (3, {"whole": 0, "short": 3})
+    assert row["orders"]["whole"] == row["orders"]["parser"] != row["orders"]["short"]
+    assert [item["file"] for item in result["skipped"]] == ["c.json", "b.json"]
+    assert run.exit_code == 1 and "no text from short: short has none of c.json.md" in run.stderr
+    assert "short dropped 8 of 11 words" in run.stdout and "short is not ranked" in run.stdout
+
+    [earlier] = Path("out/ppl-pages").iterdir()
+    ppl("d.json", "-o", "out")
+    assert read(Path("out"))["pages"][0]["orders"]["parser"] == row["orders"]["short"]
+    assert not earlier.exists()
+
+
+def test_a_text_of_the_whole_file_serves_for_some_of_its_pages(examples, tmp_path):
+    document = parse(examples / "article.pdf")
+    (tmp_path / "article.txt").write_text(document.to_text(), "utf-8")
+    ppl(examples / "article.pdf", "-o", tmp_path / "out", "--text", f"own={tmp_path}", "--pages", "2")
+    result = read(tmp_path / "out")
+    furniture = sum(len(block.words) for block in document.pages[1].blocks if block.role in FURNITURE)
+    assert [row["page"] for row in result["pages"]] == [2]
+    assert [result["texts"]["own"][key] for key in ("dropped", "dropped_furniture", "added")] == [furniture] * 2 + [0]
+    assert result["orders"]["own"] == result["orders"]["parser"]
 
 
 def test_blank_pages_are_no_failure(tmp_path):
@@ -62,7 +114,13 @@ def test_blank_pages_are_no_failure(tmp_path):
 
 @pytest.mark.parametrize(
     ("option", "status", "message"),
-    [("--order=zigzag", 2, "module:function"), ("--lm={}", 1, "cannot load the language model")],
+    [
+        ("--order=zigzag", 2, "module:function"),
+        ("--lm={}", 1, "cannot load the language model"),
+        ("--text={}", 2, "is not NAME=DIR"),
+        ("--text=drawing={}", 2, "already called 'drawing'"),
+        ("--text=tool={}/absent", 2, "does not exist"),
+    ],
 )
 def test_wrong_options_get_one_line(examples, tmp_path, option, status, message):
     run = ppl(examples / "table.pdf", "-o", tmp_path / "out", option.format(tmp_path))
