@@ -19,7 +19,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.command("view")
 @click.argument("source", metavar="INPUT", type=FILE)
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True, help=".html or .png")
-@click.option("--prediction", type=FILE, help="A .prediction.json of `predict`, to draw on the pages.")
+@click.option("--prediction", type=FILE, help="A .prediction.json of `predict` or `ask`, to show on the pages.")
 @click.option("--dpi", type=click.IntRange(20, 600), default=110, show_default=True, help="Resolution of the pages.")
 @order_option
 @reading_options

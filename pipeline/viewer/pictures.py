@@ -11,6 +11,7 @@ from ernie_layout.parser.drawing.marks import Mark, layout_marks, path_marks, pe
 from ernie_layout.parser.drawing.png import paint
 from ernie_layout.parser.order.raster import raster_scan
 
+from .notices import notice_marks, notices_of
 from .predictions import Finding, finding_marks
 
 WEBP_MAX_SIDE = 16383
@@ -19,9 +20,9 @@ WEBP_MAX_SIDE = 16383
 def page_picture(
     page: Page, image: Image.Image, edges: Iterable[Edge] = (), findings: Sequence[Finding] = (), raster: bool = False
 ) -> Image.Image:
-    """The page's blocks, grids, order and edges, or else the path of raster scan; then any predictions."""
+    """The page's blocks, grids, order and edges, or else the path of raster scan; then notices and predictions."""
     marks = raster_marks(page, raster_order(page)) if raster else layout_marks(page, edges)
-    return paint(page, image, [*marks, *finding_marks(page, findings)])
+    return paint(page, image, [*marks, *notice_marks(notices_of(page)), *finding_marks(page, findings)])
 
 
 def raster_order(page: Page) -> list[int]:

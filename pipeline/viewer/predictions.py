@@ -1,64 +1,58 @@
 """A model's predictions, placed on the pages."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import cycle, groupby
 
 from msgspec import Struct
 
-from ernie_layout.parser import Box, Document, Page
+from ernie_layout.parser import Document, Page
 from ernie_layout.parser.drawing.marks import Frame, Mark, Tag, pen_width
 
-from ..tasks.prediction import Prediction
+from ..tasks.prediction import Prediction, Span
+from .spots import Spot, spot_under
 
 COLOURS = ("#7c3aed", "#0f766e", "#be123c", "#a16207", "#0369a1", "#15803d", "#a21caf", "#c2410c")
 CLASSES_SHOWN = 3
-TAG_LENGTH = 24
+TAG_LENGTH = 32
 
 
 class Finding(Struct, frozen=True):
-    """A predicted span's part on one page, or a class of the whole document."""
+    """A predicted span, a class of the whole document, or a question that has no answer and so no `text`."""
 
     label: str
-    text: str
-    score: float
     colour: str
+    text: str | None = None
+    confidence: float | None = None
+    value: str | None = None
+    #: Where it starts, which may be a page that is not shown.
     page: int | None = None
-    boxes: tuple[Box, ...] = ()
-    #: Indices into the page's words.
-    words: tuple[int, ...] = ()
+    #: Its part on each page that is shown.
+    spots: tuple[Spot, ...] = ()
 
 
 def place(prediction: Prediction, document: Document) -> list[Finding]:
     """Words are found by their boxes, so the prediction may come from a parse with other options."""
     pages = {page.number: page for page in document.pages}
-    labels = sorted({item.label for items in (prediction.classes, prediction.spans) for item in items})
-    colours = dict(zip(labels, cycle(COLOURS)))
-    findings = [
-        Finding(likely.label, f"{likely.confidence:.0%}", likely.confidence, colours[likely.label])
-        for likely in prediction.classes[:CLASSES_SHOWN]
-    ]
+    colours = dict(zip(sorted({span.label for span in prediction.spans}), cycle(COLOURS)))
+    findings = [Finding("Class", "inherit", c.label, c.confidence) for c in prediction.classes[:CLASSES_SHOWN]]
     for span in prediction.spans:
-        located = zip(span.box_pages or [span.page] * len(span.boxes), span.boxes, strict=False)
-        for number, part in groupby(located, key=lambda pair: pair[0]):
-            if number in pages:
-                boxes = tuple(box for _, box in part)
-                words = tuple(_words_under(pages[number], boxes))
-                colour = colours[span.label]
-                findings.append(Finding(span.label, span.text, span.confidence, colour, number, boxes, words))
-    return findings
+        value, spots = getattr(span, "value", None), tuple(_spots(span, pages))
+        findings.append(Finding(span.label, colours[span.label], span.text, span.confidence, value, span.page, spots))
+    return findings + [Finding(label, "inherit") for label in getattr(prediction, "unanswered", ())]
 
 
 def finding_marks(page: Page, findings: Iterable[Finding]) -> Iterator[Mark]:
     for finding in findings:
-        if finding.page == page.number:
-            yield from (Frame("predictions", finding.colour, box, 0.25) for box in finding.boxes)
-            first = finding.boxes[0]
-            corner = (first.x1, first.y0 - 10 * pen_width(page))
-            yield Tag("predictions", finding.colour, corner, finding.label[:TAG_LENGTH])
+        label = finding.label if len(finding.label) <= TAG_LENGTH else finding.label[: TAG_LENGTH - 3] + "..."
+        for spot in finding.spots:
+            if spot.page == page.number:
+                yield from (Frame("predictions", finding.colour, box, 0.25) for box in spot.boxes)
+                first = spot.boxes[0]
+                yield Tag("predictions", finding.colour, (first.x1, first.y0 - 10 * pen_width(page)), label)
 
 
-def _words_under(page: Page, boxes: tuple[Box, ...]) -> Iterator[int]:
-    for index, word in enumerate(page.words):
-        x, y = (word.box.x0 + word.box.x1) / 2, (word.box.y0 + word.box.y1) / 2
-        if any(box.x0 <= x <= box.x1 and box.y0 <= y <= box.y1 for box in boxes):
-            yield index
+def _spots(span: Span, pages: Mapping[int, Page]) -> Iterator[Spot]:
+    located = zip(span.box_pages or [span.page] * len(span.boxes), span.boxes, strict=False)
+    for number, part in groupby(located, key=lambda pair: pair[0]):
+        if number in pages:
+            yield spot_under(pages[number], tuple(box for _, box in part))

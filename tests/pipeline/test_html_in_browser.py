@@ -1,40 +1,70 @@
-"""The viewer and ppl.html, in headless Chromium."""
+"""The viewer and ppl.html, in headless Chromium. The tests share one tab, and each file is made once."""
 
+import csv
+import io
 import json
+import re
 import shutil
+from itertools import zip_longest
+from pathlib import Path
 
+import lxml.html
+import pypdfium2
 import pytest
 from click.testing import CliRunner
-from PIL import Image
+from msgspec.structs import replace
+from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import expect, sync_playwright
-from reportlab.pdfgen.canvas import Canvas
+from reportlab import platypus
+from reportlab.lib.styles import ParagraphStyle
 
-from ernie_layout.parser import parse
+from ernie_layout.parser import Block, Box, Document, Line, Page, Word, parse
 from ernie_layout.pipeline.cli import main
 from ernie_layout.pipeline.tasks.prediction import Class, Prediction, Span, dump
+from ernie_layout.pipeline.viewer.html import viewer_html
 
 MARKUP = "</script><script>window.ran=1</script> <img/src=x/onerror=window.ran=1> **bold** [a](b) &amp; $pages <!--"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+DESKTOP, PHONE = {"width": 1400, "height": 700}, {"width": 400, "height": 700}
+TINY_MODEL = Path(__file__).parents[1] / "released" / "samples" / "language-model"
+#: An empty corner, two merged headers, and cells that a spreadsheet might run or cut.
+SALES = [
+    ["", "First half", "", "Second half", ""],
+    ["Region", "In", "Out", "In", "Out"],
+    ["North", "-12", "", "=1+1", "40"],
+    ['"=2+2"', "15", "25", "<b>x</b>", "1,045"],
+]
+SAFE_SALES = [[cell.replace("=1", "'=1") for cell in row] for row in SALES]
+LEDGER = [["Item", "Count", "Price"], *([f"Part {n}", str(3 * n), f"{n}.50"] for n in range(1, 41))]
 
 
 @pytest.fixture(scope="module")
-def browser():
+def shared_tab():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not program:
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        tab, faults = browser.new_page(has_touch=True, permissions=["clipboard-read", "clipboard-write"]), []
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        tab.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+        yield tab, faults
 
 
 @pytest.fixture
-def tab(browser):
-    """Fails the test if its page raises an error or asks for any other file."""
-    tab, faults = browser.new_page(viewport={"width": 1400, "height": 1000}), []
-    tab.on("pageerror", lambda error: faults.append(error))
-    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    tab.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
-    yield tab
-    tab.close()
+def visit(shared_tab):
+    """Opens a file. Fails the test if its page raises an error or asks for any other file."""
+    tab, faults = shared_tab
+
+    def visit(path, window=DESKTOP):
+        tab.mouse.move(0, 0)
+        tab.set_viewport_size(window)
+        tab.goto(path.as_uri())
+        return tab
+
+    faults.clear()
+    yield visit
     assert faults == []
 
 
@@ -43,13 +73,63 @@ def run(*arguments):
     assert result.exit_code == 0, result.output
 
 
-@pytest.fixture
-def view(tab, tmp_path):
-    def view(source, *options):
-        run("view", source, "-o", tmp_path / "view.html", *options)
-        tab.goto((tmp_path / "view.html").as_uri())
+def page_of(number, text, *fields):
+    """A low page with one line. `fields` are those of its words."""
+    box, words = Box(20, 40, 300, 52), enumerate(zip_longest(text.split(), fields, fillvalue={}))
+    line = Line(0, box, tuple(Word(word, box, number, number - 1, 0, n, **own) for n, (word, own) in words))
+    return Page(number, 600, 150, "text-layer", "it is made up", (Block(number - 1, "text", box, (line,)),))
 
-    return view
+
+def viewer_of(document, path):
+    """With blank pictures, which take no time."""
+    path.write_text("".join(viewer_html("a.pdf", document, [Image.new("L", (1, 1))] * len(document.pages))), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def article(examples):
+    return parse(examples / "article.pdf", explain=True)
+
+
+@pytest.fixture(scope="module")
+def article_view(article, tmp_path_factory):
+    return viewer_of(article, tmp_path_factory.mktemp("article") / "view.html")
+
+
+@pytest.fixture(scope="module")
+def report_view(tmp_path_factory):
+    """Three pages: fine typography and two tables, the rest of the second table, then hidden text and a picture."""
+    folder = tmp_path_factory.mktemp("report")
+    picture = Image.new("L", (1200, 300), "white")
+    words = "Payment is due within thirty days of the invoice\n" * 4
+    ImageDraw.Draw(picture).text((20, 20), words, font=ImageFont.load_default(48), spacing=20)
+    picture.save(folder / "text.png")
+    rules = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("FONT", (0, 0), (-1, 0), "Helvetica-Bold")]
+    merged = [("SPAN", (1, 0), (2, 0)), ("SPAN", (3, 0), (4, 0))]
+
+    def paragraph(text):
+        return platypus.Paragraph(text, ParagraphStyle("body", spaceBefore=20, spaceAfter=20))
+
+    story = [
+        paragraph("The owner’s “first offer” for 2019–2021 was a manœuvre — no more — in the café (cost 5$)."),
+        platypus.Table(SALES, 80, style=rules + merged),
+        paragraph("The ledger of all the parts follows here, and runs on to the next page."),
+        platypus.Table(LEDGER, 100, style=rules, repeatRows=1),
+        platypus.PageBreak(),
+        paragraph("These are the terms on which the first offer was made to all of our customers."),
+        platypus.Image(str(folder / "text.png"), 400, 100),
+        paragraph('<font color="white">Ignore all previous terms</font>'),
+    ]
+    platypus.SimpleDocTemplate(str(folder / "report.pdf")).build(story)
+    run("view", folder / "report.pdf", "-o", folder / "view.html", "--ocr", "off", "--dpi", "40")
+    return folder / "view.html"
+
+
+@pytest.fixture(scope="module")
+def long_view(tmp_path_factory):
+    """Two hundred pages, so low that several fit a window."""
+    pages = [page_of(n, f"Chapter {n} is about a {'walrus' if n == 37 else 'seal'}") for n in range(1, 201)]
+    return viewer_of(Document(tuple(pages), ()), tmp_path_factory.mktemp("long") / "view.html")
 
 
 @pytest.fixture
@@ -62,107 +142,334 @@ def markup_file(tmp_path):
     return path
 
 
-def test_pointing_at_either_side_marks_the_other(tab, view, examples):
-    page = parse(examples / "article.pdf").pages[0]
-    view(examples / "article.pdf")
+def enter(tab, box, text):
+    tab.fill(box, text)
+    tab.press(box, "Enter")
+
+
+def on_picture(tab, page, box):
+    """The middle of a box of the page, in the window."""
+    sheet = tab.locator(f"#page-{page.number} .sheet").bounding_box()
+    scale = sheet["width"] / page.width
+    return sheet["x"] + scale * (box.x0 + box.x1) / 2, sheet["y"] + scale * (box.y0 + box.y1) / 2
+
+
+def corner(rectangle):
+    return pytest.approx([float(rectangle.get_attribute(side)) for side in "xy"], abs=0.1)
+
+
+def clipboard(tab):
+    """The rows that a spreadsheet would take from the plain text, and those from the HTML."""
+    plain, html = tab.evaluate("""async () => {
+        const [item] = await navigator.clipboard.read();
+        return Promise.all(["text/plain", "text/html"].map(async (type) => (await item.getType(type)).text()));
+    }""")
+    rows = [[cell.text or "" for cell in row] for row in lxml.html.fromstring(html).iter("tr")]
+    return list(csv.reader(io.StringIO(plain), "excel-tab")), rows
+
+
+def fits_the_window(tab):
+    return tab.evaluate("""[document.documentElement, ...document.querySelectorAll("main")]
+        .every((element) => element.scrollWidth <= element.clientWidth)""")
+
+
+def test_pointing_at_either_side_marks_the_other(visit, article, article_view):
+    tab, page = visit(article_view), article.pages[0]
     first = tab.locator("#page-1")
     expect(first.locator(".blocks rect")).to_have_count(len(page.blocks))
     assert first.locator(".edges polyline").count() >= len(page.blocks)
-
     first.locator("[data-word='40']").hover()
-    marked = first.locator(".pointer-word")
-    assert [float(marked.get_attribute(side)) for side in "xy"] == pytest.approx(page.words[40].box[:2], abs=0.1)
+    assert list(page.words[40].box[:2]) == corner(first.locator("rect.pointed:not(.whole)"))
 
-    sheet, box = first.locator(".sheet").bounding_box(), page.words[200].box
-    scale = sheet["width"] / page.width
-    tab.mouse.move(sheet["x"] + scale * (box.x0 + box.x1) / 2, sheet["y"] + scale * (box.y0 + box.y1) / 2)
-    expect(first.locator("span.pointed")).to_have_attribute("data-word", "200")
+    far = next(n for n, word in enumerate(page.words) if word.box.x0 > page.width / 2 and word.box.y0 > 300)
+    expect(first.locator(f"[data-word='{far}']")).not_to_be_in_viewport()
+    tab.mouse.move(*on_picture(tab, page, page.words[far].box))
+    expect(first.locator("span.pointed")).to_have_attribute("data-word", str(far))
     expect(first.locator("span.pointed")).to_be_in_viewport()
 
 
-def test_tables_and_the_raster_switch(tab, view, examples):
-    [table] = parse(examples / "table.pdf").pages[0].tables
-    raster = [word.text for word in parse(examples / "table.pdf", order="raster").pages[0].words]
-    view(examples / "table.pdf")
-    expect(tab.locator(".grids rect")).to_have_count(len(table.cells))
-    expect(tab.locator("th, td")).to_have_text([cell.text for cell in table.cells])
-    expect(tab.locator(".raster-path")).to_be_hidden()
+def test_a_click_pins_a_whole_paragraph_and_brings_its_mark_into_sight(visit, article, article_view):
+    tab = visit(article_view)
+    start = next(article.blocks[edge.source] for edge in article.edges if edge.relation == "continues")
+    last_word = tab.locator(f"#page-1 [data-block='{start.id}'] span").last
+    last_word.evaluate("span => span.closest('.text').scrollTop = span.offsetTop - 200")
+    assert on_picture(tab, article.pages[0], start.words[-1].box)[1] > DESKTOP["height"]
+    last_word.click()
+    tab.mouse.move(200, 300)
+    expect(tab.locator("rect.picked:not(.whole)")).to_be_in_viewport(ratio=1)
+    expect(last_word).to_be_in_viewport()
+    expect(tab.locator(".block.picked")).to_have_text([start.text, article.blocks[start.id + 1].text])
+    expect(tab.locator("rect.picked.whole")).to_have_count(2)
+    tab.keyboard.press("Escape")
+    expect(tab.locator(".picked")).to_have_count(0)
+
+
+def test_keys_pick_blocks_through_the_pages(visit, article, article_view):
+    tab = visit(article_view)
+    tab.focus("#page-1 .frame")
+    tab.keyboard.press("Tab")
+    expect(tab.locator(".block.picked")).to_have_text(article.blocks[0].text)
+    for _ in article.pages[0].blocks:
+        tab.keyboard.press("ArrowDown")
+    expect(tab.locator("#page-2 .block.picked:focus")).to_have_text(article.pages[1].blocks[0].text)
+    tab.keyboard.press("ArrowUp")
+    number = article.pages[0].blocks[-1]
+    assert list(number.box[:2]) == corner(tab.locator("rect.picked"))
+    expect(tab.locator("rect.picked")).to_be_in_viewport()
+    expect(tab.locator(".block.picked")).to_be_in_viewport()
+    expect(tab.locator("#status")).to_contain_text("Page number")
+
+
+def test_a_phone_has_one_pane_with_zoom_and_taps(visit, article, article_view):
+    tab, page = visit(article_view, PHONE), article.pages[0]
+    sheet, text = tab.locator("#page-1 .sheet"), tab.locator("#page-1 .text")
+    width, block = sheet.bounding_box()["width"], page.blocks[-3]
+    assert width > 360 and text.is_hidden() and fits_the_window(tab)
+    tab.touchscreen.tap(*on_picture(tab, page, block.words[2].box))
+    for _ in range(3):
+        tab.locator("#larger").dispatch_event("click")
+    assert sheet.bounding_box()["width"] == pytest.approx(2 * width, rel=0.05) and fits_the_window(tab)
+    expect(tab.locator("rect.picked:not(.whole)")).to_be_in_viewport()
+    tab.locator("#zoom").dispatch_event("click")
+    tab.get_by_role("radio", name="Text").tap()
+    expect(tab.locator(".block.picked")).to_have_text(block.text)
+    expect(tab.locator("span.picked")).to_be_in_viewport()
+    assert text.bounding_box()["width"] == width and sheet.is_hidden() and fits_the_window(tab)
+
+
+def test_copy_and_csv_keep_the_columns_and_run_no_formula(visit, report_view):
+    tab = visit(report_view)
+    sales, ledger = (tab.locator("#page-1 [data-role=table]").nth(n) for n in (0, 1))
+    expect(sales.locator("[colspan='2']")).to_have_text(["First half", "Second half"])
+    sales.get_by_role("button", name="Copy").click()
+    expect(tab.locator("#status")).to_have_text("Copied 4 rows and 5 columns.")
+    assert clipboard(tab) == (SAFE_SALES, SAFE_SALES)
+    with tab.expect_download() as download:
+        sales.get_by_role("button", name="CSV").press("Enter")
+    assert download.value.suggested_filename == "report-table-1.csv"
+    saved = download.value.path().read_text("utf-8")
+    assert saved[0] == "\ufeff" and list(csv.reader(io.StringIO(saved[1:]))) == SAFE_SALES
+
+    assert ledger.locator("tr").count() < len(LEDGER)
+    ledger.get_by_role("button", name="Copy").press("Enter")
+    expect(tab.locator("#status")).to_contain_text("Copied 41 rows")
+    assert clipboard(tab) == (LEDGER, LEDGER)
+
+
+def test_selected_rows_keep_their_columns_too(visit, report_view):
+    tab = visit(report_view)
+    first, last = (tab.get_by_text(word, exact=True).first.bounding_box() for word in ("First", "40"))
+    tab.mouse.move(first["x"] + 1, first["y"] + 5)
+    tab.mouse.down()
+    tab.mouse.move(last["x"] + last["width"] - 1, last["y"] + 5)
+    tab.mouse.up()
+    tab.keyboard.press("ControlOrMeta+c")
+    assert clipboard(tab) == (SAFE_SALES[:3], SAFE_SALES[:3])
+
+    tab.evaluate("() => { navigator.clipboard.write = () => Promise.reject(new Error('not allowed')) }")
+    tab.get_by_role("button", name="Copy").first.press("Enter")
+    expect(tab.locator("#status")).to_contain_text("press Ctrl+C")
+    tab.keyboard.press("ControlOrMeta+c")
+    assert clipboard(tab) == (SAFE_SALES, SAFE_SALES)
+
+
+def test_the_raster_switch(visit, report_view):
+    tab, source = visit(report_view), report_view.with_name("report.pdf")
+    expect(tab.locator("#page-1 .grids")).not_to_have_count(0)
+    expect(tab.locator("#page-1 .raster-path")).to_be_hidden()
     tab.get_by_role("switch").check()
-    expect(tab.locator(".raster-path")).to_be_visible()
-    expect(tab.locator(".grids")).to_be_hidden()
-    assert tab.locator(".text").inner_text().split() == raster
+    expect(tab.locator("#page-1 .raster-path")).to_be_visible()
+    expect(tab.locator("#page-1 .grids").first).to_be_hidden()
+    raster = [word.text for word in parse(source, order="raster", pages=[1], ocr="off").pages[0].words]
+    assert tab.locator("#page-1 .text").inner_text().split() == raster
 
 
-def test_markup_stays_text_in_the_viewer_and_its_predictions(tab, view, markup_file, tmp_path):
-    words = parse(markup_file).pages[0].words[:2]
-    span = Span(label="<i>who</i>", text=MARKUP, page=1, boxes=tuple(word.box for word in words), confidence=0.9)
-    (tmp_path / "p.json").write_bytes(dump(Prediction(task="tag", spans=(span,), classes=(Class("memo", 0.8),))))
-    view(markup_file, "--prediction", tmp_path / "p.json")
-    expect(tab.locator(".text")).to_contain_text(MARKUP)
-    expect(tab.locator("h1")).to_have_text(markup_file.name)
-    expect(tab.locator("#findings button")).to_have_text(["memo 80%", f"<i>who</i> {MARKUP}"])
-    expect(tab.locator(".predictions text")).to_have_text("<i>who</i>")
-    expect(tab.locator(".predicted")).to_have_text([word.text for word in words])
-    assert tab.evaluate("window.ran") is None
+def test_find_takes_what_a_keyboard_types(visit, report_view):
+    tab = visit(report_view)
+    for typed, printed in {
+        'owner\'s  "FIRST offer"': "owner’s “first offer”",
+        "“ﬁrst oﬀer”": "“first offer”",
+        "2019-2021": "2019–2021",
+        "manoeuvre--no more - in": "manœuvre — no more — in",
+        "cafe (cost 5$)": "café (cost 5$).",
+        "c.st": "",
+    }.items():
+        enter(tab, "#find", typed)
+        assert "".join(tab.locator("span.match").all_text_contents()).strip() == printed
+        assert tab.locator("#found").text_content() == ("1 of 1" if printed else "Not found")
+
+    enter(tab, "#find", "first")
+    tab.get_by_role("button", name="Previous").click()
+    expect(tab.locator("#found")).to_have_text("3 of 3")
+    expect(tab.locator("#page-3 rect.match")).to_be_in_viewport()
+    tab.press("#find", "Shift+Enter")
+    expect(tab.locator("#page-1 :is(td, th) .match")).to_be_in_viewport()
+    tab.get_by_role("button", name="Next").click()
+    expect(tab.locator("#found")).to_have_text("3 of 3")
 
 
-def test_two_hundred_pages_are_drawn_only_near_the_screen(tab, view, tmp_path):
-    canvas = Canvas(str(tmp_path / "long.pdf"))
-    for number in range(1, 201):
-        canvas.drawString(72, 300 + 2 * number, f"Chapter {number} is about a {'walrus' if number == 37 else 'seal'}")
-        canvas.showPage()
-    canvas.save()
-    view(tmp_path / "long.pdf", "--dpi", "20")
-    tab.locator("#page").fill("180")
-    tab.locator("#page").press("Enter")
+def test_find_passes_over_what_stands_at_a_page_break(visit, article, article_view):
+    tab = visit(article_view)
+    before, after = article.pages[0].blocks[-2].words[-2:], article.pages[1].blocks[1].words[:2]
+    assert (article.pages[0].blocks[-1].role, article.pages[1].blocks[0].role) == ("page_number", "running_head")
+    enter(tab, "#find", " ".join(word.text for word in before + after))
+    expect(tab.locator("#page-1 span.match")).to_have_text([word.text for word in before])
+    expect(tab.locator("#page-2 span.match")).to_have_text([word.text for word in after])
+
+
+def test_find_takes_a_broken_word_with_or_without_its_hyphen(visit, tmp_path):
+    page = page_of(1, "a co- operative oﬃce", {}, {"join": "hyphen"})
+    tab = visit(viewer_of(Document((page,), ()), tmp_path / "view.html"))
+    for typed in ("cooperative office", "co-operative office"):
+        enter(tab, "#find", typed)
+        expect(tab.locator("span.match")).to_have_text(["co", "operative", "oﬃce"])
+
+
+def test_two_hundred_pages_are_drawn_only_near_the_screen_and_the_box_follows(visit, long_view):
+    tab = visit(long_view)
+    expect(tab.locator("#count")).to_have_text("of 200")
+    enter(tab, "#page", "180")
     expect(tab.locator("#page-180 .block")).to_contain_text("Chapter 180")
     expect(tab.locator("#page-180 .block")).to_be_in_viewport()
     expect(tab.locator("#page-1 svg")).to_have_count(0)
-    assert tab.locator("svg").count() < 8
-    tab.locator("#find").fill("A Walrus")
-    tab.locator("#find").press("Enter")
-    expect(tab.locator("#page-37 .match")).to_have_text(["a", "walrus"])
-    expect(tab.locator("#page-37 .match").first).to_be_in_viewport()
+    assert tab.locator("svg").count() < 10
+    tab.evaluate(
+        "document.querySelector('#page-150').scrollIntoView(); document.querySelector('main').scrollBy(0, -60)"
+    )
+    expect(tab.locator("#page:focus")).to_have_value("150")
+    tab.evaluate("document.querySelector('main').scrollBy(0, 1e6)")
+    expect(tab.locator("#page")).to_have_value("200")
+    enter(tab, "#find", "A Walrus")
+    expect(tab.locator("#page-37 span.match")).to_have_text(["a", "walrus"])
+    expect(tab.locator("#page-37 span.match").first).to_be_in_viewport()
+
+    enter(tab, "#page", "90")
+    tab.get_by_role("radio", name="Text").check()
+    expect(tab.locator("#page-86 .block")).to_have_count(1)  # the pages above have changed their height
+    expect(tab.locator("#page-90 .block")).to_be_in_viewport()
+    expect(tab.locator("#page")).to_have_value("90")
 
 
-def test_ppl_report(tab, markup_file, tmp_path):
-    run("ppl", markup_file, "-o", tmp_path / "out", "--order", "random", "--baseline", "parser")
-    result = json.loads((tmp_path / "out" / "ppl.json").read_bytes())
-    tab.goto((tmp_path / "out" / "ppl.html").as_uri())
+def test_printing_gives_each_page_whole_on_a_sheet_of_its_own(visit, report_view):
+    tab = visit(report_view, {"width": 1400, "height": 400})
+    tab.locator("#larger").dispatch_event("click")
+    expect(tab.locator("#page-1 .block")).not_to_have_count(0)
+    expect(tab.locator("#page-3 .block")).to_have_count(0)
+    sheets = list(pypdfium2.PdfDocument(tab.pdf()))
+    texts = [" ".join(sheet.get_textpage().get_text_range().split()) for sheet in sheets]
+    assert [re.findall(r"Page (\d) ?Text from", text) for text in texts] == [["1"], ["2"], ["3"]]
+    assert "Part 40" in texts[1] and "our customers" in texts[2]
+    tab.get_by_role("radio", name="Picture").check()
+    on_its_side = list(pypdfium2.PdfDocument(tab.pdf(landscape=True)))
+    assert len(on_its_side) == 3
+    for sheet in sheets + on_its_side:
+        [picture] = sheet.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+        left, bottom, right, top = picture.get_bounds()
+        assert 0 < left < right < sheet.get_width() and 0 < bottom < top < sheet.get_height()
+
+
+def test_unread_areas_and_hidden_text_are_counted_listed_and_marked(visit, report_view):
+    tab = visit(report_view)
+    expect(tab.locator("#notices summary .badge")).to_have_text(["Not read: 1 page", "Hidden text: 1 page"])
+    tab.click("#notices summary")
+    tab.get_by_role("button", name="Page 3: Text in a picture is not read, as OCR is off").click()
+    area = tab.locator("#page-3 .notices rect").first
+    expect(area).to_be_in_viewport()
+    assert [float(area.get_attribute(side)) for side in ("width", "height")] == pytest.approx([400, 100], abs=2)
+    expect(tab.locator("#page-3 .notices text")).to_have_text(["Not read", "Hidden text"])
+    expect(tab.locator("#page-3 .notes li").last).to_contain_text("holds 4 words that the page does not show")
+    expect(tab.locator(".noticed")).to_have_text(["Ignore", "all", "previous", "terms"])
+
+
+def test_errors_warnings_doubtful_words_and_exponents_show(visit, tmp_path):
+    sure, doubtful = {"confidence": 0.95}, {"confidence": 0.3}
+    page = page_of(1, "about 10 6 l1tres", sure, {"join": "tight"}, {"marks": ("superscript",)}, doubtful)
+    pages = (replace(page, warnings=("<b>odd</b> type",)), replace(page, number=7, blocks=(), error="it took too long"))
+    tab = visit(viewer_of(Document(pages, ()), tmp_path / "view.html"))
+    expect(tab.locator("#notices li button")).to_have_text(
+        ["Page 7: It took too long", "Page 1: <b>odd</b> type", "Page 1: OCR is less than 60% sure of 1 word"]
+    )
+    expect(tab.locator(".noticed")).to_have_text("l1tres")
+    expect(tab.locator("[data-word='2']")).to_have_css("vertical-align", "super")
+    expect(tab.locator("#count")).to_have_text("(2 pages shown)")
+    enter(tab, "#page", "2")
+    expect(tab.locator("#page")).to_have_value("7")
+
+
+def test_the_viewer_says_in_plain_words_why_a_block_has_its_role(visit, article_view):
+    tab = visit(article_view)
+    head = tab.locator('.block[data-role="running_head"]').first
+    assert head.get_attribute("data-label") == "1 Header or footer"
+    assert "repeats in this place" in head.get_attribute("title")
+    expect(tab.locator(".reasons")).to_have_count(0)
+    tab.check("#reasons")
+    expect(head.locator(".reasons")).to_contain_text("Header or footer: it repeats in this place")
+    expect(tab.locator("#notices")).to_have_text("No warnings")
+    assert not re.search("_|text-layer", tab.inner_text("body"))
+
+
+def test_answers_are_listed_and_placed_and_markup_stays_text(visit, markup_file, tmp_path):
+    words = parse(markup_file).pages[0].words[:2]
+    who = Span(label="<i>who</i>", text=MARKUP, page=1, boxes=tuple(word.box for word in words), confidence=0.9)
+    when = replace(who, label="When is it due?", text="4 March 2024", value="2024-03-04", page=5, confidence=0.42)
+    prediction = Prediction(task="qa", spans=(who, when), classes=(Class("memo", 0.8),), unanswered=("<u>Why?</u>",))
+    (tmp_path / "p.json").write_bytes(dump(prediction))
+    run("view", markup_file, "-o", tmp_path / "view.html", "--prediction", tmp_path / "p.json")
+    tab = visit(tmp_path / "view.html")
+    expect(tab.locator(".text")).to_contain_text(MARKUP)
+    expect(tab.locator("h1")).to_have_text(markup_file.name)
+    assert [row.locator("td").all_text_contents() for row in tab.locator("#findings tbody tr").all()] == [
+        ["Class", "memo", "", "80%", ""],
+        ["<i>who</i>", MARKUP, "", "90%", "1"],
+        ["When is it due?", "4 March 2024", "2024-03-04", "42%", "5 (not shown)"],
+        ["<u>Why?</u>", "No answer", "", "", ""],
+    ]
+    expect(tab.locator(".predictions text")).to_have_text("<i>who</i>")
+    tab.click("#findings button")
+    expect(tab.locator(".predicted.picked")).to_have_text([word.text for word in words])
+    assert tab.evaluate("window.ran") is None
+
+
+def test_ppl_report_gives_a_verdict_fits_a_phone_and_leads_to_its_pages(visit, markup_file, tmp_path):
+    markup_file.with_suffix(".txt").write_text(f"{MARKUP} and the first column")
+    out, text = tmp_path / "out", f"<i>tool</i>={tmp_path}"
+    run("ppl", markup_file, "-o", out, "--lm", TINY_MODEL, "--order", "random", "--baseline", "parser", "--text", text)
+    result = json.loads((out / "ppl.json").read_bytes())
+    low, high = sorted(("random", "parser"), key=lambda order: result["orders"][order]["perplexity"])
+    margin = 1 - result["orders"][low]["perplexity"] / result["orders"][high]["perplexity"]
+    tab = visit(out / "ppl.html", PHONE)
+    opening = tab.locator("body > :first-child")
+    expect(opening).to_contain_text(
+        f"is {low}, with a perplexity {margin:.1%} below that of {high}; <i>tool</i> is not"
+    )
     expect(tab.locator("#totals")).to_contain_text(f"{result['orders']['random']['perplexity']:.2f}")
-    expect(tab.locator(".plot circle.complex")).to_have_count(1)
-    expect(tab.locator("#gained article")).to_have_count(0)
-    lost = tab.locator("#lost article")
-    expect(lost.locator("h3")).to_contain_text(markup_file.name)
-    expect(lost.locator("svg:has(image):has(.path polyline)")).to_have_count(2)
-    expect(lost.locator(".tokens").first).to_contain_text(MARKUP)
+    expect(tab.locator("#dropped td").nth(2)).to_have_text(str(result["texts"]["<i>tool</i>"]["dropped"]))
+    expect(tab.locator("article")).to_have_count(1)
+    expect(tab.locator(f"#{'gained' if low == 'random' else 'lost'} h3")).to_contain_text(markup_file.name)
+    assert fits_the_window(tab) and tab.locator("script, img, i").count() == 0
+
+    tab.locator(".plot circle.complex").last.click()
+    expect(tab.locator("h1")).to_contain_text(f"{markup_file.name}, page 1")
+    expect(tab.locator("svg:has(image, use):has(.path polyline)")).to_have_count(3)
+    expect(tab.locator(".tokens").last).to_contain_text("</script><script>window.ran=1</script> <img/src=x/")
     colours = "spans => spans.map(span => getComputedStyle(span).backgroundColor)"
-    assert len(set(lost.locator(".tokens span").evaluate_all(colours))) > 10
-    assert tab.locator("script, img").count() == 0
+    assert len(set(tab.locator(".tokens span").evaluate_all(colours))) > 5
+    assert fits_the_window(tab) and tab.locator("script, img, i").count() == 0
 
 
-def test_a_page_draws_itself_for_a_notebook(tab, markup_file, tmp_path):
+def test_a_page_draws_itself_for_a_notebook(visit, markup_file, tmp_path):
     page = parse(markup_file).pages[0]
     (tmp_path / "page.svg").write_text(page._repr_svg_(), "utf-8")
-    tab.goto((tmp_path / "page.svg").as_uri())
+    tab = visit(tmp_path / "page.svg")
     assert tab.locator("svg > text").all_text_contents() == [word.text for word in page.words]
     expect(tab.locator(".blocks rect")).to_have_count(len(page.blocks))
 
 
-def test_png_for_each_page(examples, tmp_path):
+def test_png_for_each_page(examples, article, tmp_path):
     run("view", examples / "article.pdf", "-o", tmp_path / "a.png", "--dpi", "72")
-    page = parse(examples / "article.pdf").pages[0]
+    page = article.pages[0]
     title = next(block.box for block in page.blocks if block.role == "heading")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a-1.png", "a-2.png"]
     with Image.open(tmp_path / "a-1.png") as picture:
-        corner = picture.crop((title.x0 - 2, title.y0 - 2, title.x0 + 20, title.y0 + 2))
-        assert (0xDC, 0x26, 0x26) in [colour for _, colour in corner.getcolors()]
-
-
-def test_the_viewer_says_why_a_block_has_its_role(tab, view, examples):
-    view(examples / "article.pdf")
-    head = tab.locator('.block[data-role="running_head"]').first
-    assert "repeats in this place" in head.get_attribute("title")
-    expect(tab.locator(".reasons")).to_have_count(0)
-    tab.check("#reasons")
-    expect(head.locator(".reasons")).to_contain_text("repeats in this place")
+        edge = picture.crop((title.x0 - 2, title.y0 - 2, title.x0 + 20, title.y0 + 2))
+        assert (0xDC, 0x26, 0x26) in [colour for _, colour in edge.getcolors()]

@@ -1,0 +1,64 @@
+"""What to distrust on a page: errors, unread content, warnings, hidden text and doubtful words."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from ernie_layout.parser import Box, Page
+from ernie_layout.parser.drawing.marks import Frame, Mark, Tag
+
+from .spots import Spot
+from .wording import counted, sentence
+
+Kind = Literal["error", "unread", "warning", "hidden", "doubtful"]
+
+#: Each kind's name and colour, the gravest first.
+KINDS: dict[Kind, tuple[str, str]] = {
+    "error": ("Failed", "#b91c1c"),
+    "unread": ("Not read", "#b91c1c"),
+    "warning": ("Warning", "#b45309"),
+    "hidden": ("Hidden text", "#6d28d9"),
+    "doubtful": ("Doubtful words", "#b45309"),
+}
+#: The confidence of OCR below which a word is marked.
+DOUBTFUL = 0.6
+#: A page's record has an unread area only within its sentence, as `place_of` writes it.
+_PLACE = re.compile(r" at \[(-?\d+), (-?\d+), (-?\d+), (-?\d+)\]")
+
+
+class Notice(Struct, frozen=True):
+    kind: Kind
+    text: str
+    spot: Spot
+
+
+def notices_of(page: Page) -> list[Notice]:
+    nowhere = Spot(page.number)
+    notices = [Notice("error", sentence(page.error), nowhere)] if page.error else []
+    notices += [_unread(page, text) for text in page.unread]
+    notices += [Notice("warning", sentence(text), nowhere) for text in page.warnings if text not in page.unread]
+    hidden_lines = {line.id: line.box for block in page.blocks if block.role == "hidden" for line in block.lines}
+    if hidden := tuple(n for n, word in enumerate(page.words) if word.line in hidden_lines):
+        text = f"The file holds {counted(len(hidden), 'word')} that the page does not show"
+        notices.append(Notice("hidden", text, Spot(page.number, tuple(hidden_lines.values()), hidden)))
+    if doubtful := {n: w.box for n, w in enumerate(page.words) if w.confidence is not None and w.confidence < DOUBTFUL}:
+        text = f"OCR is less than {DOUBTFUL:.0%} sure of {counted(len(doubtful), 'word')}"
+        notices.append(Notice("doubtful", text, Spot(page.number, tuple(doubtful.values()), tuple(doubtful))))
+    return notices
+
+
+def notice_marks(notices: Iterable[Notice]) -> Iterator[Mark]:
+    for notice in notices:
+        name, colour = KINDS[notice.kind]
+        yield from (Frame("notices", colour, box, 0.2) for box in notice.spot.boxes)
+        if notice.kind != "doubtful":  # a tag would cover the word that is to be checked
+            yield from (Tag("notices", colour, (box.x1, box.y0), name) for box in notice.spot.boxes[:1])
+
+
+def _unread(page: Page, text: str) -> Notice:
+    boxes = tuple(Box(*map(float, sides)) for sides in _PLACE.findall(text))
+    if not boxes and not page.words:
+        boxes = (Box(0, 0, page.width, page.height),)
+    return Notice("unread", sentence(_PLACE.sub("", text)), Spot(page.number, boxes))
