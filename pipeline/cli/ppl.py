@@ -33,7 +33,9 @@ def _text_folders(ctx: click.Context, param: click.Parameter, values: tuple[str,
         name, folder = match[1], os.path.expanduser(value.partition("=")[2])  # a shell leaves a ~ after "=" alone
         if name in folders or is_built_in(name):
             raise click.BadParameter(f"another order is already called {name!r}")
-        folders[name] = Path(click.Path(exists=True, file_okay=False).convert(folder, param, ctx))
+        if not os.path.isdir(folder):
+            raise click.BadParameter(f"{folder} is not a folder")
+        folders[name] = Path(folder)
     return folders
 
 

@@ -187,9 +187,13 @@ class _Matching:
         return twins
 
     def _free_spellings(self, twins: dict[str, list[int]]) -> Iterator[tuple[int, str]]:
-        """Each free position at which a run of one of these words starts, and that word's spelling."""
-        lengths = sorted(set(map(len, twins)))
+        """Each free position at which one of these words may start, and that word's spelling."""
+        lengths, printed = sorted(set(map(len, twins))), {self._words[word] for word in self._free_words()}
         for position in self.free_starts():
+            if self._strictly:
+                if (written := self._written.get(position, "")) in printed:
+                    yield position, spelling(written)
+                continue
             for length in lengths:
                 if len(letters := self._text[position : position + length]) == length and letters in twins:
                     yield position, letters

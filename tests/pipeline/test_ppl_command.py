@@ -119,7 +119,7 @@ def test_blank_pages_are_no_failure(tmp_path):
         ("--lm={}", 1, "cannot load the language model"),
         ("--text={}", 2, "is not NAME=DIR"),
         ("--text=drawing={}", 2, "already called 'drawing'"),
-        ("--text=tool={}/absent", 2, "does not exist"),
+        ("--text=tool={}/absent", 2, "absent is not a folder"),
     ],
 )
 def test_wrong_options_get_one_line(examples, tmp_path, option, status, message):
