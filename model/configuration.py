@@ -42,6 +42,10 @@ class ErnieLayoutConfig(PreTrainedConfig):
     #: The paper's k: distances are clipped here, in tokens and in thousandths of the page.
     max_rel_pos: int = 128
     max_rel_2d_pos: int = 256
+    #: Distances across and down are counted in steps of this many thousandths, so that a small k reaches further.
+    rel_2d_steps: list[int] | tuple[int, ...] = (1, 1)
+    #: The width of the three relative tables. None is the hidden size, as in the paper.
+    relative_size: int | None = None
     #: Buckets of the "bias" mode.
     rel_pos_bins: int = 32
     rel_2d_pos_bins: int = 64
@@ -59,6 +63,7 @@ class ErnieLayoutConfig(PreTrainedConfig):
         super().__post_init__(**kwargs)
         self.image_feature_pool_shape = list(self.image_feature_pool_shape)
         self.pretraining_tasks = list(self.pretraining_tasks)
+        self.rel_2d_steps = list(self.rel_2d_steps)
         self.check()
 
     def check(self) -> None:
@@ -75,7 +80,15 @@ class ErnieLayoutConfig(PreTrainedConfig):
 
     @classmethod
     def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        config_dict = flattened(config_dict)
         return super().from_dict(_from_paddlenlp(config_dict) if is_paddlenlp(config_dict) else config_dict, **kwargs)
+
+
+def flattened(stored: dict[str, Any]) -> dict[str, Any]:
+    """PaddleNLP 2.4 stores a task model's arguments, the first of which is the encoder with its own."""
+    nested = [argument for argument in stored.get("init_args") or () if isinstance(argument, dict)]
+    labels = {"num_labels": stored["num_classes"]} if "num_classes" in stored else {}
+    return (nested[0] | labels | stored) if nested else stored
 
 
 def is_paddlenlp(stored: dict[str, Any]) -> bool:

@@ -55,7 +55,12 @@ class ErnieLayoutForTokenClassification(_Head):
 
 
 class ErnieLayoutForQuestionAnswering(_Head):
-    """Scores each text token as the answer's start and end. The question (type 1) and padding cannot be chosen."""
+    """Scores each text token as the answer's start and end. The question (type 1) and padding cannot be chosen.
+
+    The first token always can: it stands for "no answer".
+    """
+
+    _source_head = "qa_outputs"
 
     def __init__(self, config: ErnieLayoutConfig) -> None:
         super().__init__(config)
@@ -80,7 +85,8 @@ class ErnieLayoutForQuestionAnswering(_Head):
         )
         logits = self.qa_outputs(output.last_hidden_state[:, : input_ids.shape[1]]).float()
         if token_type_ids is not None:
-            logits = logits.masked_fill(token_type_ids[..., None] == 1, -1e8)
+            asked = (token_type_ids == 1) & (torch.arange(logits.shape[1], device=logits.device) > 0)
+            logits = logits.masked_fill(asked[..., None], -1e8)
         if attention_mask is not None:
             logits = logits.masked_fill(attention_mask[..., None] == 0, -1e8)
         start, end = logits.unbind(-1)

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .loading import is_checkpoint
 from .modeling import ErnieLayoutModel
@@ -34,6 +35,20 @@ def choose_precision(name: str, device: torch.device) -> str:
     if name != "auto":
         return name
     return "bf16" if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
+
+
+@cache
+def has_fast_bf16(device: torch.device) -> bool:
+    if device.type == "cpu":
+        return torch.cpu._is_avx512_bf16_supported()
+    return choose_precision("auto", device) == "bf16"
+
+
+def cast_fixed_weights(model: nn.Module, dtype: torch.dtype) -> None:
+    """Rounds the linear layers that do not train once, where autocast would do so in every pass."""
+    for layer in model.modules():
+        if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
+            layer.weight.data = layer.weight.data.to(dtype)
 
 
 def batches_by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:

@@ -98,4 +98,6 @@ class ErnieLayoutModel(ErnieLayoutPreTrainedModel):
             positions = torch.cat([positions, cell_positions.expand(batch, -1)], dim=1)
             bbox = torch.cat([bbox, cells.expand(batch, -1, -1)], dim=1)
             visible = nn.functional.pad(visible, (0, len(cells)), value=True)
-        return hidden, Geometry(torch.stack([positions, bbox[..., 0], bbox[..., 3]], dim=1), limits(config), visible)
+        across, down = config.rel_2d_steps
+        coordinates = torch.stack([positions, bbox[..., 0] // across, bbox[..., 3] // down], dim=1)
+        return hidden, Geometry(coordinates, limits(config), visible)

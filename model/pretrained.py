@@ -1,6 +1,7 @@
 """What all ERNIE-Layout models share: initial weights, and the ways to load trained ones."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Self
@@ -21,6 +22,7 @@ from .pretraining.masked_words import WordHead
 from .visual import PIXEL_MEAN, PIXEL_STD, ConvNorm, VisualEncoder
 
 DEFAULT_VISUAL = "microsoft/resnet-50"
+_VISUAL = r"\bvisual\."
 
 
 class ErnieLayoutPreTrainedModel(PreTrainedModel):
@@ -28,11 +30,25 @@ class ErnieLayoutPreTrainedModel(PreTrainedModel):
     base_model_prefix = "ernie_layout"
     supports_gradient_checkpointing = True
     _no_split_modules = ["ErnieLayoutLayer"]  # noqa: RUF012
-    _predicts_words: ClassVar[bool] = False
+    #: The head that a warm start takes over, if its source has one.
+    _source_head: ClassVar[str | None] = None
 
     def __init__(self, config: ErnieLayoutConfig) -> None:
         config.check()  # from_pretrained sets overrides after the config has checked itself
         super().__init__(config)
+
+    def post_init(self) -> None:
+        super().post_init()
+        if not self.config.trained_with_images:
+            self._keys_to_ignore_on_load_missing = {*(self._keys_to_ignore_on_load_missing or ()), _VISUAL}
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **options: Any) -> Any:
+        """A ResNet that is random and was never used is left out, so that it cannot pass for a trained one."""
+        visual: Any = self.base_model.visual
+        if not self.config.trained_with_images and visual.is_random and not args:
+            weights = options.get("state_dict") or self.state_dict()
+            options["state_dict"] = {key: value for key, value in weights.items() if not re.search(_VISUAL, key)}
+        return super().save_pretrained(save_directory, *args, **options)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -72,15 +88,22 @@ class ErnieLayoutPreTrainedModel(PreTrainedModel):
 
     @classmethod
     def from_encoder(
-        cls, name: str | os.PathLike[str], *, visual: str | os.PathLike[str] | None = DEFAULT_VISUAL, **settings: Any
+        cls,
+        name: str | os.PathLike[str],
+        *,
+        visual: str | os.PathLike[str] | None = DEFAULT_VISUAL,
+        keep_head: bool = True,
+        **settings: Any,
     ) -> Self:
         """Start from LayoutLM, RoBERTa or BERT. Without an image, the new model computes what that one does.
+
+        A question-answering model keeps its head, unless `keep_head` is false.
 
         `visual` is a transformers ResNet, a Detectron2 checkpoint file, or None for random weights.
         `settings` override the config: `attention="bias"`, `num_labels=7`.
         """
         with _quietly():
-            config, weights = text_encoders.convert(name, settings, with_word_head=cls._predicts_words)
+            config, weights = text_encoders.convert(name, settings, cls._source_head if keep_head else None)
             if visual is not None:
                 # A revision and a subfolder belong to the text encoder's repository.
                 hub = hub_options(settings | {"revision": None, "subfolder": None})

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -14,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, BatchFeature
 
 from .checkpoints.released import stored_config
+from .checkpoints.text_encoders import MODEL_TYPES, answers_questions
 from .configuration import FORMAT_VERSION, is_paddlenlp
 from .hub import find_file, hub_options
 from .tokenization import ReleasedTokenizer
@@ -21,7 +23,9 @@ from .windows import IGNORED, Window, spans, to_words
 
 SETTINGS_FILE = "processor_config.json"
 MAX_LENGTH = 512
-_SETTINGS = ("max_length", "overlap", "image_size", "variant")
+#: OCR engines let a box stick out of the page by a little.
+BOX_SLACK = 10
+_SETTINGS = ("max_length", "overlap", "image_size", "variant", "question_first", "separator_box")
 
 
 class PageInputs(BatchFeature):
@@ -45,11 +49,14 @@ class ErnieLayoutProcessor:
         overlap: int = 128,
         image_size: int = 224,
         variant: str = "paper",
+        question_first: bool = False,
+        separator_box: int = 0,
     ) -> None:
         if max_length < 3 or overlap < 0:
             raise ValueError(f"max_length must be at least 3 and overlap at least 0, not {max_length} and {overlap}")
         self.tokenizer, self.max_length, self.overlap = tokenizer, max_length, overlap
         self.image_size, self.variant = image_size, variant
+        self.question_first, self.separator_box = question_first, separator_box
 
     def __call__(
         self,
@@ -75,7 +82,10 @@ class ErnieLayoutProcessor:
         question: str | None = None,
         word_labels: Sequence[int] | None = None,
     ) -> list[Window]:
-        """One page as windows of `[CLS] words [SEP]`, followed by `question [SEP]` if there is one."""
+        """One page as windows of `[CLS] words [SEP]`, followed by `question [SEP]` if there is one.
+
+        With `question_first` they are `[CLS] question [SEP] words [SEP]`, as a SQuAD model was trained on.
+        """
         for name, given in ("boxes", boxes), ("labels", word_labels):
             if given is not None and len(given) != len(words):
                 raise ValueError(f"there are {len(words)} words but {len(given)} {name}")
@@ -86,27 +96,27 @@ class ErnieLayoutProcessor:
         bbox = self.boxes(boxes)[word_ids]
         labels = None if word_labels is None else _integers(word_labels)[word_ids].masked_fill(~first, IGNORED)
         pixels = None if image is None else self.pixels(image)
-        cls, sep = _integers([self.tokenizer.cls_token_id]), _integers([self.tokenizer.sep_token_id])
-        asked = _integers([] if question is None else [*self.pieces([question])[0], int(sep)])
-        room = self.max_length - 2 - len(asked)
+        before, after, types_before, types_after = self._frame(question)
+        room = self.max_length - len(before) - len(after)
         if room < 1:
-            raise ValueError(f"a question of {len(asked)} tokens leaves no room in windows of {self.max_length}")
+            asked = len(before) + len(after) - 2
+            raise ValueError(f"a question of {asked} tokens leaves no room in windows of {self.max_length}")
 
         def framed(values: Tensor, span: range, fill: int) -> Tensor:
-            edge = values.new_full((1, *values.shape[1:]), fill)
-            return torch.cat([edge, values[span.start : span.stop], *[edge] * (1 + len(asked))])
+            edges = [values.new_full((len(edge), *values.shape[1:]), fill) for edge in (before, after)]
+            return torch.cat([edges[0], values[span.start : span.stop], edges[1]])
 
-        windows = []
+        windows, index = [], torch.arange(len(ids))
         for span, owned in spans(len(ids), room, min(self.overlap, room // 2)):
-            text, index = len(span) + 2, torch.arange(len(ids))
-            positions = torch.arange(text + len(asked))
-            types = (positions >= text).long()
+            input_ids = torch.cat([_integers(before), ids[span.start : span.stop], _integers(after)])
+            types, positions = _integers(types_before + [0] * len(span) + types_after), torch.arange(len(input_ids))
+            separators = input_ids[:, None] == self.tokenizer.sep_token_id
             windows.append(
                 Window(
-                    input_ids=torch.cat([cls, ids[span.start : span.stop], sep, asked]),
-                    bbox=framed(bbox, span, 0),
+                    input_ids=input_ids,
+                    bbox=framed(bbox, span, 0).masked_fill(separators, self.separator_box),
                     token_type_ids=types,
-                    position_ids=positions - text * types if self.variant == "released" else positions,
+                    position_ids=positions - (len(span) + 2) * types if self.variant == "released" else positions,
                     word_ids=framed(word_ids, span, -1),
                     first=framed(first, span, False),
                     owned=framed((index >= owned.start) & (index < owned.stop), span, False),
@@ -115,6 +125,18 @@ class ErnieLayoutProcessor:
                 )
             )
         return windows
+
+    def _frame(self, question: str | None) -> tuple[list[int], list[int], list[int], list[int]]:
+        """The tokens before and after a window's words, and then their types."""
+        cls, sep = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
+        if question is None:
+            return [cls], [sep], [0], [0]
+        if not self.question_first:
+            asked = [*self.pieces([question])[0], sep]
+            return [cls], [sep, *asked], [0], [0] + [1] * len(asked)
+        tokens = self.tokenizer(question, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+        asked = [cls, *tokens, *[sep] * (self.tokenizer.num_special_tokens_to_add(pair=True) - 2)]
+        return asked, [sep], [1] * len(asked), [0]
 
     def collate(self, windows: Sequence[Window]) -> dict[str, Tensor]:
         """Windows of any pages as one batch, padded to the longest of them."""
@@ -158,6 +180,12 @@ class ErnieLayoutProcessor:
         corners = np.asarray(boxes, dtype=np.float64)
         if len(corners) and (corners.shape[1:] != (4,) or not np.isfinite(corners).all()):
             raise ValueError("each box must be four finite numbers: x0, y0, x1, y1")
+        if len(corners) and not -BOX_SLACK <= corners.min() <= corners.max() <= 1000 + BOX_SLACK:
+            warnings.warn(
+                f"Boxes must be in 0..1000, and these run from {corners.min():g} to {corners.max():g}, so they are "
+                "clipped. For pixels, multiply by 1000 and divide by the page's width and height.",
+                stacklevel=2,
+            )
         ordered = np.sort(corners.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
         return torch.from_numpy(ordered.clip(0, 999 if self.variant == "released" else 1000)).long()
 
@@ -180,6 +208,9 @@ class ErnieLayoutProcessor:
             longest = min(config.get("max_position_embeddings", 514) - unused, MAX_LENGTH)
             variant = "released" if is_paddlenlp(config) else config.get("variant", "paper")
             settings = {"max_length": longest, "variant": variant}
+            if config.get("model_type") in MODEL_TYPES and answers_questions(config):
+                # transformers' document pipeline puts LayoutLM's separators in the page's far corner.
+                settings |= {"question_first": True, "separator_box": 1000 * (config["model_type"] == "layoutlm")}
         settings = {key: value for key, value in (settings | options).items() if key in _SETTINGS}
         tokenizer = ReleasedTokenizer if settings.get("variant") == "released" else AutoTokenizer
         return cls(tokenizer.from_pretrained(name, **hub), **settings)

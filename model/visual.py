@@ -57,6 +57,11 @@ class VisualEncoder(nn.Module):
         self.stem = ConvNorm(3, channels // 4, 7, stride=2)
         self.blocks = nn.Sequential(*(Bottleneck(inputs, channels) for inputs in (channels // 4, channels, channels)))
 
+    @property
+    def is_random(self) -> bool:
+        """Its norms are as they were made: neither loaded from a trained network nor trained here."""
+        return not (self.stem.bias.any() or self.stem.mean.any())
+
     def forward(self, pixel_values: Tensor) -> Tensor:
         image = (pixel_values.to(self.pixel_mean.dtype) - self.pixel_mean) / self.pixel_std
         features = self.stem(image.contiguous(memory_format=torch.channels_last)).relu_()

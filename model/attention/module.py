@@ -32,8 +32,9 @@ class TableProjections(nn.Module):
     def __init__(self, config: ErnieLayoutConfig) -> None:
         super().__init__()
         self.heads = config.num_attention_heads
+        shape = config.hidden_size, config.relative_size or config.hidden_size
         for name in PROJECTIONS:
-            self.register_parameter(name, nn.Parameter(torch.empty(config.hidden_size, config.hidden_size)))
+            self.register_parameter(name, nn.Parameter(torch.empty(shape)))
         self._cache: tuple[object, list[Tensor]] | None = None
 
     def train(self, mode: bool = True) -> Self:

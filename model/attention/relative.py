@@ -21,7 +21,8 @@ class RelativeTables(nn.Module):
 
     def __init__(self, config: ErnieLayoutConfig) -> None:
         super().__init__()
-        self.p, self.x, self.y = (nn.Parameter(torch.empty(2 * k, config.hidden_size)) for k in limits(config))
+        width = config.relative_size or config.hidden_size
+        self.p, self.x, self.y = (nn.Parameter(torch.empty(2 * k, width)) for k in limits(config))
 
     def forward(self) -> tuple[Tensor, ...]:
         return self.p, self.x, self.y

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..configuration import flattened
 from ..hub import find_file
 from .arrays import load_arrays
 from .backbones import renamed
@@ -29,7 +30,7 @@ _DROPPED = ("visual.backbone.", "embeddings.position_ids", "cls.predictions.deco
 def stored_config(name: str | os.PathLike[str], **hub: Any) -> dict[str, Any]:
     """A model's settings as they are stored; empty if there are none. Older PaddleNLP exports use the second name."""
     path = find_file(name, "config.json", **hub) or find_file(name, "model_config.json", **hub)
-    return {} if path is None else json.loads(path.read_bytes())
+    return {} if path is None else flattened(json.loads(path.read_bytes()))
 
 
 def convert(name: str | os.PathLike[str], **hub: Any) -> dict[str, Tensor]:

@@ -5,7 +5,13 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForDocumentQuestionAnswering,
+    AutoModelForMaskedLM,
+    AutoModelForQuestionAnswering,
+)
 
 from ..configuration import ErnieLayoutConfig
 from ..hub import hub_options
@@ -27,21 +33,36 @@ _WORD_HEAD = {
 }
 
 
+def answers_questions(stored: dict[str, Any]) -> bool:
+    """Whether a stored config is that of a model with a question-answering head."""
+    return any(name.endswith("ForQuestionAnswering") for name in stored.get("architectures") or ())
+
+
 def convert(
-    name: str | os.PathLike[str], settings: dict[str, Any], with_word_head: bool = False
+    name: str | os.PathLike[str], settings: dict[str, Any], head: str | None = None
 ) -> tuple[ErnieLayoutConfig, dict[str, Tensor]]:
     """A config and weights that compute the same function as the encoder `name`."""
     hub = hub_options(settings)
     source = AutoConfig.from_pretrained(name, **hub)
     if source.model_type not in MODEL_TYPES:
         raise ValueError(f"{name} is a {source.model_type} model; a warm start takes {', '.join(MODEL_TYPES)}")
-    weights = dict(AutoModel.from_pretrained(name, dtype=torch.float32, **hub).state_dict())
+    answering = answers_questions(source.to_dict())
+    if answering and head == "qa_outputs":
+        auto = (
+            AutoModelForDocumentQuestionAnswering if source.model_type == "layoutlm" else AutoModelForQuestionAnswering
+        )
+        loaded = auto.from_pretrained(name, dtype=torch.float32, **hub)
+        weights = loaded.base_model.state_dict() | loaded.qa_outputs.state_dict(prefix="qa_outputs.")
+    else:
+        weights = dict(AutoModel.from_pretrained(name, dtype=torch.float32, **hub).state_dict())
 
     positions, types = "embeddings.position_embeddings.weight", "embeddings.token_type_embeddings.weight"
     if "roberta" in source.model_type:  # counts positions from after its padding id
         weights[positions] = weights[positions][source.pad_token_id + 1 :].clone()
     if len(weights[types]) == 1:  # questions need a second type
         weights[types] = weights[types].repeat(2, 1)
+    elif "qa_outputs.weight" in weights:  # their question is of type 0, and ours of type 1
+        weights[types] = weights[types][[1, 0, *range(2, len(weights[types]))]]
     inherited = {key: getattr(source, key) for key in _SHARED_SETTINGS if hasattr(source, key)}
     inherited["trained_with_images"] = False
     inherited |= {"max_position_embeddings": len(weights[positions]), "type_vocab_size": len(weights[types])}
@@ -53,7 +74,7 @@ def convert(
         weights.setdefault(f"embeddings.{table}_position_embeddings.weight", blank)
     if config.attention == "disentangled":  # undoes the larger divisor
         weights |= {key: value * config.attention_divisor**0.5 for key, value in weights.items() if ".query." in key}
-    if with_word_head:
+    if head == "mvlm":
         for key, value in AutoModelForMaskedLM.from_pretrained(name, dtype=torch.float32, **hub).state_dict().items():
             for theirs, ours in _WORD_HEAD.items():
                 if key.startswith(theirs):

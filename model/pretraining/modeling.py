@@ -32,7 +32,7 @@ class ErnieLayoutForPreTraining(ErnieLayoutPreTrainedModel):
     """Has a head for each of `config.pretraining_tasks`."""
 
     accepts_loss_kwargs = False
-    _predicts_words = True
+    _source_head = "mvlm"
     _keys_to_ignore_on_load_unexpected = ["objectives"]  # noqa: RUF012
 
     def __init__(self, config: ErnieLayoutConfig) -> None:

@@ -3,6 +3,7 @@
 import string
 
 import torch
+import transformers
 from transformers import BertTokenizer
 
 from ernie_layout.model import ErnieLayoutConfig, ErnieLayoutModel
@@ -45,3 +46,20 @@ def random_inputs(length=12, image=True):
         "attention_mask": (torch.arange(length) < torch.tensor([[length], [length - 4]])).long(),
     }
     return inputs | ({"pixel_values": 255 * torch.rand(2, 3, 56, 56, generator=random)} if image else {})
+
+
+def answerer_class(family):
+    return getattr(transformers, f"AutoModelFor{'Document' * (family == 'layoutlm')}QuestionAnswering")
+
+
+def saved_answerer(family, folder):
+    """A random question-answering model of another library's, with its tokenizer."""
+    torch.manual_seed(0)
+    tokenizer = letter_tokenizer()
+    if family == "xlm-roberta":
+        pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", *string.ascii_lowercase, *string.digits, "<mask>"]
+        tokenizer = transformers.XLMRobertaTokenizer(vocab=[(piece, -1.0) for piece in pieces])
+    tokenizer.save_pretrained(folder)
+    config = transformers.AutoConfig.for_model(family, **SIZES, type_vocab_size=1 if "roberta" in family else 2)
+    shaken(answerer_class(family).from_config(config)).save_pretrained(folder)
+    return folder

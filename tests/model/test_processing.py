@@ -94,3 +94,8 @@ def test_batching_pages_together_changes_no_vector():
     pages = [processor(words, [BOX] * len(words)) for words in (["ab"], [], ["abc", "de"] * 6)]
     alone = [page.to_words(model(**page).last_hidden_state) for page in pages]
     torch.testing.assert_close(PageEncoder(model, processor)([page.windows for page in pages]), alone)
+
+
+def test_boxes_in_pixels_are_not_clipped_in_silence():
+    with pytest.warns(UserWarning, match="0..1000, and these run from 120 to 2339"):
+        ErnieLayoutProcessor(letter_tokenizer())(["total"], [(120, 2300, 310, 2339)])

@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import pickle
 import shutil
@@ -72,6 +73,18 @@ def test_a_task_checkpoint_in_paddles_other_layouts(data, folder, reference):
     embedded = model.ernie_layout(*inputs, output_hidden_states=True).hidden_states[0]
     joined = torch.cat([reference["seq"][:, 0], embedded[:, 150:].mean(1), reference["seq"][:, 150:].mean(1)], dim=1)
     torch.testing.assert_close(model(*inputs).logits, joined @ torch.from_numpy(weight), atol=1e-4, rtol=0)
+
+
+def test_settings_under_init_args(data, folder, reference):
+    """As PaddleNLP 2.4 saves a task model."""
+    encoder = json.loads((folder / "config.json").read_bytes()) | {"init_class": "ErnieLayoutModel"}
+    stored = {"init_args": [encoder], "init_class": "ErnieLayoutForTokenClassification", "num_classes": 5}
+    (folder / "config.json").unlink()
+    (folder / "model_config.json").write_text(json.dumps(stored))
+    shutil.copyfile(data / "checkpoint" / "model_state.pdparams", folder / "model_state.pdparams")
+    model = ErnieLayoutModel.from_pretrained(folder)
+    assert model.config.num_labels == 5
+    assert_matches_paddle(model, reference)
 
 
 def test_only_arrays_are_unpickled(tmp_path):
