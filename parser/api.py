@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from .detect.protocol import LayoutDetector
 from .document import Document
@@ -19,12 +19,12 @@ ORDERS = ("parser", "raster")
 
 
 def parse(
-    source: str | PathLike[str] | bytes,
+    source: str | PathLike[str] | bytes | IO[bytes],
     *,
     pages: Collection[int] | None = None,
     order: str | Ordering = "parser",
     password: str | None = None,
-    ocr: str | OcrEngine = "auto",
+    ocr: str | bool | OcrEngine = "auto",
     force_ocr: bool = False,
     lang: str = "en",
     ocr_models: str | PathLike[str] | None = None,
@@ -32,16 +32,18 @@ def parse(
     limits: Limits = Limits(),  # noqa: B008 (immutable)
     explain: bool = False,
 ) -> Document:
-    """Read a PDF or an image, given as a path or as its bytes.
+    """Read a PDF or an image, given as a path, as its bytes, or as an open binary file.
 
     `pages` count from 1. `order` is "parser", "raster", or a function like `reading_order`. A file that cannot be
     read raises ParseError; a page that cannot be read has its `error` set. `explain` fills each block's `reasons`.
     """
+    from .read.opening import as_source
     from .read.source import read_pages
 
     options: dict[str, Any] = {"ocr": ocr, "force_ocr": force_ocr, "lang": lang, "ocr_models": ocr_models}
     settings = Settings(pages=pages, password=password, layout=layout, limits=limits, **options)
-    return build(read_pages(source, settings), order, explain)
+    with as_source(source, limits) as given:
+        return build(read_pages(given, settings), order, explain)
 
 
 def build(

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .document import Box, Role
+from .document import Box, Metadata, Role
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -36,7 +36,7 @@ DESCENT = 0.22
 USUAL_SIZE = 10.0  # points, where nothing tells
 SAMPLE = 24  # pages
 
-_PER_WORD = ("boxes", "sizes", "styles", "marks", "fonts", "angles", "confidences", "tags")
+_PER_WORD = ("boxes", "sizes", "styles", "inner_styles", "marks", "fonts", "angles", "confidences", "tags")
 
 
 def sample_of(page_count: int) -> set[int]:
@@ -57,6 +57,13 @@ class Region(NamedTuple):
     ]  # fmt: skip
     box: Box
     score: float
+
+
+class Link(NamedTuple):
+    """An area of the page as displayed, and where it leads."""
+
+    box: Box
+    target: str
 
 
 class TaggedCell(NamedTuple):
@@ -98,6 +105,8 @@ class PageContent:
     #: Font sizes in the frame's unit. None when only boxes are known, which may then hug the ink.
     sizes: Floats | None = None
     styles: NDArray[np.uint8] | None = None
+    #: The style within a word that opens with a quotation mark or a bracket. None when no word has any.
+    inner_styles: NDArray[np.uint8] | None = None
     #: None when no word has any.
     marks: NDArray[np.uint8] | None = None
     #: Equal for words in the same font, throughout a document.
@@ -112,6 +121,10 @@ class PageContent:
     elements: tuple[Element, ...] = NO_ELEMENTS
     #: The titles in the file's outline that lead to this page, each with its depth from 1.
     outline: tuple[tuple[str, int], ...] = ()
+    links: tuple[Link, ...] = ()
+    label: str | None = None
+    #: That of the whole file.
+    metadata: Metadata = field(default_factory=Metadata)
     #: Share of the words whose font does not say which characters its glyphs are.
     unmapped: float = 0.0
     #: Horizontal and vertical strokes, as thin boxes.

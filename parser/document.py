@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from os import PathLike
+from typing import IO, Literal, NamedTuple, TypedDict, Unpack
 
 from msgspec import Struct
 
@@ -11,8 +12,11 @@ Role = Literal[
     "running_head", "page_number", "line_number", "watermark", "hidden", "ruby",
 ]  # fmt: skip
 WordMark = Literal["superscript", "subscript", "struck"]
+Emphasis = Literal["bold", "italic"]
 Join = Literal["space", "tight", "hyphen"]
 Relation = Literal["before", "continues", "caption_of"]
+#: "auto" is pipes, or HTML where cells span.
+TableStyle = Literal["auto", "pipes", "html"]
 
 #: Roles that stay in the JSON and are left out of prose.
 FURNITURE: frozenset[Role] = frozenset({"running_head", "page_number", "line_number", "watermark", "hidden", "ruby"})
@@ -44,6 +48,10 @@ class Word(Struct, frozen=True, omit_defaults=True, gc=False):
     confidence: float | None = None
     #: A mark is a word of its own: 10⁶ is "10", joined tightly to "6" as a superscript.
     marks: tuple[WordMark, ...] = ()
+    #: As its font says. A word read by OCR has none.
+    emphasis: tuple[Emphasis, ...] = ()
+    #: The target of the link that covers it: http, https or mailto.
+    link: str | None = None
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -117,6 +125,8 @@ class Page(Struct, frozen=True, omit_defaults=True):
     error: str | None = None
     #: Those of the warnings that name something which the page shows and its words lack.
     unread: tuple[str, ...] = ()
+    #: What the file calls the page, such as "iv" or "A-2".
+    label: str | None = None
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -147,11 +157,45 @@ class Edge(Struct, frozen=True, gc=False):
     target: int
 
 
+class Bookmark(Struct, frozen=True, gc=False):
+    """An entry of the file's outline. `level` counts from 1, and `page` is None if it leads to no page."""
+
+    title: str
+    level: int
+    page: int | None
+
+
+class Metadata(Struct, frozen=True, omit_defaults=True):
+    """What the file says about itself. Dates are in ISO 8601."""
+
+    title: str | None = None
+    author: str | None = None
+    subject: str | None = None
+    keywords: str | None = None
+    created: str | None = None
+    modified: str | None = None
+    language: str | None = None
+    outline: tuple[Bookmark, ...] = ()
+
+
+class MarkdownArguments(TypedDict, total=False):
+    #: Open each page with a comment that holds its number. Paragraphs and tables are then cut where pages end.
+    page_markers: bool
+    #: Keep running heads, page numbers and the like. Hidden text is never written.
+    furniture: bool
+    tables: TableStyle
+    #: "embed", or a folder to save them in. They are cut from `source`, the file that was parsed.
+    figures: str | PathLike[str] | None
+    source: str | PathLike[str] | bytes | IO[bytes] | None
+    password: str | None
+
+
 class Document(Struct, frozen=True):
     """A parsed file. Block and line ids count from 0 through the whole document, in reading order."""
 
     pages: tuple[Page, ...]
     edges: tuple[Edge, ...]
+    metadata: Metadata = Metadata()
 
     @property
     def blocks(self) -> tuple[Block, ...]:
@@ -169,10 +213,17 @@ class Document(Struct, frozen=True):
 
         return load(text)
 
-    def to_markdown(self) -> str:
-        from .export.markdown import to_markdown
+    def to_markdown(self, **options: Unpack[MarkdownArguments]) -> str:
+        """Options: `page_markers`, `furniture`, `tables`, and `figures` with `source` and `password`."""
+        from .export.markdown import prepared, to_markdown
 
-        return to_markdown(self)
+        return to_markdown(self, *prepared(self, **options))
+
+    def to_markdown_pages(self, **options: Unpack[MarkdownArguments]) -> list[str]:
+        """The Markdown of each of `pages`, with the options of `to_markdown`."""
+        from .export.markdown import prepared, to_markdown_pages
+
+        return to_markdown_pages(self, *prepared(self, **options))
 
     def to_text(self) -> str:
         from .export.text import to_text
@@ -184,8 +235,8 @@ def join_words(words: Iterable[Word]) -> str:
     """Running text, with broken words made whole, and with marks written so that they keep their meaning."""
     words = list(words)
     if any(map(attrgetter("marks"), words)):
-        from .export.marks import plain_marks, write_marked
+        from .export.marks import write_marked
 
-        return write_marked(words, plain_marks)
+        return write_marked(words)
     pieces = [w.text + " " if w.join == "space" else w.text if w.join == "tight" else w.text[:-1] for w in words]
     return "".join(pieces).rstrip(" ")

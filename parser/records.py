@@ -8,9 +8,24 @@ import numpy as np
 from msgspec.structs import replace
 
 from .blocks.block import Blocks, LayoutBlock, Pages
-from .content import ATTACHED, HIDDEN, STRUCK, SUBSCRIPT, SUPERSCRIPT, Floats, PageContent
-from .document import Block, Box, Cell, Document, Join, Line, Page, Role, Table, Word, WordMark, join_words
-from .geometry.arrays import as_array, bounds_of_runs, transform_boxes
+from .content import ATTACHED, BOLD, HIDDEN, ITALIC, MATH, STRUCK, SUBSCRIPT, SUPERSCRIPT, Floats, PageContent
+from .document import (
+    Block,
+    Box,
+    Cell,
+    Document,
+    Emphasis,
+    Join,
+    Line,
+    Metadata,
+    Page,
+    Role,
+    Table,
+    Word,
+    WordMark,
+    join_words,
+)
+from .geometry.arrays import as_array, bounds_of_runs, common_extents, extents, transform_boxes
 from .geometry.boxes import union
 from .isolation import ByPage, EachPage
 from .lines.whole_words import word_starts
@@ -27,6 +42,12 @@ UNWRAPPED = ("figure", "code", "formula", "hidden", "line_number", "ruby")  # ro
 
 _BITS: dict[WordMark, int] = {"superscript": SUPERSCRIPT, "subscript": SUBSCRIPT, "struck": STRUCK}
 _MARKS = [tuple(mark for mark, bit in _BITS.items() if bits & bit) for bits in range(8)]
+_EMPHASES: dict[int, tuple[Emphasis, ...]] = {
+    0: (),
+    BOLD: ("bold",),
+    ITALIC: ("italic",),
+    BOLD | ITALIC: ("bold", "italic"),
+}
 
 Rows = list[list[int]]  # a block's lines, as indices into the page's words
 Ids = tuple[int, int]  # of a page's first block and first line
@@ -51,7 +72,8 @@ def build_document(contents: ByPage[PageContent], laid_out: Pages, each: EachPag
     ids = {block.key: n for n, block in placed.items()}
     continues = {n: ids[block.continues] for n, block in placed.items() if block.continues in ids}
     captions = {n: ids[block.caption_of] for n, block in placed.items() if block.caption_of}
-    return Document(tuple(pages), edges_between(pages, continues, captions))
+    metadata = next((content.metadata for content in contents.values() if not content.error), Metadata())
+    return Document(tuple(pages), edges_between(pages, continues, captions), metadata)
 
 
 def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequels: Sequels, explain: bool) -> Page:
@@ -76,10 +98,9 @@ def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequel
     boxes, line_ids = _displayed(content.boxes[order], content), range(first_line, first_line + len(lengths))
     block_ids = chain.from_iterable(repeat(n, sum(map(len, own))) for n, own in enumerate(rows, first_block))
     word_lines = chain.from_iterable(map(repeat, line_ids, lengths))
-    confidences = _confidences(content, order)
-    words = map(
-        Word, texts, _boxes(boxes), repeat(content.number), block_ids, word_lines, order, joins, confidences, marks
-    )
+    places = _boxes(boxes), repeat(content.number), block_ids, word_lines, order
+    looks = marks, _emphases(content, order), _link_targets(content, boxes)
+    words = map(Word, texts, *places, joins, _confidences(content, order), *looks)
     line_boxes = bounds_of_runs(boxes, [0, *accumulate(lengths)][:-1])
     lines = map(Line, line_ids, _boxes(line_boxes), [tuple(islice(words, length)) for length in lengths])
     text_boxes = _boxes(bounds_of_runs(line_boxes, [0, *accumulate(len(own) for own in rows if own)][:-1]))
@@ -119,6 +140,7 @@ def _page_of(content: PageContent, blocks: tuple[Block, ...]) -> Page:
         content.warnings,
         content.error,
         content.unread,
+        content.label,
     )
 
 
@@ -126,6 +148,30 @@ def _confidences(content: PageContent, order: list[int]) -> Iterator[float | Non
     if content.confidences is None:
         return repeat(None)
     return (None if isnan(value) else value for value in content.confidences[order].round(3).tolist())
+
+
+def _emphases(content: PageContent, order: list[int]) -> Iterable[tuple[Emphasis, ...]]:
+    """A variable's italics are no emphasis, and the weight of ink in a scan is only a guess."""
+    if content.styles is None:
+        return repeat(())
+    styles = content.styles if content.inner_styles is None else content.styles | content.inner_styles
+    is_told = styles & MATH == 0
+    if content.confidences is not None:
+        is_told &= np.isnan(content.confidences)
+    return map(_EMPHASES.__getitem__, ((styles & (BOLD | ITALIC)) * is_told)[order].tolist())
+
+
+def _link_targets(content: PageContent, boxes: Floats) -> Iterable[str | None]:
+    """A word has the link with which it shares most, if that is half the width and height of the smaller one."""
+    if not content.links:
+        return repeat(None)
+    sizes, best, targets = extents(boxes), np.zeros(len(boxes)), np.full(len(boxes), None)
+    for box, target in content.links:
+        shared = common_extents(boxes, box)
+        is_under = (2 * shared > np.minimum(sizes, (box.x1 - box.x0, box.y1 - box.y0))).all(axis=1)
+        areas = shared.prod(axis=1) * is_under
+        targets[areas > best], best = target, np.maximum(areas, best)
+    return targets.tolist()
 
 
 def _parts(content: PageContent) -> list[range] | None:

@@ -1,6 +1,7 @@
 """What a caller can choose about how a file is read."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from os import PathLike
 
@@ -34,7 +35,7 @@ class Settings:
     #: Page numbers from 1, or None for all. Numbers past the last page are ignored.
     pages: Collection[int] | None = None
     password: str | None = field(default=None, repr=False)
-    #: One of OCR_CHOICES, or an engine of the caller's own.
+    #: One of OCR_CHOICES, or an engine of the caller's own. False becomes "off", and True "auto".
     ocr: str | OcrEngine = "auto"
     force_ocr: bool = False
     #: Language codes joined by "+", in two letters ("fr") or as Tesseract spells them ("fra").
@@ -50,11 +51,13 @@ class Settings:
     def __post_init__(self) -> None:
         if self.pages is not None:
             # A range stays one, so that "from page 5 on" can be a very long one.
-            pages = self.pages if isinstance(self.pages, range) else tuple(sorted(set(self.pages)))
+            pages = self.pages if isinstance(self.pages, range) else _page_numbers(self.pages)
             if not pages or min(pages[0], pages[-1]) < 1:
                 raise ValueError("pages must hold at least one page number, counted from 1")
             object.__setattr__(self, "pages", pages)
-        if isinstance(self.ocr, str) and self.ocr not in OCR_CHOICES:
+        if isinstance(self.ocr, bool):
+            object.__setattr__(self, "ocr", "auto" if self.ocr else "off")
+        if self.ocr not in OCR_CHOICES if isinstance(self.ocr, str) else not hasattr(self.ocr, "read"):
             raise ValueError(f"unknown OCR engine {self.ocr!r}: choose from {', '.join(OCR_CHOICES)}")
         if self.force_ocr and self.ocr == "off":
             raise ValueError("OCR cannot be both forced and off")
@@ -62,3 +65,11 @@ class Settings:
             split_name(self.layout)
         if self.threads is not None and self.threads < 1:
             raise ValueError("threads must be at least 1")
+
+
+def _page_numbers(pages: Collection[int]) -> tuple[int, ...]:
+    """As plain integers, whatever library they come from."""
+    with suppress(TypeError, ValueError):
+        if (numbers := sorted(set(pages))) == list(map(int, numbers)):
+            return tuple(map(int, numbers))
+    raise ValueError(f"pages must be whole numbers in a list or a range, as in [1, 3], not {pages!r}")

@@ -4,10 +4,20 @@ from importlib.util import find_spec
 
 #: The modules that show an extra to be installed.
 EXTRAS = {
-    "model": ("torch", "transformers", "safetensors", "accelerate", "rapidfuzz"),
+    "model": (
+        "torch",
+        "transformers",
+        "safetensors",
+        "accelerate",
+        "rapidfuzz",
+        "dateparser",
+        "price_parser",
+        "python_calamine",
+    ),
     "ocr": ("paddleocr", "onnxruntime"),
     "ray": ("ray", "fsspec"),
     "parquet": ("pyarrow",),
+    "tables": ("openpyxl", "pandas"),
     "layoutparser": ("layoutparser",),
 }
 

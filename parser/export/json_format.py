@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from ..document import Document, Edge, Page
+from ..document import Document, Edge, Metadata, Page
 from ..errors import ParseError
 
 FORMAT = "ernie-layout-document"
@@ -18,6 +18,7 @@ class DocumentFile(msgspec.Struct):
     version: Literal[1]
     pages: tuple[Page, ...]
     edges: tuple[Edge, ...]
+    metadata: Metadata = Metadata()
 
 
 class _Header(msgspec.Struct):
@@ -26,7 +27,7 @@ class _Header(msgspec.Struct):
 
 
 def dump(document: Document) -> bytes:
-    stored = DocumentFile("ernie-layout-document", 1, document.pages, document.edges)
+    stored = DocumentFile("ernie-layout-document", 1, document.pages, document.edges, document.metadata)
     return msgspec.json.Encoder().encode_lines([stored])  # ends the line without copying a long file's bytes
 
 
@@ -41,7 +42,7 @@ def load(text: str | bytes) -> Document:
         stored = msgspec.json.decode(text, type=DocumentFile)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ParseError(f"not a parsed document: {error}") from error
-    return Document(stored.pages, stored.edges)
+    return Document(stored.pages, stored.edges, stored.metadata)
 
 
 def schema() -> dict[str, Any]:

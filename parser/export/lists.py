@@ -1,22 +1,32 @@
 """How deep each list item is, from where its marker stands."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from ..document import FLOATS, Block
+from ..document import FLOATS, FURNITURE, Block
 from ..text.scripts import RIGHT_TO_LEFT
 
 # In heights of a line.
 LEAST_STEP, MOST_STEP = 0.8, 6.0
 
+_ASIDE = FLOATS | FURNITURE
 
-def list_depths(blocks: Iterable[Block]) -> Iterator[int]:
-    """From 0 for each block. In a new column or page, an item goes with the last one that has a like marker."""
+
+def list_depths(blocks: Sequence[Block]) -> list[int]:
+    """From 0 for each block. What stands between two items is as deep as the second, so that the list goes on."""
+    depths = list(_item_depths(blocks))
+    for n in reversed(range(len(blocks) - 1)):
+        depths[n] = depths[n + 1] if blocks[n].role in _ASIDE else depths[n]
+    return depths
+
+
+def _item_depths(blocks: Sequence[Block]) -> Iterator[int]:
+    """In a new column or page, an item goes with the last one that has a like marker."""
     open_items: list[tuple[float, str]] = []
     last: Block | None = None
     for block in blocks:
         if block.role != "list_item":
-            open_items = open_items if block.role in FLOATS else []
+            open_items = open_items if block.role in _ASIDE else []
             yield 0
             continue
         line = block.lines[0]

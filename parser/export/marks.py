@@ -1,7 +1,7 @@
-"""Superscripts, subscripts and struck words, in plain text and in markup."""
+"""Superscripts, subscripts and struck words in plain text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
 
@@ -10,25 +10,22 @@ from msgspec.structs import replace
 from ..document import Word, WordMark, join_words
 from ..text.vocabulary import words as vocabulary
 
-#: Is given some text, its marks, and the text before it. Returns how to write it.
-Writer = Callable[[str, tuple[WordMark, ...], str], str]
-
 _RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
 _ENDS_IN_NUMBER = re.compile(r"\d[.,]?$")
 
 
-def write_marked(words: Sequence[Word], write: Writer) -> str:
+def write_marked(words: Sequence[Word]) -> str:
     written, plain, last = "", "", tuple[WordMark, ...]()
     for marks, group in groupby(words, attrgetter("marks")):
         run = list(group)
         text, gap = join_words([replace(word, marks=()) for word in run]), " " * (run[-1].join == "space")
-        if write is plain_marks and set(last) - {"struck"} and plain[-1] != " " and text[:1].isdigit() and not marks:
+        if set(last) - {"struck"} and plain[-1] != " " and text[:1].isdigit() and not marks:
             written += " "  # or it would read as part of the mark
-        written, plain, last = written + write(text, marks, plain) + gap, text + gap, marks
+        written, plain, last = written + _plain(text, marks, plain) + gap, text + gap, marks
     return written.rstrip(" ")
 
 
-def plain_marks(text: str, marks: tuple[WordMark, ...], before: str) -> str:
+def _plain(text: str, marks: tuple[WordMark, ...], before: str) -> str:
     """After a number it is a caret: raised digits become plain ones again wherever text is normalised."""
     if set(marks) - {"struck"}:
         follows_number = _ENDS_IN_NUMBER.search(before)

@@ -7,17 +7,23 @@ from msgspec.structs import replace
 from ..document import FURNITURE, Block, Cell, Document, Table, join_words
 from ..text.numbers import AMOUNT
 from ..text.sentences import leads_on, runs_on
+from .grids import table_rows
 
 #: A block, with the blocks in which it continues.
 Passage = list[Block]
 
 
 def passages(document: Document) -> Iterator[Passage]:
+    return (parts for parts in chains(document) if parts[0].lines and parts[0].role not in FURNITURE)
+
+
+def chains(document: Document) -> Iterator[Passage]:
+    """Furniture and figures without words too."""
     blocks = document.blocks
     sequels = {edge.source: edge.target for edge in document.edges if edge.relation == "continues"}
     later_parts = set(sequels.values())
     for block in blocks:
-        if block.lines and block.role not in FURNITURE and block.id not in later_parts:
+        if block.id not in later_parts:
             parts = [block]
             while parts[-1].id in sequels:
                 parts.append(blocks[sequels[parts[-1].id]])
@@ -42,14 +48,6 @@ def passage_table(parts: Passage) -> Table:
         cells += [replace(cell, row=cell.row - repeated + rows) for cell in part.cells if cell.row >= repeated]
         rows += part.rows - repeated
     return Table(rows, first.columns, first.header_rows, tuple(cells))
-
-
-def table_rows(table: Table) -> list[list[Cell]]:
-    """The cells that start in each row."""
-    rows: list[list[Cell]] = [[] for _ in range(table.rows)]
-    for cell in table.cells:
-        rows[cell.row].append(cell)
-    return rows
 
 
 def _is_cut_row(last: list[Cell], first: list[Cell]) -> bool:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from ..document import Box, Page
+from ..settings import Limits
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,20 +25,22 @@ class ModelInputs(NamedTuple):
 
 
 def model_inputs(
-    source: str | PathLike[str] | bytes, *, level: Literal["word", "segment"] = "word", **options: Any
+    source: str | PathLike[str] | bytes | IO[bytes], *, level: Literal["word", "segment"] = "word", **options: Any
 ) -> Iterator[ModelInputs]:
     """Parses a file with the `options` of `parse`, and gives its pages, drawing each only when it is reached.
 
     At the "segment" level a word gets the box of its line, as LayoutLMv3 expects.
     """
     from ..api import parse
+    from ..read.opening import as_source
     from ..read.source import page_images
 
     if level not in ("word", "segment"):
         raise ValueError(f"unknown level {level!r}: choose word or segment")
-    pages = [visible(page) for page in parse(source, **options).pages if page.blocks or not page.error]
+    with as_source(source, options.get("limits", Limits())) as given:
+        pages = [visible(page) for page in parse(given, **options).pages if page.blocks or not page.error]
     access = {name: options[name] for name in ("password", "limits") if name in options}
-    images = page_images(source, [page.number for page in pages], dpi=DPI, **access)
+    images = page_images(given, [page.number for page in pages], dpi=DPI, **access)
     return (
         ModelInputs(image, [word.text for word in page.words], model_boxes(page, level), page)
         for page, image in zip(pages, images, strict=True)

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 
-from ..document import Document, Table
+from ..document import Document
+from ..export.grids import table_texts
 from ..export.passages import passage_table, passages
 
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
@@ -21,14 +22,6 @@ def tables_as_csv(document: Document) -> list[str]:
             csv.writer(file).writerows(map(inert, row) for row in table_texts(passage_table(parts)))
             texts.append(file.getvalue())
     return texts
-
-
-def table_texts(table: Table) -> list[list[str]]:
-    """A full grid, in which a cell that spans has its text at its top left."""
-    grid = [[""] * table.columns for _ in range(table.rows)]
-    for cell in table.cells:
-        grid[cell.row][cell.column] = cell.text
-    return grid
 
 
 def inert(cell: str) -> str:

@@ -26,7 +26,7 @@ def reorder(document: Document, ordering: Ordering) -> Document:
         if sorted(order) != list(range(len(words))):
             raise ValueError(f"the ordering did not return each of page {page.number}'s {len(words)} indices once")
         pages.append(replace(page, blocks=reordered_blocks(words, roles, order, block_ids, line_ids)))
-    return Document(tuple(pages), edges_between(pages, {}, {}))
+    return replace(document, pages=tuple(pages), edges=edges_between(pages, {}, {}))
 
 
 def reordered_blocks(

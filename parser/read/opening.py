@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import ParseError
 from ..settings import Limits
@@ -24,6 +25,35 @@ HEAD = 1024  # readers accept a PDF's signature anywhere in this many bytes
 
 def name_of(source: Source) -> str:
     return "<bytes>" if isinstance(source, bytes | bytearray | memoryview) else str(source)
+
+
+@contextmanager
+def as_source(given: Source | IO[bytes], limits: Limits) -> Iterator[Source]:
+    """An open file as its bytes, from its start if it can go back there. Errors meanwhile carry its name."""
+    if isinstance(given, str | PathLike) or not hasattr(given, "read"):
+        yield given
+        return
+    name = own if isinstance(own := getattr(given, "name", None), str) else "<file>"
+    try:
+        yield _read_whole(given, limits.file_bytes)
+    except ParseError as error:
+        raise ParseError(f"{name}: {str(error).removeprefix('<bytes>: ')}") from error
+
+
+def _read_whole(file: Any, limit: int) -> bytes:
+    content = bytearray()
+    try:
+        if not isinstance(file.read(0), bytes):
+            raise ParseError('the file is open as text; open it with "rb"')
+        if hasattr(file, "seekable") and file.seekable():
+            file.seek(0)
+        for block in iter(partial(file.read, 1 << 22), b""):
+            content += block
+            if len(content) > limit:
+                raise ParseError(f"the file is past the limit of {limit:,} bytes in a file")
+    except (OSError, ValueError) as error:  # it is closed, or open for writing
+        raise ParseError(f"the file cannot be read: {error}") from error
+    return bytes(content)
 
 
 @contextmanager

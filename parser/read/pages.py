@@ -32,7 +32,9 @@ LETTER_AREA = 8.5 * 11  # square inches
 
 def read_page(file: OpenFile, number: int, settings: Settings) -> PageContent:
     if isinstance(file, PdfFile):
-        content = _read_pdf_page(file, number, settings)
+        layer, pictures = file.content(number, for_ocr=settings.ocr != "off")
+        content = _read_pdf_page(file, layer, pictures, settings)
+        content = replace(content, links=layer.links, label=file.label(number), metadata=file.metadata)
     elif isinstance(file, WordsFile):
         content = file.pages[number - 1]
     else:
@@ -52,8 +54,8 @@ def page_image(file: OpenFile, number: int, dpi: float) -> "Image":
     return file.image(number, min(int(LETTER_AREA * dpi**2), MAX_PIXELS))[0]
 
 
-def _read_pdf_page(file: PdfFile, number: int, settings: Settings) -> PageContent:
-    layer, pictures = file.content(number, for_ocr=settings.ocr != "off")
+def _read_pdf_page(file: PdfFile, layer: PageContent, pictures: list[TextPicture], settings: Settings) -> PageContent:
+    number = layer.number
     doubt = Doubt("OCR was asked for") if settings.force_ocr else doubt_text_layer(layer)
     if doubt is None:
         return _with_text_pictures(file, layer, pictures, settings)

@@ -25,6 +25,12 @@ VOCABULARY = {
     "title": "en: no fig figs dr mr mrs ms eq",
     "function word": "en: of and or the for in to by with on at from per a an than as",
     "ordinal": "en: st nd rd th; fr: e er re ère ème; es: o",
+    # The months of languages that write a day as "24.", which is then no number of a list.
+    "month": "de: januar jänner februar märz april mai juni juli august september oktober november dezember; "
+    "da: marts maj december; no: mars desember; "
+    "cs: ledna února března dubna května června července srpna září října listopadu prosince; "
+    "fi: tammikuuta helmikuuta maaliskuuta huhtikuuta toukokuuta kesäkuuta heinäkuuta elokuuta syyskuuta lokakuuta "
+    "marraskuuta joulukuuta",
     # Front matter and forms.
     "affiliation": "en: universi department dept. institut hospital college school_of faculty laborator center centre",
     "name particle": "en: and &; de: von der; fr: de; nl: van",

@@ -14,6 +14,7 @@ from ernie_layout.parser.read.ocr_results.formats import image_beside, is_ocr_fi
 
 from .errors import InputError
 from .locations import Location, is_url, open_url, plain, remote_errors, without_secrets
+from .outputs import FIGURES
 
 SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp")
 
@@ -96,7 +97,8 @@ class _Walker:
                 real = Path(os.path.realpath(entry))
                 # A link into the tree repeats files, and one to a folder above it leads back here.
                 loop = entry.is_symlink() and (real.is_relative_to(real_root) or real_root.is_relative_to(real))
-                if not (entry.name.startswith(".") or loop or real in visited or str(real) == self.output):
+                is_output = str(real) == self.output or _holds_figures(entry.path)
+                if not (entry.name.startswith(".") or loop or real in visited or is_output):
                     visited.add(real)
                     folders.append((entry.path, f"{prefix}{entry.name}/"))
 
@@ -118,6 +120,11 @@ class _Walker:
             name = path.removeprefix(root).lstrip("/")
             if self._wanted(name):  # which also turns away "..", so a listing cannot lead out of the output folder
                 yield Input(name, f"{url.rstrip('/')}/{name}", details["size"] or 0)
+
+
+def _holds_figures(folder: str) -> bool:
+    """Those that an earlier run cut from a document, which are no documents themselves."""
+    return folder.endswith(FIGURES) and os.path.isfile(folder.removesuffix(FIGURES) + ".md")
 
 
 def _local_file(name: str, path: str) -> Input:

@@ -3,15 +3,14 @@
 import hashlib
 import os
 import pickle
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import ernie_layout.parser
-from ernie_layout.parser import Document
 from ernie_layout.parser.api import ORDERS
+from ernie_layout.parser.export.markdown import MarkdownOptions
 from ernie_layout.parser.settings import Settings
 
 from .errors import InputError
@@ -20,19 +19,9 @@ from .stage import Stage, model_fingerprint
 MEGABYTE = 1024**2
 PAGE_TIMEOUT = 600.0
 
-
-def _json(document: Document) -> bytes:
-    from ernie_layout.parser.export.json_format import dump
-
-    return dump(document)
-
-
 #: Each format's name is also its suffix.
-FORMATS: dict[str, Callable[[Document], bytes]] = {
-    "json": _json,
-    "md": lambda document: document.to_markdown().encode(),
-    "txt": lambda document: document.to_text().encode(),
-}
+FORMATS = ("json", "md", "txt")
+FIGURE_CHOICES = ("files", "embed")
 DEFAULT_FORMATS = ("json", "md")
 
 #: Settings that decide whether and how fast a file is read, but not what a finished output holds.
@@ -47,6 +36,11 @@ class Job:
     #: Whether a page with unread content counts as failed.
     strict: bool = False
     formats: tuple[str, ...] = ()
+    markdown: MarkdownOptions = field(default_factory=MarkdownOptions)
+    #: One of FIGURE_CHOICES, or None to leave figures out of the Markdown.
+    figures: str | None = None
+    #: Whether each page's Markdown gets a file of its own too.
+    split_pages: bool = False
     stage: Stage | None = None
     timeout: float | None = None
     page_timeout: float | None = PAGE_TIMEOUT
@@ -54,14 +48,18 @@ class Job:
 
     @classmethod
     def from_options(cls, **options: Any) -> "Job":
-        """Options that are not the job's own are those of `parse`."""
-        own = {field.name: options.pop(field.name) for field in fields(cls) if field.name in options}
+        """Options that are neither the job's own nor the Markdown's are those of `parse`."""
+        own, markdown = (
+            {f.name: options.pop(f.name) for f in fields(kind) if f.name in options} for kind in (cls, MarkdownOptions)
+        )
         try:
-            job = cls(settings=Settings(**options), **own)
+            job = cls(settings=Settings(**options), markdown=MarkdownOptions(**markdown), **own)
         except ValueError as error:
             raise InputError(str(error)) from error
         if unknown := set(job.formats) - set(FORMATS):
             raise InputError(f"unknown format {min(unknown)!r}: choose from {', '.join(FORMATS)}")
+        if job.figures not in (None, *FIGURE_CHOICES):
+            raise InputError(f"unknown choice of figures {job.figures!r}: choose from {', '.join(FIGURE_CHOICES)}")
         if isinstance(job.order, str) and job.order not in ORDERS:
             raise InputError(f"unknown order {job.order!r}: choose from {', '.join(ORDERS)}, or pass a function")
         try:
@@ -86,6 +84,8 @@ class Job:
             chosen["explain"] = True
         parsing = repr([_parser_version(), _describe(self.order), {k: _describe(v) for k, v in chosen.items()}])
         recipes = {f".{name}": parsing for name in self.formats}
+        if ".md" in recipes:
+            recipes[".md"] += repr((self.markdown, self.figures, self.split_pages))
         if self.stage:
             recipes |= dict.fromkeys(self.stage.suffixes, parsing + self.stage.fingerprint())
         return {suffix: hashlib.sha256(ascii(text).encode()).hexdigest()[:16] for suffix, text in recipes.items()}

@@ -31,7 +31,8 @@ def run_batch(
 ) -> Summary:
     """Parse every file into `output`, and run `stage` on it. A file that fails is reported, not raised.
 
-    `options` are `strict`, `timeout`, `page_timeout`, `max_memory_mb`, and the keyword arguments of `parse`.
+    `options` are `strict`, `timeout`, `page_timeout`, `max_memory_mb`, the keyword arguments of `parse`, and for the
+    Markdown `page_markers`, `furniture`, `tables`, `figures` ("files" or "embed") and `split_pages`.
     """
     job = Job.from_options(stage=stage, formats=tuple(formats), **options)
     if executor not in ("local", "ray"):

@@ -9,6 +9,7 @@ from .errors import FileError
 from .inputs import Input, digest_of
 from .job import MEGABYTE
 from .locations import without_secrets
+from .outputs import main_suffix
 from .report import Record
 from .store import RECEIPT_VERSION, Output, Receipt, Store
 from .work import Result
@@ -35,11 +36,13 @@ class Delivery:
     def _deliver(self, compute: Compute, item: Input) -> Record:
         source = fetch(item, self.max_bytes)
         digest = digest_of(source)
-        earlier = self.store.receipt(item.name)
-        if earlier and earlier.sha256 != digest:
-            earlier = None
+        stored = self.store.receipt(item.name)
+        earlier = stored if stored and stored.sha256 == digest else None
+        # What this run makes again, with the figures and pages that the last one made.
+        ours = [suffix for suffix in (stored.outputs if stored else ()) if main_suffix(suffix) in self.recipes]
+        recipes = {suffix: self.recipes[main_suffix(suffix)] for suffix in [*self.recipes, *ours]}
         redo = self.force or (self.strict and earlier and earlier.unread)
-        if earlier and not redo and self.store.holds(item.name, earlier, self.recipes):
+        if earlier and not redo and self.store.holds(item.name, earlier, recipes):
             return Record(
                 file=item.name,
                 input=without_secrets(item.location),
@@ -51,11 +54,12 @@ class Delivery:
         result = compute(item.name, source)
         receipt = None
         if not result.failures:  # a partial file gets another try in the next run
-            written = {suffix: Output(self.recipes[suffix], len(data)) for suffix, data in result.outputs.items()}
+            written = {own: Output(self.recipes[main_suffix(own)], len(data)) for own, data in result.outputs.items()}
             # Outputs of other commands on this folder stay valid.
-            outputs = (earlier.outputs if earlier else {}) | written
+            outputs = {own: earlier.outputs[own] for own in earlier.outputs.keys() - ours} if earlier else {}
+            outputs |= written
             receipt = Receipt(RECEIPT_VERSION, digest, result.pages, result.ocr, outputs, tuple(result.unread.items()))
-        self.store.commit(item.name, result.outputs, receipt)
+        self.store.commit(item.name, result.outputs, receipt, [own for own in ours if own not in result.outputs])
         return success(item, result)
 
 

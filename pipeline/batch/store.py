@@ -6,8 +6,8 @@ import os
 import shutil
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import msgspec
@@ -83,12 +83,14 @@ class Store(ABC):
         except OSError:
             return False
 
-    def commit(self, name: str, outputs: Mapping[str, bytes], receipt: Receipt | None) -> None:
+    def commit(
+        self, name: str, outputs: Mapping[str, bytes], receipt: Receipt | None, stale: Iterable[str] = ()
+    ) -> None:
         """No receipt exists while outputs change, so whenever this is cut short, the next run redoes the file."""
         try:
-            self.remove(_receipt_name(name))
-        except FileNotFoundError:
-            pass
+            for path in [*(name + suffix for suffix in stale), _receipt_name(name)]:
+                with suppress(FileNotFoundError):
+                    self.remove(path)
         except OSError as error:
             raise FileError(f"cannot write to {self.location}: {error.strerror or error}") from error
         for suffix, content in outputs.items():

@@ -14,7 +14,8 @@ from ernie_layout.parser.read.ocr_results.formats import SIGNATURES
 
 from . import child
 from .errors import FileError, Step
-from .job import FORMATS, Job
+from .job import Job
+from .outputs import write_outputs
 from .stage import Parsed, Stage
 
 
@@ -46,8 +47,13 @@ class Parsing:
         job = self.job
         if isinstance(source, bytes) and Path(name).suffix.lower() in SIGNATURES:
             raise FileError("a file of OCR results is read only from a local path, by the local executor")
-        document = self._parse(source, lost)
-        outputs = {f".{format_name}": FORMATS[format_name](document) for format_name in job.formats}
+        from ernie_layout.parser.read.opening import name_of
+
+        try:
+            document = self._parse(source, lost)
+            outputs = write_outputs(name, source, document, job)
+        except ParseError as error:  # the report names the file itself
+            raise FileError(str(error).removeprefix(f"{name_of(source)}: ")) from error
         handover = None
         if job.stage:
             handover = pickle.dumps((document, job.stage.prepare(Parsed(name, source, document, job.settings))))
@@ -57,7 +63,6 @@ class Parsing:
         return Result(outputs, len(document.pages), dict(sorted(failures.items())), dict(ocr), handover, unread=unread)
 
     def _parse(self, source: Path | bytes, lost: Mapping[Step, str]) -> Document:
-        from ernie_layout.parser.read.opening import name_of
         from ernie_layout.parser.read.source import read_pages
 
         def begin(step: Step, pages: int = 1) -> None:
@@ -66,11 +71,8 @@ class Parsing:
                 raise ParseError(lost[step])
 
         job = self.job
-        try:
-            contents = list(read_pages(source, job.settings, lambda page: begin(Step(page, False))))
-            return build(contents, job.order, job.explain, lambda page: begin(Step(page, True), len(contents)))
-        except ParseError as error:  # the report names the file itself
-            raise FileError(str(error).removeprefix(f"{name_of(source)}: ")) from error
+        contents = list(read_pages(source, job.settings, lambda page: begin(Step(page, False))))
+        return build(contents, job.order, job.explain, lambda page: begin(Step(page, True), len(contents)))
 
 
 class Inference:

@@ -1,42 +1,63 @@
 """ernie-layout export"""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 import msgspec
 
 from ernie_layout.parser import Document
-from ernie_layout.parser.interop import node_link_data, tables_as_csv
+from ernie_layout.parser.interop import chunks, node_link_data, tables_as_csv, tables_as_xlsx
 from ernie_layout.parser.interop.chunking import MAX_CHARS
 
-from ..extras import require
+from ..extras import MissingExtraError, require
 from ..integrations.parsed_folder import ParsedFolder
-from ..integrations.rows import chunk_rows, page_rows, write_json_lines, write_parquet
+from ..integrations.rows import Row, chunk_rows, field_rows, page_rows, write_json_lines, write_parquet
 from ..perplexity.results import encodable
 from .options import COUNT, output_option
+
+T = TypeVar("T")
+RowsOf = Callable[[str, Document], Iterator[Row]]
 
 
 @click.command("export")
 @click.argument("parsed", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @output_option
-@click.option("--format", "kind", type=click.Choice(["jsonl", "parquet", "csv", "graph"]), required=True)
+@click.option("--format", "kind", type=click.Choice(["jsonl", "parquet", "csv", "xlsx", "graph"]), required=True)
 @click.option(
-    "--rows", type=click.Choice(["pages", "chunks"]), default="pages", show_default=True, help="For jsonl and parquet."
+    "--rows",
+    type=click.Choice(["pages", "chunks", "fields"]),
+    default="pages",
+    show_default=True,
+    help="For jsonl and parquet.",
 )
-@click.option("--max-chars", type=COUNT, metavar="N", default=MAX_CHARS, show_default=True, help="Length of a chunk.")
-def command(parsed: Path, output: str, kind: str, rows: str, max_chars: int) -> None:
+@click.option("--max-chars", type=COUNT, metavar="N", help=f"Length of a chunk.  [default: {MAX_CHARS}]")
+@click.option("--max-tokens", type=COUNT, metavar="N", help="Length of a chunk, as --tokenizer counts.")
+@click.option("--tokenizer", metavar="NAME", help="A model on the hub, its folder, or its tokenizer.json.")
+@click.option(
+    "--overlap",
+    type=click.IntRange(min=0),
+    metavar="N",
+    default=0,
+    help="Characters or tokens that a chunk repeats from the one before.",
+)
+@click.option("--markdown", is_flag=True, help="Write a chunk's text as Markdown.")
+def command(parsed: Path, output: str, kind: str, rows: str, **cutting: Any) -> None:
     """Turn a folder that `parse` wrote into a data set, tables or graphs.
 
     \b
-    jsonl, parquet  DIR/pages.* or DIR/chunks.*, for datasets.load_dataset
+    jsonl, parquet  DIR/pages.*, DIR/chunks.* or DIR/fields.*, for datasets.load_dataset
     csv             DIR/sub/a.pdf.table-1.csv and so on
+    xlsx            DIR/sub/a.pdf.xlsx, with a sheet for each table
     graph           DIR/sub/a.pdf.graph.json, for networkx.node_link_graph
     """
-    if kind == "parquet":
-        require("parquet")
+    if extra := {"parquet": "parquet", "xlsx": "tables"}.get(kind):
+        require(extra)
+    rows_of = _chunk_rows(**cutting) if rows == "chunks" else {"pages": page_rows, "fields": field_rows}[rows]
     if "://" in output:
         raise click.BadParameter("export writes to a local folder", param_hint="--output")
     documents, folder = ParsedFolder(parsed), Path(output)
@@ -45,7 +66,7 @@ def command(parsed: Path, output: str, kind: str, rows: str, max_chars: int) -> 
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if kind in ("jsonl", "parquet"):
-            click.echo(_write_rows(documents, folder / f"{rows}.{kind}", max_chars))
+            click.echo(_write_rows(documents, folder / f"{rows}.{kind}", rows_of))
         else:
             click.echo(f"Files written to {folder}: {_write_files(documents, folder, kind):,}")
     except OSError as error:
@@ -56,9 +77,44 @@ def command(parsed: Path, output: str, kind: str, rows: str, max_chars: int) -> 
         sys.exit(1)
 
 
-def _write_rows(documents: ParsedFolder, path: Path, max_chars: int) -> Path:
-    rows_of = page_rows if path.stem == "pages" else partial(chunk_rows, max_chars=max_chars)
-    rows = (row for name, document in documents for row in rows_of(encodable(name), document))
+def _chunk_rows(tokenizer: str | None, **cutting: Any) -> RowsOf:
+    if (tokenizer is None) != (cutting["max_tokens"] is None):
+        raise click.UsageError("--max-tokens and --tokenizer go together")
+    cutting["tokenizer"] = tokenizer and _token_counter(tokenizer)
+    try:
+        chunks(Document((), ()), **cutting)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from error
+    return partial(chunk_rows, **cutting)
+
+
+def _token_counter(name: str) -> Callable[[str], int]:
+    """It counts the special tokens too, as the model's limit does."""
+    if not find_spec("tokenizers"):
+        raise MissingExtraError("model", "tokenizers")
+    from tokenizers import Tokenizer
+
+    path = Path(name, "tokenizer.json") if Path(name).is_dir() else Path(name)
+    try:
+        tokenizer = Tokenizer.from_file(str(path)) if Path(name).exists() else Tokenizer.from_pretrained(name)
+    except Exception as error:  # the library raises nothing narrower
+        raise click.BadParameter(f"cannot load {name}: {error}", param_hint="--tokenizer") from error
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return lambda text: len(tokenizer.encode(text))
+
+
+def _each(documents: ParsedFolder, convert: Callable[[str, Document], Iterator[T]]) -> Iterator[T]:
+    """A document that cannot be converted is reported, and gives nothing."""
+    for name, document in documents:
+        try:
+            yield from list(convert(name, document))
+        except ValueError as error:
+            documents.problems.append(f"{name}: {error}")
+
+
+def _write_rows(documents: ParsedFolder, path: Path, rows_of: RowsOf) -> Path:
+    rows = _each(documents, lambda name, document: rows_of(encodable(name), document))
     unfinished = path.with_name(f".{path.name}")  # half a data set must not pass for a whole one
     try:
         if path.suffix == ".parquet":
@@ -72,18 +128,18 @@ def _write_rows(documents: ParsedFolder, path: Path, max_chars: int) -> Path:
 
 def _write_files(documents: ParsedFolder, folder: Path, kind: str) -> int:
     count = 0
-    for name, document in documents:
-        for suffix, content in _files(document, kind):
-            path = folder / (name + suffix)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-            count += 1
+    for name, content in _each(documents, partial(_files, kind)):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+        count += 1
     return count
 
 
-def _files(document: Document, kind: str) -> Iterator[tuple[str, bytes]]:
+def _files(kind: str, name: str, document: Document) -> Iterator[tuple[str, bytes]]:
     if kind == "graph":
-        yield ".graph.json", msgspec.json.encode(node_link_data(document)) + b"\n"
-    else:
+        yield f"{name}.graph.json", msgspec.json.encode(node_link_data(document)) + b"\n"
+    elif kind == "csv":
         for number, text in enumerate(tables_as_csv(document), 1):
-            yield f".table-{number}.csv", text.encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+            yield f"{name}.table-{number}.csv", text.encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+    elif workbook := tables_as_xlsx(document):
+        yield f"{name}.xlsx", workbook

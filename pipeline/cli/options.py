@@ -4,15 +4,16 @@ import re
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
 from ernie_layout.parser.api import ORDERS
+from ernie_layout.parser.document import TableStyle
 from ernie_layout.parser.settings import OCR_CHOICES, Limits
 
 from ..batch import Summary
-from ..batch.job import DEFAULT_FORMATS, FORMATS, MEGABYTE, PAGE_TIMEOUT
+from ..batch.job import DEFAULT_FORMATS, FIGURE_CHOICES, FORMATS, MEGABYTE, PAGE_TIMEOUT
 
 F = TypeVar("F", bound=Callable[..., Any])
 COUNT = click.IntRange(min=1)
@@ -76,6 +77,24 @@ format_option = click.option(
     multiple=True,
     callback=_format_names,
     help=f"Also write this format: {', '.join(name for name in FORMATS if name not in DEFAULT_FORMATS)}.",
+)
+
+markdown_options = _together(
+    click.option("--page-markers", is_flag=True, help="Open each page of the Markdown with <!-- page N -->."),
+    click.option("--split-pages", is_flag=True, help="Also write each page's Markdown, as a.pdf.page-N.md."),
+    click.option(
+        "--figures",
+        type=click.Choice(FIGURE_CHOICES),
+        help="Save figures in a.pdf.figures/ and link them, or embed them.  [default: leave them out]",
+    ),
+    click.option("--furniture", is_flag=True, help="Keep running heads, page numbers and the like in the Markdown."),
+    click.option(
+        "--tables",
+        type=click.Choice(get_args(TableStyle)),
+        default="auto",
+        show_default=True,
+        help="Tables in the Markdown; auto is pipes, or HTML where cells span.",
+    ),
 )
 
 #: The keyword arguments of `parse`, except `order`.

@@ -5,12 +5,13 @@ from typing import Any
 import click
 
 from ..batch import run_batch
-from .options import batch_options, finish, inputs_argument, output_option
+from .options import batch_options, finish, inputs_argument, markdown_options, output_option
 
 
 @click.command("parse")
 @inputs_argument
 @output_option
+@markdown_options
 @batch_options
 def command(inputs: tuple[str, ...], output: str, **options: Any) -> None:
     """Write the words, layout, tables and reading order of each file.

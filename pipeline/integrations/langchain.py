@@ -6,8 +6,6 @@ from typing import Any
 from langchain_core.document_loaders import BaseLoader
 from langchain_core.documents import Document
 
-from ernie_layout.parser.interop.chunking import MAX_CHARS
-
 from ..batch.locations import Location
 from .loading import load_chunks
 
@@ -15,11 +13,11 @@ __all__ = ["ErnieLayoutLoader"]
 
 
 class ErnieLayoutLoader(BaseLoader):
-    """Gives a Document for each chunk of some files or folders. `options` are those of `parse`."""
+    """Gives a Document for each chunk of some files or folders. `options` are those of `chunks` and of `parse`."""
 
-    def __init__(self, inputs: Location | Iterable[Location], *, max_chars: int = MAX_CHARS, **options: Any) -> None:
-        self._inputs, self._max_chars, self._options = inputs, max_chars, options
+    def __init__(self, inputs: Location | Iterable[Location], **options: Any) -> None:
+        self._inputs, self._options = inputs, options
 
     def lazy_load(self) -> Iterator[Document]:
-        for text, metadata in load_chunks(self._inputs, self._max_chars, self._options):
+        for text, metadata in load_chunks(self._inputs, self._options):
             yield Document(page_content=text, metadata=metadata)

@@ -6,8 +6,6 @@ from typing import Any
 from llama_index.core.readers.base import BaseReader
 from llama_index.core.schema import Document
 
-from ernie_layout.parser.interop.chunking import MAX_CHARS
-
 from ..batch.locations import Location
 from .loading import load_chunks
 
@@ -15,19 +13,19 @@ __all__ = ["ErnieLayoutReader"]
 
 
 class ErnieLayoutReader(BaseReader):
-    """Gives a Document for each chunk of some files or folders. `options` are those of `parse`."""
+    """Gives a Document for each chunk of some files or folders. `options` are those of `chunks` and of `parse`."""
 
-    def __init__(self, *, max_chars: int = MAX_CHARS, **options: Any) -> None:
-        self._max_chars, self._options = max_chars, options
+    def __init__(self, **options: Any) -> None:
+        self._options = options
 
     def lazy_load_data(
-        self, file: Location | Iterable[Location], extra_info: dict[str, Any] | None = None
+        self, file: Location | Iterable[Location], extra_info: dict[str, Any] | None = None, fs: Any = None
     ) -> Iterator[Document]:
-        """The arguments are named as SimpleDirectoryReader passes them to a file extractor."""
-        for text, metadata in load_chunks(file, self._max_chars, self._options):
+        """The arguments are named as SimpleDirectoryReader passes them to a file extractor; `fs` is fsspec's."""
+        for text, metadata in load_chunks(file, self._options, fs):
             yield Document(
                 text=text,
                 metadata=metadata | (extra_info or {}),
-                excluded_embed_metadata_keys=["source", "page", "last_page", "boxes"],
-                excluded_llm_metadata_keys=["boxes"],
+                excluded_embed_metadata_keys=["source", "page", "last_page", "boxes", "blocks", "roles"],
+                excluded_llm_metadata_keys=["boxes", "blocks", "roles"],
             )

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from ernie_layout.parser import Document
-from ernie_layout.parser.interop import chunks
+from ernie_layout.parser.interop import chunks, form_fields
 from ernie_layout.parser.interop.layoutlm import model_boxes, visible
 
 Row = dict[str, Any]
@@ -32,14 +32,28 @@ def page_rows(name: str, document: Document) -> Iterator[Row]:
             }
 
 
-def chunk_rows(name: str, document: Document, max_chars: int) -> Iterator[Row]:
-    for chunk in chunks(document, max_chars=max_chars):
+def chunk_rows(name: str, document: Document, **options: Any) -> Iterator[Row]:
+    for chunk in chunks(document, **options):
         yield {
             "file": name,
             "text": chunk.text,
             "headings": chunk.headings,
             "pages": chunk.pages,
             "boxes": [{"page": page, "box": [float(side) for side in box]} for page, box in chunk.boxes],
+            "blocks": chunk.blocks,
+            "roles": chunk.roles,
+        }
+
+
+def field_rows(name: str, document: Document) -> Iterator[Row]:
+    for field in form_fields(document):
+        yield {
+            "file": name,
+            "page": field.page,
+            "label": field.label,
+            "value": field.value,
+            "label_box": [float(side) for side in field.label_box],
+            "value_box": [float(side) for side in field.value_box or ()] or None,
         }
 
 
@@ -65,9 +79,11 @@ def _schema(unit: str) -> Any:
     text, integer, real, many = arrow.string(), arrow.int64(), arrow.float64(), arrow.list_
     if unit == "chunks":
         boxes = many(arrow.struct({"page": integer, "box": many(real)}))
-        return arrow.schema(
-            {"file": text, "text": text, "headings": many(text), "pages": many(integer), "boxes": boxes}
-        )
+        chunk = {"file": text, "text": text, "headings": many(text), "pages": many(integer), "boxes": boxes}
+        return arrow.schema(chunk | {"blocks": many(integer), "roles": many(text)})
+    if unit == "fields":
+        field = {"file": text, "page": integer, "label": text, "value": text}
+        return arrow.schema(field | {"label_box": many(real), "value_box": many(real)})
     page = {"file": text, "page": integer, "width": real, "height": real, "source": text}
     boxes = many(many(integer))
     words = {"words": many(text), "boxes": boxes, "segment_boxes": boxes, "blocks": many(integer), "roles": many(text)}

@@ -1,11 +1,13 @@
 """Fails when a score of docs/benchmarks.md drops. Raise a floor when its score rises."""
 
+from functools import lru_cache
+
 import pytest
-from quality import write_markdown
 from score import score_folder
 from score_order import score_forms
 
 from ernie_layout.parser import parse, reading_order
+from ernie_layout.parser.interop import chunks
 
 FLOORS = {
     "wide": {"unbroken": 0.99, "order": 0.99, "paragraphs": 0.965, "headings": 0.95, "cells": 0.895},
@@ -18,9 +20,22 @@ FLOORS = {
 }
 
 
+@lru_cache(maxsize=1)
+def parsed(folder):
+    return {pdf.name: parse(pdf, ocr="off") for pdf in sorted(folder.glob("*.pdf"))}
+
+
+def test_chunks_keep_to_their_budget(data):
+    """It shares its parsing with the next test."""
+    sizes = [len(chunk.text) for document in parsed(data / "wide").values() for chunk in chunks(document)]
+    assert max(sizes) <= 1500
+    assert sum(size < 150 for size in sizes) < 0.03 * len(sizes)
+
+
 @pytest.mark.parametrize("name", FLOORS)
 def test_no_score_drops(data, tmp_path, name):
-    write_markdown(data / name, tmp_path)
+    for file, document in parsed(data / name).items():
+        (tmp_path / f"{file}.md").write_text(document.to_markdown(), encoding="utf-8")
     scores = score_folder(data / name, tmp_path)["mean"]
     assert {metric: scores[metric] for metric, floor in FLOORS[name].items() if scores[metric] < floor} == {}
 
@@ -40,10 +55,10 @@ def test_every_case_passes(data, tmp_path):
     assert [name for name, score in scores.items() if score["passed"] < 1] == []
 
 
-@pytest.mark.parametrize(("name", "failing"), [("faults", ["links"]), ("pages", [])])
-def test_every_kind_of_fault_passes_but_links_in_markdown(data, tmp_path, name, failing):
+@pytest.mark.parametrize("name", ["faults", "pages"])
+def test_every_kind_of_fault_passes(data, tmp_path, name):
     for path in (data / name).glob("*.truth.json"):
         (file,) = [own for own in path.parent.glob(path.name.replace("truth.json", "*")) if own != path]
         (tmp_path / f"{file.name}.md").write_text(parse(file, ocr="tesseract").to_markdown(), encoding="utf-8")
     scores = score_folder(data / name, tmp_path)
-    assert [name for name, score in scores.items() if score["passed"] < 1 and name != "mean"] == failing
+    assert [name for name, score in scores.items() if score["passed"] < 1 and name != "mean"] == []

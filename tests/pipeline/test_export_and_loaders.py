@@ -3,12 +3,18 @@ import shutil
 
 import datasets
 import networkx
+import openpyxl
 import pytest
 from click.testing import CliRunner
+from fsspec.implementations.dirfs import DirFileSystem
 from langchain_core.embeddings import DeterministicFakeEmbedding
 from langchain_core.vectorstores import InMemoryVectorStore
 from llama_index.core import MockEmbedding, SimpleDirectoryReader, VectorStoreIndex
 from llama_index.core.schema import MetadataMode
+from pyarrow.parquet import read_table
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
+from tokenizers.pre_tokenizers import WhitespaceSplit
 
 from ernie_layout.parser import ParseError, parse
 from ernie_layout.parser.interop import chunks, from_words
@@ -99,3 +105,44 @@ def test_llama_index_uses_the_reader_as_a_file_extractor(examples, documents):
     assert "boxes" not in loaded[0].get_content(MetadataMode.EMBED)
     index = VectorStoreIndex(loaded, embed_model=MockEmbedding(embed_dim=4))
     assert {node.metadata["page"] for node in index.as_retriever().retrieve("apples")} == {1}
+
+
+def test_llama_index_reads_from_the_file_system_that_it_is_given(examples, documents):
+    files = DirFileSystem(str(examples))  # its paths mean nothing without it
+    extractor = {".pdf": ErnieLayoutReader(markdown=True)}
+    loaded = SimpleDirectoryReader(input_files=["table.pdf"], file_extractor=extractor, fs=files).load_data()
+    expected = chunks(documents["sub/table.pdf"], markdown=True)
+    assert [document.text for document in loaded] == [chunk.text for chunk in expected]
+    assert json.loads(loaded[1].metadata["roles"]) == ["caption", "table"]
+    found = ErnieLayoutReader(ocr=False).load_data("", fs=files)
+    assert {document.metadata["source"] for document in found} >= {"article.pdf", "table.pdf"}
+    with pytest.raises(ParseError, match=r"^generate\.py: "):
+        ErnieLayoutReader().load_data("generate.py", fs=files)
+
+
+def test_export_counts_tokens_with_a_saved_tokenizer(export, documents, tmp_path):
+    tokenizer = Tokenizer(WordLevel({"?": 0}, unk_token="?"))
+    tokenizer.pre_tokenizer = WhitespaceSplit()
+    tokenizer.enable_truncation(5)  # which would make every text fit
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    flags = ["--format", "jsonl", "--rows", "chunks", "--max-tokens", "60", "--markdown", "--overlap", "10"]
+    assert "go together" in export(*flags, status=2).stderr
+    export(*flags, "--tokenizer", str(tmp_path))
+    options = {"max_tokens": 60, "tokenizer": lambda text: len(text.split()), "overlap": 10, "markdown": True}
+    expected = [chunk for document in documents.values() for chunk in chunks(document, **options)]
+    rows = map(json.loads, (tmp_path / "out/chunks.jsonl").read_bytes().splitlines())
+    assert [(row["text"], tuple(row["blocks"])) for row in rows] == [(chunk.text, chunk.blocks) for chunk in expected]
+
+
+def test_export_writes_workbooks_and_fields(export, tmp_path):
+    form = from_words(["Keeper: Ada", "Boat:"], [(10, 10, 90, 20), (10, 60, 50, 70)])
+    (tmp_path / "parsed" / "form.png.json").write_text(form.to_json(), "utf-8")
+    export("--format", "xlsx")
+    [workbook] = (tmp_path / "out").rglob("*.xlsx")
+    assert (workbook.name, openpyxl.load_workbook(workbook).active["D2"].value) == ("table.pdf.xlsx", "1,240")
+    export("--format", "parquet", "--rows", "fields")
+    rows = [row for row in read_table(tmp_path / "out/fields.parquet").to_pylist() if row["file"] == "form.png"]
+    assert [(row["label"], row["value"], bool(row["value_box"])) for row in rows] == [
+        ("Keeper", "Ada", True),
+        ("Boat", "", False),
+    ]

@@ -6,20 +6,25 @@ import json
 from pathlib import Path
 
 import networkx
+import openpyxl
 import pytest
 from released_tools import bottom_up
 
 from ernie_layout.parser import Document, parse
 from ernie_layout.parser.interop import (
     Chunk,
+    FormField,
     ModelInputs,
     chunks,
+    form_fields,
     from_layoutparser,
     from_paddleocr,
     from_words,
     model_inputs,
     node_link_data,
     tables_as_csv,
+    tables_as_dataframes,
+    tables_as_xlsx,
     to_layoutparser,
 )
 
@@ -127,3 +132,16 @@ def test_the_llama_index_reader():
     assert_chunks_of_the_invoice([chunk.text for chunk in loaded], loaded[0].metadata)
     extracted = SimpleDirectoryReader(input_files=[INVOICE], file_extractor={".pdf": reader}).load_data()
     assert [chunk.text for chunk in extracted] == [chunk.text for chunk in loaded]
+
+
+def test_tables_as_dataframes_and_xlsx(ferry):
+    (frame,) = tables_as_dataframes(document=ferry)
+    assert frame.values.tolist()[-1] == ["North", "16", "18"]
+    assert openpyxl.load_workbook(io.BytesIO(tables_as_xlsx(document=ferry))).active["B1"].value == "Fares"
+
+
+def test_form_fields():
+    (field,) = form_fields(document=from_words(["Keeper: Ada"], [CORNERS]))
+    assert isinstance(field, FormField)
+    assert (field.label, field.value, field.page) == ("Keeper", "Ada", 1)
+    assert field.label_box.x1 <= field.value_box.x0

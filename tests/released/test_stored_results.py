@@ -15,7 +15,8 @@ from safetensors.torch import load_file
 from ernie_layout.model import ErnieLayoutModel, ErnieLayoutProcessor
 from ernie_layout.parser import Document
 
-DOCUMENTS = ["document-1.json", "ferry-1.json", "recognised-1.json"]
+#: The last has the fields that came later: emphasis, links, page labels and metadata.
+DOCUMENTS = ["document-1.json", "ferry-1.json", "recognised-1.json", "linked-1.json"]
 TOTALS = {"a.pdf": "54.65", "b.pdf": "18.20", "c.pdf": "73.91", "d.pdf": "26.40"}
 
 
@@ -42,7 +43,7 @@ def assert_holds(current, stored, **tolerance):
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_a_document_opens_whole(name):
     stored, document = read(name), Document.from_json(Path(name).read_text("utf-8"))
-    content = {"pages": stored["pages"], "edges": stored["edges"]}
+    content = {key: value for key, value in stored.items() if key not in ("format", "version")}
     assert_holds(document, content)
     assert_holds(json.loads(document.to_json()), content)
     assert Document.from_json(b"\xef\xbb\xbf" + json.dumps(stored, indent=1).encode()) == document

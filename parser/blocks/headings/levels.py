@@ -1,6 +1,7 @@
 """The levels of headings: as the file gives them, or else larger, then bolder, then less numbered is higher."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,6 +16,14 @@ SAME_SIZE = 0.94
 MANY_STYLES = 5
 
 Rank = tuple[int, bool, int]
+Number = tuple[str, ...]
+
+
+class _Section(NamedTuple):
+    #: The level that its heading's type or tag gives it, and the level that it gets.
+    style: int
+    level: int
+    number: Number
 
 
 def assign_levels(pages: Pages, each: EachPage) -> Pages:
@@ -25,7 +34,7 @@ def assign_levels(pages: Pages, each: EachPage) -> Pages:
         if size < SAME_SIZE * largest or not steps:
             largest, step = size, step + 1
         steps[size] = step
-    ranks = {block: (steps[block.size], not block.style & BOLD, _depth(block)) for block in headings}
+    ranks = {block: (steps[block.size], not block.style & BOLD, len(_number(block)[1:])) for block in headings}
     counts = Counter(ranks.values())
     levels, level, follows_rare = {}, 0, False
     for rank in sorted(counts):
@@ -37,8 +46,32 @@ def assign_levels(pages: Pages, each: EachPage) -> Pages:
         levels = _shifted(levels, {ranks[block]: level for block, level in reversed(given.items())})
     else:
         given = {}
-    final = {block: min(given.get(block) or levels[rank], DEEPEST) for block, rank in ranks.items()}
+    final = _nested({block: given.get(block) or levels[rank] for block, rank in ranks.items()})
     return each(lambda blocks: [replace(b, level=final[b]) if b in final else b for b in blocks], pages)
+
+
+def _nested(levels: dict[LayoutBlock, int]) -> dict[LayoutBlock, int]:
+    """Each heading one level under the section that holds it. Only the highest style is at level 1."""
+    top, nested = min(levels.values(), default=1), {}
+    sections = [_Section(top, 1, ())]
+    for block, own in levels.items():
+        number = _number(block)
+        kin = [n for n, section in enumerate(sections) if _follows(section.number, number)]
+        if kin and sections[kin[-1]].number == number[:-1]:  # 2.1 is under 2, whatever its type
+            del sections[kin[-1] + 1 :]
+        elif kin:  # and 2.2 is beside 2.1
+            del sections[kin[-1] :]
+        else:
+            sections = [section for section in sections if section.style < own]
+        sections.append(_Section(own, sections[-1].level + 1 if sections else 1, number))
+        nested[block] = min(sections[-1].level, DEEPEST)
+    return nested
+
+
+def _follows(earlier: Number, number: Number) -> bool:
+    """Whether it numbers a subsection of the earlier one, or the next subsection beside it."""
+    is_next = earlier[:-1] == number[:-1] and earlier != number
+    return len(number) > 1 and (is_next or earlier == number[:-1])
 
 
 def _given_level(block: LayoutBlock) -> int | None:
@@ -54,6 +87,6 @@ def _shifted(levels: dict[Rank, int], given: dict[Rank, int]) -> dict[Rank, int]
     return shifted
 
 
-def _depth(block: LayoutBlock) -> int:
+def _number(block: LayoutBlock) -> Number:
     number = SECTION_NUMBER.match(block.text)
-    return number[0].rstrip(".").count(".") if number else 0
+    return tuple(number[0].rstrip(".").split(".")) if number else ()

@@ -2,14 +2,19 @@
 
 import ctypes
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from string import punctuation
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import numpy as np
 import pypdfium2.raw as raw
 
-from ...content import USUAL_SIZE, Floats
+from ...content import USUAL_SIZE, Floats, Link
+from ...document import Box
 from ...geometry.arrays import transform_boxes
+from ...text.links import is_safe_target
+from .metadata import read_string
 from .objects import display_frame
 
 TICKED, UNTICKED = "☒", "☐"
@@ -23,6 +28,7 @@ _PAINTED = (
     *(raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WATERMARK, raw.FPDF_ANNOT_WIDGET),
     *(raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_CIRCLE, raw.FPDF_ANNOT_POLYGON, raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_LINE),
 )
+_READ = (*_PAINTED, raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_LINK)
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 FieldWord = tuple[str, tuple[float, float, float, float]]
@@ -34,24 +40,26 @@ class Annotations(NamedTuple):
     strikes: list[tuple[float, float, float, float]]
     #: The indices of those that are read by making their appearance part of the page.
     painted: list[int]
+    links: list[Link]
 
 
-def read_annotations(form: Any, page: Any) -> Annotations:
-    found, to_display = Annotations([], [], []), display_frame(page)
+def read_annotations(pdf: Any, form: Any, page: Any) -> Annotations:
+    found, to_display = Annotations([], [], [], []), display_frame(page)
     for index, annotation in _each(page):
         kind = raw.FPDFAnnot_GetSubtype(annotation)
-        if kind not in (*_PAINTED, raw.FPDF_ANNOT_STRIKEOUT) or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
+        if kind not in _READ or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
             continue
         if kind == raw.FPDF_ANNOT_STRIKEOUT:
-            found.strikes.extend(_strikes(annotation, to_display))
+            quads = _quads(annotation, to_display)
+            found.strikes.extend((x0, (y0 + y1) / 2, x1, (y0 + y1) / 2) for x0, y0, x1, y1 in quads)
+        elif kind == raw.FPDF_ANNOT_LINK:
+            found.links.extend(_links(pdf, annotation, to_display))
         elif (text := _text(form, annotation, kind)) is None:
             found.painted.append(index)
         elif text:
-            rect, size = raw.FS_RECTF(), ctypes.c_float()
-            raw.FPDFAnnot_GetRect(annotation, rect)
-            raw.FPDFAnnot_GetFontSize(form, annotation, size)
-            box = transform_boxes(np.array([[rect.left, rect.bottom, rect.right, rect.top]]), to_display)
-            found.words.extend(_spread(text, box[0].tolist(), size.value if size.value > 0 else USUAL_SIZE))
+            raw.FPDFAnnot_GetFontSize(form, annotation, size := ctypes.c_float())
+            box = _rectangle(annotation, to_display)
+            found.words.extend(_spread(text, box, size.value if size.value > 0 else USUAL_SIZE))
     return found
 
 
@@ -77,23 +85,40 @@ def _each(page: Any) -> Iterator[tuple[int, Any]]:
             raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _strikes(annotation: Any, to_display: Floats) -> Iterator[tuple[float, float, float, float]]:
+def _links(pdf: Any, annotation: Any, to_display: Floats) -> list[Link]:
+    """A link that wraps has an area for each of its lines."""
+    action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))
+    if not (length := raw.FPDFAction_GetURIPath(pdf, action, None, 0)):
+        return []
+    raw.FPDFAction_GetURIPath(pdf, action, buffer := ctypes.create_string_buffer(length), length)
+    # A target should be ASCII. Whatever else it holds keeps its bytes.
+    target = quote(buffer.value.strip(), safe=punctuation)
+    if not is_safe_target(target):
+        return []
+    return [Link(box, target) for box in list(_quads(annotation, to_display)) or [_rectangle(annotation, to_display)]]
+
+
+def _rectangle(annotation: Any, to_display: Floats) -> Box:
+    raw.FPDFAnnot_GetRect(annotation, rect := raw.FS_RECTF())
+    return Box(*transform_boxes(np.array([[rect.left, rect.bottom, rect.right, rect.top]]), to_display)[0].tolist())
+
+
+def _quads(annotation: Any, to_display: Floats) -> Iterator[Box]:
     for n in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
         raw.FPDFAnnot_GetAttachmentPoints(annotation, n, quad := raw.FS_QUADPOINTSF())
         xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
-        x0, y0, x1, y1 = transform_boxes(np.array([[min(xs), min(ys), max(xs), max(ys)]]), to_display)[0].tolist()
-        yield x0, (y0 + y1) / 2, x1, (y0 + y1) / 2
+        yield Box(*transform_boxes(np.array([[min(xs), min(ys), max(xs), max(ys)]]), to_display)[0].tolist())
 
 
 def _text(form: Any, annotation: Any, kind: int) -> str | None:
     """None if it is to be read from its appearance."""
     if kind == raw.FPDF_ANNOT_WIDGET and form and raw.FPDFAnnot_GetFormFieldType(form, annotation) in _TICKS + _TEXTS:
         return _value(form, annotation)
-    if kind == raw.FPDF_ANNOT_WIDGET and (state := _string(raw.FPDFAnnot_GetStringValue, annotation, b"AS")):
+    if kind == raw.FPDF_ANNOT_WIDGET and (state := read_string(raw.FPDFAnnot_GetStringValue, annotation, b"AS")):
         return UNTICKED if state == "Off" else TICKED
     if kind not in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT) or raw.FPDFAnnot_HasKey(annotation, b"AP"):
         return None
-    return _string(
+    return read_string(
         raw.FPDFAnnot_GetStringValue, annotation, b"V" if kind == raw.FPDF_ANNOT_WIDGET else b"Contents"
     ).strip()
 
@@ -107,17 +132,11 @@ def _value(form: Any, widget: Any) -> str:
     # A choice stores a code, and shows the label that goes with it.
     options = range(raw.FPDFAnnot_GetOptionCount(form, widget))
     chosen = [n for n in options if raw.FPDFAnnot_IsOptionSelected(form, widget, n)]
-    labels = [_string(raw.FPDFAnnot_GetOptionLabel, form, widget, n) for n in chosen]
-    return ("\n".join(labels) or _string(raw.FPDFAnnot_GetFormFieldValue, form, widget)).strip()
+    labels = [read_string(raw.FPDFAnnot_GetOptionLabel, form, widget, n) for n in chosen]
+    return ("\n".join(labels) or read_string(raw.FPDFAnnot_GetFormFieldValue, form, widget)).strip()
 
 
-def _string(getter: Callable[..., int], *arguments: Any) -> str:
-    buffer = (ctypes.c_ushort * (getter(*arguments, None, 0) // 2))()
-    getter(*arguments, buffer, ctypes.sizeof(buffer))
-    return bytes(buffer)[:-2].decode("utf-16-le", "replace")
-
-
-def _spread(value: str, box: list[float], size: float) -> Iterator[FieldWord]:
+def _spread(value: str, box: Box, size: float) -> Iterator[FieldWord]:
     x0, y0, x1, y1 = box
     if x1 <= x0 or y1 <= y0:
         return

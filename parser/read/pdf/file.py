@@ -13,14 +13,15 @@ import pypdfium2
 import pypdfium2.raw as raw
 
 from ...content import PageContent
+from ...document import Metadata
 from ...errors import ParseError
 from ...geometry.arrays import extents
 from .annotations import Annotations, flatten, read_annotations
 from .graphics import read_paths, read_pictures
+from .metadata import page_label, read_metadata
 from .objects import PageObjects
 from .other_viewers import content_elsewhere
 from .page import OCR_LAYER, read_content
-from .structure import read_outline
 from .text_pictures import Seen, TextPicture, find_text_pictures, resolutions
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class PdfFile:
     def content(self, number: int, for_ocr: bool = False) -> tuple[PageContent, list[TextPicture]]:
         """The page's text layer and graphics, and the areas that show text which the layer lacks."""
         with self._page(number) as page:
-            annotations = read_annotations(self._pdf.formenv and self._pdf.formenv.raw, page.raw)
+            annotations = read_annotations(self._pdf.raw, self._pdf.formenv and self._pdf.formenv.raw, page.raw)
             if not annotations.painted:
                 return self._read(page, number, annotations, for_ocr)
             if self._flattened is None:
@@ -98,14 +99,27 @@ class PdfFile:
             has_optional_forms,
             bool(raw.FPDFCatalog_IsTagged(self._pdf.raw)),
         )
-        content.outline = tuple(self._outline.get(number, ()))
+        content.outline, content.links = tuple(self._outline.get(number, ())), tuple(annotations.links)
         content = content.lacking(self._elsewhere) if self._elsewhere and number == 1 else content
         is_digital = content.texts and content.reason != OCR_LAYER
         return content, find_text_pictures(objects, paths, pictures, self._seen, for_ocr) if is_digital else []
 
     @cached_property
-    def _outline(self) -> dict[int, list[tuple[str, int]]]:
-        return read_outline(self._pdf)
+    def metadata(self) -> Metadata:
+        with _LOCK:
+            return read_metadata(self._pdf)
+
+    def label(self, number: int) -> str | None:
+        with _LOCK:
+            return page_label(self._pdf, number)
+
+    @cached_property
+    def _outline(self) -> dict[int | None, list[tuple[str, int]]]:
+        """By page number, the titles that lead there, each with its depth."""
+        outline: dict[int | None, list[tuple[str, int]]] = {}
+        for bookmark in self.metadata.outline:
+            outline.setdefault(bookmark.page, []).append((bookmark.title, bookmark.level))
+        return outline
 
     @cached_property
     def _has_optional_forms(self) -> bool:

@@ -74,6 +74,7 @@ def _with_words(content: PageContent, words: Words, to_display: Floats) -> PageC
     content = replace(
         content, texts=words.texts, boxes=boxes, sizes=sizes, styles=styles, angles=angles, fonts=words.fonts
     )
+    content.inner_styles = words.inner_styles if words.inner_styles.any() else None
     content.marks, content.unmapped = (
         words.marks if words.marks.any() else None,
         np.count_nonzero(words.unmapped) / len(x),

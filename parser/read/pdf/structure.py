@@ -1,13 +1,12 @@
-"""What a file says of its own structure: its tags, the marks on what is no content, and its outline."""
+"""What a file says of its own structure: its tags, and the marks on what is no content."""
 
 import ctypes
 import re
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
 import numpy as np
-import pypdfium2
 import pypdfium2.raw as raw
 
 from ...content import ARTIFACT, NO_ELEMENTS, Element, Indices, TaggedCell
@@ -16,7 +15,7 @@ from . import calls as pdfium
 from .objects import PageObjects
 from .text_objects import has_mark
 
-MOST_BOOKMARKS, DEEPEST = 20_000, 60
+DEEPEST = 60
 _ROLES: dict[str, Role] = {
     **{"P": "text", "LI": "list_item", "Caption": "caption", "Note": "footnote", "FENote": "footnote"},
     **{"TOCI": "contents", "Figure": "figure", "Title": "heading", "TD": "text", "TH": "text"},
@@ -109,16 +108,3 @@ def _span(cell: int, name: bytes) -> int:
         if value := raw.FPDF_StructElement_Attr_GetValue(raw.FPDF_StructElement_GetAttributeAtIndex(element, n), name):
             raw.FPDF_StructElement_Attr_GetNumberValue(value, number)
     return int(min(max(number.value, 1), 100))
-
-
-def read_outline(pdf: pypdfium2.PdfDocument) -> dict[int, list[tuple[str, int]]]:
-    """By page number, the titles that lead there, each with its depth from 1."""
-    outline: dict[int, list[tuple[str, int]]] = {}
-    for bookmark in islice(pdf.get_toc(), MOST_BOOKMARKS):
-        if (place := bookmark.get_dest()) and (index := place.get_index()) is not None:
-            title = (ctypes.c_ushort * (raw.FPDFBookmark_GetTitle(bookmark, None, 0) // 2))()
-            raw.FPDFBookmark_GetTitle(bookmark, title, ctypes.sizeof(title))
-            outline.setdefault(index + 1, []).append(
-                (bytes(title)[:-2].decode("utf-16-le", "replace"), bookmark.level + 1)
-            )
-    return outline

@@ -20,6 +20,7 @@ class Words:
     directions: Floats
     sizes: Floats
     styles: NDArray[np.uint8]
+    inner_styles: NDArray[np.uint8]
     marks: NDArray[np.uint8]
     fonts: NDArray[np.int64]
     unmapped: NDArray[np.bool_]

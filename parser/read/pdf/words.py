@@ -2,6 +2,7 @@
 
 import numpy as np
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
 from ...content import BOLD, HIDDEN, MONOSPACE, Flags, Indices
 from ...geometry.arrays import transform_boxes
@@ -16,6 +17,8 @@ from .visibility import Visibility
 from .word_arrays import Words
 
 WIDEST_LETTER, NARROWEST_LETTER = 1.05, 0.12  # font sizes
+_IS_OPENING = np.zeros(0x2020, bool)
+_IS_OPENING[list(map(ord, "([\"'“‘„«"))] = True
 
 
 def read_words(
@@ -112,10 +115,18 @@ def _measure(
     doubtful = (lengths > WIDEST_LETTER * room) | (lengths < NARROWEST_LETTER * room)
     doubtful |= (ends[:, 3] > 0.7 * sizes) | (ends[:, 1] < -0.1 * sizes)
     marks, names, unmapped = np.zeros(len(texts), np.uint8), setting.fonts[kinds], setting.unmapped[kinds]
-    words = Words(
-        texts, origins, np.maximum(lengths, 0.05 * sizes), directions, sizes, styles, marks, names, unmapped, ranks
-    )
+    lengths, inner = np.maximum(lengths, 0.05 * sizes), _inner_styles(characters, objects, firsts, lasts)
+    words = Words(texts, origins, lengths, directions, sizes, styles, inner, marks, names, unmapped, ranks)
     return words, doubtful & upright & (lasts > firsts)
+
+
+def _inner_styles(characters: Characters, objects: TextObjects, firsts: Indices, lasts: Indices) -> NDArray[np.uint8]:
+    """A quotation mark or a bracket is often in plainer type than the word that it opens."""
+    styles = np.zeros(len(firsts), np.uint8)
+    if len(opened := _IS_OPENING.take(characters.codes[firsts], mode="clip").nonzero()[0]):
+        fonts = objects.fonts[characters.ranks((firsts[opened] + lasts[opened] + 1) // 2, objects.objects)]
+        styles[opened] = [objects.described[font].style for font in fonts.tolist()]
+    return styles
 
 
 def _may_be_overprinted_or_backward(codes: Codes, firsts: Indices, lasts: Indices) -> Flags:
