@@ -19,7 +19,7 @@ from ernie_layout.pipeline.pretraining.cache import SUFFIX
 from ernie_layout.pipeline.pretraining.data import Examples
 from ernie_layout.pipeline.pretraining.recipe import PRESETS, Recipe, Running
 from ernie_layout.pipeline.pretraining.run import pretrain, split
-from ernie_layout.pipeline.pretraining.trainer import eval_size
+from ernie_layout.pipeline.pretraining.steps import eval_size
 
 SETS = ("articles", "layouts", "tables", "kleister-nda/documents")
 #: Each stage goes on from the one before, with these changes to the tiny preset.

@@ -187,7 +187,37 @@ def scan():
     return image.rotate(0.7, Image.Resampling.BICUBIC, fillcolor=255).filter(ImageFilter.GaussianBlur(0.5))
 
 
+def invoice():
+    """Several numbers, dates and sums, of which each field is one."""
+    right = [("ALIGN", (1, 0), (-1, -1), "RIGHT"), ("LINEBELOW", (0, 0), (-1, 0), 0.6, colors.black)]
+    head = [
+        ["Bill to", "Invoice no.", "2024-0317"],
+        ["Meadow Farm Cider Co.", "Customer no.", "5581"],
+        ["4 Weir Lane", "Invoice date", "04/03/2024"],
+        ["Millbrook MB2 7QT", "Due date", "18/03/2024"],
+    ]
+    items = [
+        ["Description", "Qty", "Unit price", "Amount"],
+        ["Young apple trees", "40", "24.50", "980.00"],
+        ["Stakes and ties", "40", "4.40", "176.00"],
+        ["Delivery", "1", "100.00", "100.00"],
+        ["", "", "Subtotal", "£1,256.00"],
+        ["", "", "VAT 20%", "£251.20"],
+        ["", "", "Total", "£1,507.20"],
+    ]
+    flow = [
+        Paragraph("Valley Orchard Supplies Ltd", HEADING),
+        Paragraph("12 Station Road, Millbrook MB1 3AA", CELL),
+        Paragraph("Invoice", TITLE),
+        Table(head, colWidths=(300, 100, 100), spaceAfter=30),
+        Table(items, colWidths=(260, 60, 90, 90), style=right, spaceAfter=30),
+        Paragraph("Thank you for your order of 26/02/2024. Please quote the invoice number when you pay.", CELL),
+    ]
+    return build(flow, letter, PageTemplate("page", columns(letter, 1)))
+
+
 if __name__ == "__main__":
     (HERE / "article.pdf").write_bytes(article())
     (HERE / "table.pdf").write_bytes(table())
+    (HERE / "invoice" / "invoice.pdf").write_bytes(invoice())
     scan().quantize(16).save(HERE / "scan.png", dpi=(200, 200), optimize=True)

@@ -9,13 +9,14 @@ from ..extras import MissingExtraError, extra_for
 
 COMMANDS = {
     "parse": "Write the words, layout, tables and reading order of each file.",
+    "ask": "Answer questions and extract fields, with no training.",
     "encode": "Parse, then write a vector for every word and page.",
     "ppl": "Compare reading orders by a language model's perplexity.",
     "view": "Draw a document's blocks and reading order in one HTML file.",
     "export": "Turn a parsed folder into a data set, tables or graphs.",
     "pretrain": "Pre-train a model on a folder of documents.",
     "finetune": "Train a model for a task on labelled documents.",
-    "evaluate": "Score a fine-tuned model.",
+    "evaluate": "Score a model on labelled documents.",
     "predict": "Run a fine-tuned model over files and folders.",
     "ablate": "Rerun the paper's Table 6: pre-train, fine-tune and score six variants.",
 }

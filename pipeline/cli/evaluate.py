@@ -10,15 +10,17 @@ import click
 from msgspec.structs import replace
 
 from ..extras import require
+from ..tasks.asking.fields import as_fields, asking_for, read_fields
 from ..tasks.datasets import open_data
-from ..tasks.examples import Split, TaskName
+from ..tasks.examples import Split, TaskName, respelled
+from ..tasks.models import ASKING_MODEL, load_spec
 from ..tasks.spec import Spec
 from ..tasks.text import Order
 from .options import COUNT, device_option, document_options
 
 
-def open_spec(model: Path, task: TaskName | None, order: Order | None) -> Spec:
-    spec = Spec.load(model)
+def open_spec(model: str, task: TaskName | None, order: Order | None) -> Spec:
+    spec = load_spec(model)
     if task not in (None, spec.task):
         raise click.UsageError(f"{model} was trained for --task {spec.task}, not {task}")
     return replace(spec, order=order or spec.order)
@@ -26,10 +28,15 @@ def open_spec(model: Path, task: TaskName | None, order: Order | None) -> Spec:
 
 model_option = click.option(
     "--model",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    metavar="DIR",
+    metavar="M",
     required=True,
-    help="A folder that finetune wrote.",
+    help=f"What finetune wrote, or a question-answering model: a folder, a hub id, or '{ASKING_MODEL}'.",
+)
+fields_option = click.option(
+    "--fields",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help='Fields to ask for, as JSON: {"total": {"question": "What is the total?", "type": "amount"}}.',
 )
 task_option = click.option("--task", type=click.Choice(get_args(TaskName)), help="[default: the model's]")
 order_option = click.option("--order", type=click.Choice(get_args(Order)), help="Word order.  [default: the model's]")
@@ -41,9 +48,10 @@ order_option = click.option("--order", type=click.Choice(get_args(Order)), help=
     "--data",
     type=click.Path(exists=True, path_type=Path),
     required=True,
-    help="Your labels as JSON Lines, or the folder of a known data set.",
+    help="Your labels as CSV, XLSX or JSON Lines, or the folder of a known data set.",
 )
 @task_option
+@fields_option
 @click.option("--split", type=click.Choice(get_args(Split)), default="test", show_default=True, help="Of a data set.")
 @click.option("--limit", type=COUNT, metavar="N", help="Score only the first N documents.")
 @order_option
@@ -57,9 +65,10 @@ order_option = click.option("--order", type=click.Choice(get_args(Order)), help=
 @device_option
 @document_options
 def command(
-    model: Path,
+    model: str,
     data: Path,
     task: TaskName | None,
+    fields: Path | None,
     split: Split,
     limit: int | None,
     order: Order | None,
@@ -67,14 +76,21 @@ def command(
     device: str | None,
     **options: Any,
 ) -> None:
-    """Score a fine-tuned model on labelled documents, and print the scores as JSON.
+    """Score a model on labelled documents, and print the scores as JSON.
 
     A file that cannot be read counts as one in which nothing was found.
     """
     require("model")
-    spec = open_spec(model, task, order)
-    data_set = open_data(data, spec.task)
-    examples = data_set.require(split if data.is_dir() else "test")[:limit]
+    spec = open_spec(model, None, order)
+    asking = spec.task == "qa" and (task == "extract" or fields is not None)
+    spec = spec if asking else open_spec(model, task, order)
+    data_set = open_data(data, "extract" if asking else spec.task)
+    given = read_fields(fields) if fields else {}
+    examples = respelled(data_set.require(split if data.is_dir() else "test")[:limit], [*spec.labels, *given])
+    if asking:
+        # The labels give the fields' names and nothing else, since they are what is measured.
+        names = dict.fromkeys(name for example in examples for name in example.fields)
+        spec = asking_for(as_fields({name: {} for name in names}) | {n: given[n] for n in names if n in given}, spec)
 
     from transformers.utils.logging import disable_progress_bar
 

@@ -9,10 +9,14 @@ import click
 from msgspec.structs import replace
 
 from ..extras import require
+from ..tasks.asking.fields import read_fields
 from ..tasks.datasets import open_data
+from ..tasks.datasets.files import read_json
 from ..tasks.examples import TaskName
+from ..tasks.models import ASKING_MODEL, answers_questions
 from ..tasks.text import Order
-from ..tasks.training.recipe import PRESETS, Recipe
+from ..tasks.training.recipe import ASKING, PRESETS, RECORD, Recipe
+from .evaluate import fields_option
 from .options import COUNT, device_option, document_options
 
 DATA = click.Path(exists=True, path_type=Path)
@@ -26,11 +30,21 @@ def _setting(flag: str, text: str, **attributes: Any) -> Any:
     return click.option(flag, default=None, help=text + f"  [default: {default}]" * (default is not None), **attributes)
 
 
+def _keeps_head(model: str | None, output: Path | None) -> bool:
+    """Whether to start from the model's answers. A run that is resumed goes on as it began."""
+    if output and (output / RECORD).is_file():
+        earlier = read_json(output / RECORD, dict[str, Any]).get("recipe", {})
+        if earlier.get("model") == model:
+            return earlier.get("asking", False)
+    return model is not None and answers_questions(model)
+
+
 @click.command("finetune")
 @click.option("--task", type=click.Choice(get_args(TaskName)), required=True)
-@click.option("--data", type=DATA, required=True, help="Your labels as JSON Lines, or the folder of a known data set.")
+@click.option("--data", type=DATA, required=True, help="Labels as CSV, XLSX or JSON Lines, or a known data set.")
 @click.option("-o", "--output", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", required=True)
-@_setting("--model", "A checkpoint or an encoder to start from: a folder or a hub id.", metavar="M")
+@_setting("--model", f"A model to start from: a folder, a hub id, or '{ASKING_MODEL}'.", metavar="M")
+@fields_option
 @click.option("--preset", type=click.Choice(list(PRESETS)), help="The paper's settings for that data set (Table 2).")
 @_setting("--order", "Word order.", type=click.Choice(get_args(Order)))
 @_setting("--attention", "[default: the model's own]", type=click.Choice(["plain", "bias", "disentangled"]))
@@ -54,7 +68,13 @@ def _setting(flag: str, text: str, **attributes: Any) -> Any:
 @device_option
 @document_options
 def command(
-    task: TaskName, data: Path, output: Path, preset: str | None, validation: Path | None, **options: Any
+    task: TaskName,
+    data: Path,
+    output: Path,
+    fields: Path | None,
+    preset: str | None,
+    validation: Path | None,
+    **options: Any,
 ) -> None:
     """Train a model for a task, and keep in DIR the checkpoint that does best on a validation split.
 
@@ -64,9 +84,14 @@ def command(
     settings = {name: value for name in Recipe.__struct_fields__ if (value := options.pop(name, None)) is not None}
     if settings.get("freeze") == -1:
         settings["freeze"] = None
-    recipe = replace(PRESETS[preset] if preset else _DEFAULT, **settings)
     data_set = open_data(data, task)
     data_set.require("train")  # a malformed line is reported before torch is loaded
+    asking = task in ("qa", "extract") and _keeps_head(settings.get("model"), None if options["force"] else output)
+    if fields and not (asking and task == "extract"):
+        raise click.UsageError(
+            f"--fields needs --task extract and a model that answers, such as --model {ASKING_MODEL}"
+        )
+    recipe = replace(PRESETS[preset] if preset else ASKING if asking else _DEFAULT, asking=asking, **settings)
 
     from transformers.utils.logging import disable_progress_bar
 
@@ -79,6 +104,7 @@ def command(
         output,
         recipe,
         validation_data=open_data(validation, task) if validation else None,
+        fields=read_fields(fields) if fields else {},
         say=partial(click.echo, err=True),
         **options,
     )

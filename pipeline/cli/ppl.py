@@ -14,7 +14,7 @@ from ..batch import parse_documents
 from ..batch.store import STATE
 from ..extras import require
 from ..perplexity.cache import CacheError, ScoreCache
-from ..perplexity.comparing import Contest
+from ..perplexity.comparing import PageScores
 from ..perplexity.orderings import OrderingError, PageOrder, is_built_in, load_order, main_name
 from ..perplexity.pages import Candidate, sample, single_pages
 from ..perplexity.results import Comparison, Skipped, encodable
@@ -102,11 +102,11 @@ def command(
         folder.mkdir(parents=True, exist_ok=True)
         with closing(ScoreCache(cache or folder / STATE / "scores.sqlite")) as scores:
             scorer = _load_scorer(lm, scores, device, precision)
-            contest = Contest(arrangements, baseline, scorer)
+            page_scores = PageScores(arrangements, baseline, scorer)
             pages: Iterable[Candidate] = single_pages(documents, texts, numbers)
             pages = sample(pages, sample_size) if sample_size else pages
             for page in tqdm(pages, unit="page", leave=False, disable=None if options["progress"] else True):
-                if scored := contest.add(page):
+                if scored := page_scores.add(page):
                     write_page(folder, scored)
         unread = [Skipped.of(record.file, None, record.error) for record in documents.summary.records if record.error]
         comparison = Comparison(
@@ -114,22 +114,22 @@ def command(
             precision=scorer.precision,
             window=scorer.window,
             baseline=baseline,
-            orders=totals(contest.rows, baseline),
-            layouts=totals_by_layout(contest.rows, baseline),
-            texts=contest.coverage,
-            pages=contest.rows,
-            skipped=unread + contest.failed + contest.unshared,
+            orders=totals(page_scores.rows, baseline),
+            layouts=totals_by_layout(page_scores.rows, baseline),
+            texts=page_scores.coverage,
+            pages=page_scores.rows,
+            skipped=unread + page_scores.failed + page_scores.unshared,
         )
-        write_reports(folder, comparison, contest)
+        write_reports(folder, comparison, page_scores)
     except (OSError, CacheError) as error:
         raise click.ClickException(str(error)) from error
     click.echo(table(comparison))
     click.echo(f"Open {folder / 'ppl.html'}")
-    if failed := contest.failed:
+    if failed := page_scores.failed:
         first = f"{failed[0].file}, page {failed[0].page}: {failed[0].reason}"
         click.echo(f"Pages left out because an ordering failed: {len(failed):,}. The first is {first}", err=True)
     finish(documents.summary)
-    if contest.failed:
+    if page_scores.failed:
         sys.exit(1)
 
 

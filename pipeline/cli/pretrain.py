@@ -1,6 +1,7 @@
 """ernie-layout pretrain"""
 
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 import click
@@ -44,7 +45,7 @@ SHARE = click.FloatRange(0, 1, max_open=True)
     type=click.Choice(["auto", "fp32", "bf16", "fp16"]),
     help="Mixed precision.  [default: bf16 on a GPU, fp32 on a CPU]",
 )
-@click.option("--micro-batch", type=COUNT, metavar="N", help="Pages at once in a process.  [default: 8]")
+@click.option("--micro-batch", type=COUNT, metavar="N", help="Pages at once in a process.  [default: up to 8]")
 @click.option("--gradient-checkpointing", is_flag=True, help="Save memory by computing each layer twice.")
 @click.option("--loader-workers", type=click.IntRange(min=0), metavar="N", help="Processes that make examples.")
 @click.option("--log-every", type=COUNT, metavar="STEPS", help="[default: 10]")
@@ -76,8 +77,9 @@ def command(inputs: tuple[str, ...], output: str, preset: str, **options: Any) -
     recipe, running = replace(PRESETS[preset], tasks=tasks, **chosen), Running(**given(Running))
 
     require("model")
+    click.echo(f"Loading {recipe.model or f'the {preset} preset'}.", err=True)
     from ..pretraining.run import pretrain
 
-    if summary := pretrain(inputs, output, recipe, running, **options):
+    if summary := pretrain(inputs, output, recipe, running, say=partial(click.echo, err=True), **options):
         click.echo(f"The checkpoint is in {output}, and its losses in log.jsonl.", err=True)
         finish(summary)

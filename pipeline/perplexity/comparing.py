@@ -37,7 +37,7 @@ class ScoredPage(NamedTuple):
 
 
 @dataclass
-class Contest:
+class PageScores:
     """Collects a row for each page. The first ordering is the one whose gains and losses are kept."""
 
     #: None stands for another tool's text, which comes with each page.

@@ -16,7 +16,7 @@ from ernie_layout.parser.drawing.marks import path_marks, pen_width
 from ernie_layout.parser.drawing.svg import marks_svg
 
 from ..viewer.pictures import data_url
-from .comparing import Contest, ScoredPage
+from .comparing import PageScores, ScoredPage
 from .plot import SIDE, Axis
 from .results import Comparison, PageRow, Total
 from .verdict import verdict
@@ -34,19 +34,19 @@ def write_page(folder: Path, scored: ScoredPage) -> None:
     _render("page.html", folder / _address(scored.row), item=_example(scored, list(scored.readings)))
 
 
-def write_reports(folder: Path, comparison: Comparison, contest: Contest) -> None:
+def write_reports(folder: Path, comparison: Comparison, scores: PageScores) -> None:
     (folder / "ppl.json").write_bytes(msgspec.json.format(msgspec.json.encode(comparison), indent=1) + b"\n")
-    shown = (contest.baseline, contest.featured)
+    shown = (scores.baseline, scores.featured)
     _render(
         "report.html",
         folder / "ppl.html",
         comparison=comparison,
         verdict=verdict(comparison),
-        featured=contest.featured,
+        featured=scores.featured,
         side=SIDE,
         axis=Axis.around(comparison.pages, list(comparison.orders)),
-        gained=[_example(page, shown) for page in contest.gained],
-        lost=[_example(page, shown) for page in contest.lost],
+        gained=[_example(page, shown) for page in scores.gained],
+        lost=[_example(page, shown) for page in scores.lost],
     )
     current = {folder / _address(row) for row in comparison.pages}
     for earlier in set((folder / PAGES).glob("[0-9a-f]" * NAME_LENGTH + ".html")) - current:

@@ -44,7 +44,8 @@ class Running:
     device: str | None = None
     precision: str = "auto"
     #: The most pages that a process takes through the model at once. Gradients accumulate up to the batch size.
-    micro_batch: int = 8
+    #: None suits the device.
+    micro_batch: int | None = None
     gradient_checkpointing: bool = False
     loader_workers: int = 0
     log_every: int = 10

@@ -2,30 +2,26 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from accelerate import Accelerator, InitProcessGroupKwargs
-from accelerate.state import AcceleratorState
 from accelerate.utils import broadcast_object_list
 
-from ernie_layout.model.inference import choose_device, choose_precision
+from ernie_layout.model.inference import choose_precision
 from ernie_layout.model.pretraining.examples import ExampleMaker
 
-from ..batch import BatchError, InputError, Summary, run_batch
+from ..batch import BatchError, Summary, run_batch
 from ..batch.locations import Location
+from ..training.devices import named_device, start_accelerator
 from .cache import SUFFIX, CacheStage, Corpus
 from .data import Examples
+from .estimate import Estimate, default_micro_batch
+from .folder import RunFolder
 from .recipe import Recipe, Running
 from .start import initial_model
-from .state import RunFolder
-from .trainer import Trainer
-
-#: The other processes wait this long for the first one to parse.
-PARSING_TIME = timedelta(days=30)
+from .steps import Pretraining
 
 
 def pretrain(
@@ -35,6 +31,7 @@ def pretrain(
     running: Running | None = None,
     *,
     cache: str | os.PathLike[str] | None = None,
+    say: Callable[[str], None] | None = None,
     **parsing: Any,
 ) -> Summary | None:
     """Train, or go on training, into `output`. The first process returns what became of the input files.
@@ -43,13 +40,19 @@ def pretrain(
     """
     running, folder = running or Running(), Path(output)
     pages = Path(cache) if cache else folder / "pages"
-    accelerator = _accelerator(running)
-    if recipe.batch_size < accelerator.num_processes:
-        raise InputError(f"a batch of {recipe.batch_size} cannot be shared by {accelerator.num_processes} processes")
+    device = named_device(running.device)
+    accelerator = start_accelerator(device, choose_precision(running.precision, device), recipe.batch_size)
+    tell = say if say and accelerator.is_main_process else lambda message: None
+    tell(f"Pre-training from {recipe.model or 'random weights'} on {accelerator.device}: {', '.join(recipe.tasks)}.")
     try:  # before hours of parsing
         model, processor = initial_model(recipe)
     except (OSError, ValueError, RuntimeError) as error:
         raise BatchError(f"cannot start from {recipe.model or recipe.tokenizer}: {error}") from error
+    length = processor.max_length
+    if length < recipe.max_length:
+        tell(f"The model takes at most {length} tokens, so windows hold {length} and not {recipe.max_length}.")
+    estimate = Estimate(model.config, length, accelerator.device, accelerator.num_processes)
+    tell(" ".join([f"It has {model.num_parameters() / 1e6:,.1f} million weights.", *estimate.advice()]))
 
     summary, names = None, []
     if accelerator.is_main_process:
@@ -66,13 +69,17 @@ def pretrain(
 
     folder.mkdir(parents=True, exist_ok=True)
     identity = asdict(recipe) | {"pages": len(training), "documents": _digest(training, pages)}
-    run = RunFolder(folder, accelerator, identity)
+    run = RunFolder(folder, identity, accelerator.is_main_process)
     maker = ExampleMaker(processor, model.config)
     examples, unseen = (Examples(corpus, maker, recipe.order, recipe.seed) for corpus in (training, held_out))
-    trainer = Trainer(model, recipe, running, accelerator)
-    trainer.train(examples, unseen if recipe.holdout else None, run)
-
-    weights = accelerator.get_state_dict(trainer.model)
+    steps = recipe.steps(len(training)) - run.state.step
+    duration = estimate.duration(steps * recipe.batch_size)
+    tell(f"{len(training)} pages; {steps} steps of {recipe.batch_size} will take {duration}.")
+    micro_batch = running.micro_batch or default_micro_batch(device, length)
+    pretraining = Pretraining(recipe, running, accelerator, micro_batch)
+    weights = accelerator.get_state_dict(
+        pretraining.train(model, examples, unseen if recipe.holdout else None, run, say)
+    )
     if accelerator.is_main_process:
         model.save_pretrained(folder, state_dict=weights)
         processor.save_pretrained(folder)
@@ -94,23 +101,3 @@ def _digest(corpus: Corpus, pages: Path) -> str:
     for file in corpus.files:
         digest.update(repr((file.relative_to(pages).as_posix(), file.stat().st_size)).encode())
     return digest.hexdigest()[:16]
-
-
-def _accelerator(running: Running) -> Accelerator:
-    try:
-        device = choose_device(running.device)
-    except (ValueError, RuntimeError) as error:
-        raise InputError(str(error)) from error
-    if device.index is not None:
-        os.environ["ACCELERATE_TORCH_DEVICE"] = str(device)
-    precision = choose_precision(running.precision, device)
-    if precision == "fp16" and device.type == "cpu":
-        raise InputError("fp16 training needs a GPU; a CPU takes bf16 or fp32")
-    # Accelerate keeps the first run's precision for the life of the process. transformers' Trainer does the same.
-    AcceleratorState._reset_state()
-    return Accelerator(
-        cpu=device.type == "cpu",
-        mixed_precision="no" if precision == "fp32" else precision,
-        gradient_accumulation_steps=1,  # the trainer weighs its own micro-batches
-        kwargs_handlers=[InitProcessGroupKwargs(timeout=PARSING_TIME)],
-    )

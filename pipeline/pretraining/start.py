@@ -6,7 +6,7 @@ import torch
 
 from ernie_layout.model import ErnieLayoutConfig, ErnieLayoutForPreTraining, ErnieLayoutProcessor
 from ernie_layout.model.checkpoints import backbones
-from ernie_layout.model.loading import is_checkpoint, load_model
+from ernie_layout.model.loading import load_model
 from ernie_layout.model.pretraining.from_scratch import random_model
 
 from .recipe import Recipe
@@ -28,10 +28,6 @@ def initial_model(recipe: Recipe) -> tuple[ErnieLayoutForPreTraining, ErnieLayou
         )
         model = random_model(config, backbones.convert(recipe.visual) if recipe.visual else None)
     else:
-        if recipe.attention and is_checkpoint(recipe.model):
-            own = ErnieLayoutConfig.from_pretrained(recipe.model).attention
-            if own != recipe.attention:
-                raise ValueError(f"it has {own} attention, which cannot be changed to {recipe.attention}")
         model = load_model(ErnieLayoutForPreTraining, recipe.model, visual=recipe.visual, **settings).float()
         if len(tokenizer) > model.config.vocab_size:
             raise ValueError(f"the tokenizer has {len(tokenizer)} tokens and the model {model.config.vocab_size}")

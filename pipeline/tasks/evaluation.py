@@ -1,39 +1,49 @@
 """Opening a fine-tuned checkpoint, and scoring a model on labelled documents."""
 
+import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
+import torch
 from accelerate.utils import gather_object
 from safetensors import SafetensorError
 from tqdm import tqdm
 
-from ernie_layout.model import ErnieLayoutProcessor
+from ernie_layout.model.inference import cast_fixed_weights, has_fast_bf16
+from ernie_layout.model.loading import load_model, load_processor, trained_attention
 
+from ..training.devices import named_device
 from . import metrics
 from .errors import TaskError
 from .examples import Example
-from .kinds import TASKS, Task
-from .network import Network, named_device
+from .kinds import Task, task_for
+from .models import resolve
+from .predictor import Predictor
 from .spec import Spec
 
 
-def open_checkpoint(folder: Path, spec: Spec, device: str | None, password: str | None = None) -> tuple[Task, Network]:
-    task, place = TASKS[spec.task](spec), named_device(device)
+def open_checkpoint(
+    model: str | os.PathLike[str], spec: Spec, device: str | None, password: str | None = None
+) -> tuple[Task, Predictor]:
+    task, place, name = task_for(spec), named_device(device), resolve(model)
     try:
-        model, processor = task.head.from_pretrained(folder), ErnieLayoutProcessor.from_pretrained(folder)
+        # Relative terms that were never trained are zero, and only cost time.
+        settings = {} if trained_attention(name) else {"attention": "plain"}
+        loaded, processor = load_model(task.head, name, visual=None, **settings), load_processor(name)
     except (OSError, ValueError, SafetensorError) as error:
-        raise TaskError(f"cannot load the model {folder}: {error}") from error
-    return task, Network(model.to(place).eval(), processor, place, password)
+        raise TaskError(f"cannot load the model {model}: {error}") from error
+    if has_fast_bf16(place):
+        cast_fixed_weights(loaded.requires_grad_(False), torch.bfloat16)
+    return task, Predictor(loaded.to(place).eval(), processor, place, password)
 
 
 def evaluate(
-    task: Task, network: Network, examples: Sequence[Example], data_set: str, *, rank: int = 0, processes: int = 1
+    task: Task, predictor: Predictor, examples: Sequence[Example], data_set: str, *, rank: int = 0, processes: int = 1
 ) -> metrics.Scores:
     """Each of several processes reads its share of the examples, and all get the scores."""
     pairs: list[tuple[Any, Any]] = []
     for example in tqdm(examples[rank::processes], unit="file", leave=False, disable=rank > 0 or None):
-        pairs += task.compare(network, example, example.text(task.spec.order))
+        pairs += task.compare(predictor, example, example.text(task.spec.order))
     if processes > 1:
         pairs = gather_object(pairs)
     score = metrics.kleister_f1 if data_set == "kleister-nda" else task.score

@@ -2,8 +2,8 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -24,7 +24,7 @@ class Mention(NamedTuple):
     """An entity of a one-page data set, by the places of its words in file order."""
 
     label: str
-    indices: range
+    indices: Sequence[int]
 
 
 class Question(NamedTuple):
@@ -46,10 +46,33 @@ class Example:
     fields: dict[str, tuple[str, ...]] = field(default_factory=dict)
     questions: tuple[Question, ...] = ()
     label: str | None = None
+    #: Gives the document's content, where `file` only names it: a row of a Parquet file.
+    content: Callable[[], bytes] | None = None
+
+    def source(self) -> Path | bytes:
+        return self.content() if self.content else self.file
 
     def text(self, order: Order) -> Text:
         """No pages at all, for a file that could not be read."""
         return self.load(order) if self.load else Text((), {})
+
+
+def respelled(examples: Sequence[Example], known: Iterable[str] = ()) -> list[Example]:
+    """Names of classes and fields that differ only in case or spaces get one spelling: the known or the first one."""
+    known = list(known)
+    spellings = {_name_key(name): name for name in reversed(known)}
+
+    def spelled(name: str) -> str:
+        return name if name in known else spellings.setdefault(_name_key(name), " ".join(name.split()))
+
+    return [
+        replace(e, label=e.label and spelled(e.label), fields={spelled(name): v for name, v in e.fields.items()})
+        for e in examples
+    ]
+
+
+def _name_key(name: str) -> str:
+    return " ".join(name.casefold().replace("_", " ").split())
 
 
 def hold_out(examples: Sequence[Example], share: float, seed: int) -> tuple[list[Example], list[Example]]:

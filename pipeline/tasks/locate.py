@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from rapidfuzz import fuzz
 
-from .values import NOTATIONS, Kind, Readings, agree, interpret
+from .values import Kind, Readings, agree, find_values, interpret
 
 #: Similarity, of 100, from which a passage counts as a misread value.
 MIN_SIMILARITY = 80
@@ -24,8 +24,8 @@ class Locator:
 
     def __init__(self, words: Sequence[str]) -> None:
         self._words = words
-        self._spaced = _Joined(words, " ")
-        self._folded = _Joined([_fold(word) for word in words], "")
+        self._spaced = Joined(words, " ")
+        self._folded = Joined([_fold(word) for word in words], "")
         # A value may also start or end at punctuation within a word, as in "No:A-17".
         parts = (_fold(part) for word in words for part in re.split(r"[:#/()=]|(?<=[^\W\d])[.,'’]", word))
         self._boundaries = {0, *accumulate(map(len, parts))}
@@ -35,18 +35,20 @@ class Locator:
         kind, readings = interpret(value)
         if kind == "text":
             return self._verbatim(value) or self._misread(value)
+        days = list(readings.values()) if kind == "date" else []
         return (
             self._by_meaning(self._spaced.text, kind, readings)
             or self._by_meaning(
                 _MISREAD_NUMBER.sub(lambda m: m[0].translate(_AS_DIGITS), self._spaced.text), kind, readings
             )
+            # A spreadsheet rewrites a date in its user's convention, which need not be the document's.
+            or next(filter(None, (self._by_meaning(self._spaced.text, kind, {"": day}) for day in days)), [])
             # Without its point, 9.00 would be found in 900.
             or ([] if kind == "amount" and not value.isdecimal() else self._verbatim(value))
         )
 
     def _by_meaning(self, text: str, kind: Kind, readings: Readings) -> list[range]:
-        pattern, read = NOTATIONS[kind]
-        return [self._spaced.words(*m.span()) for m in pattern.finditer(text) if agree(readings, read(m[0]))]
+        return [self._spaced.words(*v.span) for v in find_values(text, kind) if agree(readings, v.readings)]
 
     def _verbatim(self, value: str) -> list[range]:
         if not (folded := _fold(value)):
@@ -86,7 +88,7 @@ class Locator:
         return range(start, stop)
 
 
-class _Joined:
+class Joined:
     """Words as one string, with the way back from characters to words."""
 
     def __init__(self, words: Iterable[str], separator: str) -> None:

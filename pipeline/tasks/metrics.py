@@ -9,16 +9,26 @@ from typing import Any
 from rapidfuzz.distance import Levenshtein
 
 from .examples import Entity
-from .values import interpret, same_value
+from .values import interpret, same_value, without_full_stop
 
 #: The first entry is the one that picks the best checkpoint.
 Scores = dict[str, float]
 Fields = Mapping[str, Sequence[str]]
 
 
-def entity_f1(truths: Iterable[Iterable[Entity]], predictions: Iterable[Iterable[Entity]]) -> Scores:
-    """Micro F1. An entity is right when its label and its whole set of words are."""
-    return _f1(truths, predictions, operator.eq)
+def entity_f1(truths: Sequence[Sequence[Entity]], predictions: Sequence[Sequence[Entity]]) -> Scores:
+    """Micro F1. An entity is right when its label and its whole set of words are. `word_f1` asks only each word's."""
+    true, predicted = (
+        {
+            (number, entity.label, word)
+            for number, entities in enumerate(side)
+            for entity in entities
+            for word in entity.words
+        }
+        for side in (truths, predictions)
+    )
+    by_word = _share(2 * len(true & predicted), len(true) + len(predicted))
+    return _f1(truths, predictions, operator.eq) | {"word_f1": by_word}
 
 
 def field_f1(truths: Sequence[Fields], predictions: Sequence[Fields]) -> Scores:
@@ -39,14 +49,14 @@ def accuracy(truths: Sequence[str | None], predictions: Sequence[str | None]) ->
 
 
 def anls(truths: Sequence[Sequence[str]], predictions: Sequence[str]) -> Scores:
-    """Average normalized Levenshtein similarity to the nearest true answer, counted as 0 from a distance of 0.5."""
+    """Average normalized Levenshtein similarity to the nearest answer. Below 0.5 it is 0, as in DocVQA's script."""
     total = 0.0
     for answers, prediction in zip(truths, predictions, strict=True):
         distance = min(
             Levenshtein.normalized_distance(answer, prediction, processor=lambda text: " ".join(text.lower().split()))
             for answer in answers or [""]
         )
-        total += 1 - distance if distance < 0.5 else 0
+        total += 1 - distance if distance <= 0.5 else 0
     return {"anls": _share(total, len(truths))}
 
 
@@ -86,7 +96,7 @@ def _kleister_token(value: str) -> str:
 
 
 def _kleister_notation(value: str) -> str:
-    """Dates as 2001-04-18 (month first if in doubt), terms as 2_years, and names without commas."""
+    """Dates as 2001-04-18 (month first if in doubt), terms as 2_years, names without commas, and states bare."""
     kind, readings = interpret(value)
     meaning = next(iter(readings.values()))
     if kind == "date":
@@ -94,7 +104,6 @@ def _kleister_notation(value: str) -> str:
     elif isinstance(meaning, tuple):
         value = f"{meaning[0]} {meaning[1]}{'' if meaning[0] == 1 else 's'}"
     else:
-        value = value.replace(",", "").replace("’", "'")
-        # A full stop belongs to an abbreviation (Inc., L.P.), not to the last word of a sentence.
-        value = re.sub(r"(?<=\w{5})\.$", "", value)
+        value = without_full_stop(value.replace(",", "").replace("’", "'"))
+        value = re.sub(r"(?i)^(?:the )?(?:state|commonwealth) of ", "", value)
     return _kleister_token(value)

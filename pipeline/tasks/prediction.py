@@ -2,16 +2,19 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ernie_layout.parser.document import Box
 from ernie_layout.parser.interop.table_csv import inert
 
+from .conventions import Conventions
 from .examples import TaskName
+from .spec import Field
 from .text import Text
 
 SUFFIX = ".prediction.json"
@@ -30,14 +33,16 @@ class Span(Struct, frozen=True, omit_defaults=True):
     confidence: float
     #: The page of each box, when they are not all on `page`.
     box_pages: tuple[int, ...] | None = None
+    #: An amount as a decimal, a date as 2024-03-04, or a duration as P2Y.
+    value: str | None = None
 
     @staticmethod
-    def of(label: str, text: Text, positions: Sequence[int], confidence: float, value: str | None = None) -> "Span":
+    def of(label: str, text: Text, positions: Sequence[int], confidence: float, quote: str | None = None) -> "Span":
         words = [text.words[i] for i in positions]
         pages = tuple(word.page for word in words)
         return Span(
             label=label,
-            text=value or text.quote(positions),
+            text=quote or text.quote(positions),
             page=pages[0],
             boxes=tuple(word.box for word in words),
             confidence=round(float(confidence), 4),
@@ -56,12 +61,26 @@ class Prediction(Struct, frozen=True, kw_only=True):
     spans: tuple[Span, ...] = ()
     #: For `classify`: every class, the likeliest first.
     classes: tuple[Class, ...] = ()
+    #: The fields and questions to which the model found no answer.
+    unanswered: tuple[str, ...] = ()
 
     def values(self) -> dict[str, list[str]]:
         values: dict[str, list[str]] = {}
         for span in self.spans:
             values.setdefault(span.label, []).append(span.text)
         return values
+
+
+def with_values(spans: Iterable[Span], fields: Mapping[str, Field], text: Text) -> tuple[Span, ...]:
+    """The spans, with the `value` of each that is a date, an amount or a duration."""
+    conventions = Conventions(" ".join(word.text for word in text.words))
+    words = {(word.page, word.box): word.text for word in text.words}
+
+    def value(span: Span) -> str | None:
+        whole = "".join(words.get((span.page, box), "") for box in span.boxes)
+        return conventions.value(span.text, fields[span.label].kind if span.label in fields else "text", whole)
+
+    return tuple(replace(span, value=value(span)) for span in spans)
 
 
 def dump(prediction: Prediction) -> bytes:

@@ -15,14 +15,16 @@ from .values import Kind
 FILE = "task.json"
 
 
-class Field(Struct, frozen=True):
-    """What the training labels say about a field."""
+class Field(Struct, frozen=True, omit_defaults=True):
+    """What the training labels, or the user, say about a field."""
 
     kind: Kind
     #: Some document has several values.
     many: bool
     #: Nearly every document has a value, so the likeliest one is given even when it is unlikely.
     expected: bool
+    #: What a question-answering model is asked for it. None where the words are tagged.
+    question: str | None = None
 
 
 class Spec(Struct, frozen=True, kw_only=True):
@@ -34,6 +36,10 @@ class Spec(Struct, frozen=True, kw_only=True):
     fields: dict[str, Field] = {}
     #: Some training questions had no answer, so the model may give none.
     abstains: bool = False
+    #: The most windows that are read for a question. None reads all.
+    max_windows: int | None = None
+    #: The slope and the intercept that turn an answer's log odds into its confidence's.
+    calibration: tuple[float, float] = (1.0, 0.0)
 
     def save(self, folder: Path) -> None:
         (folder / FILE).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")

@@ -1,6 +1,7 @@
 """A document as the tasks see it: one sequence of words, each with its page and box."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -64,7 +65,8 @@ def bounds(xs: Sequence[float], ys: Sequence[float]) -> Box:
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-def _permutation(words: Sequence[Word], order: Order) -> Sequence[int]:
+@lru_cache(maxsize=1024)  # training asks for a page's order in every epoch
+def _permutation(words: tuple[Word, ...], order: Order) -> Sequence[int]:
     if order == "file":
         return sorted(range(len(words)), key=lambda i: words[i].index)
     # Here, so that `--help` does not wait for NumPy.

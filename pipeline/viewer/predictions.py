@@ -36,9 +36,9 @@ def place(prediction: Prediction, document: Document) -> list[Finding]:
     colours = dict(zip(sorted({span.label for span in prediction.spans}), cycle(COLOURS)))
     findings = [Finding("Class", "inherit", c.label, c.confidence) for c in prediction.classes[:CLASSES_SHOWN]]
     for span in prediction.spans:
-        value, spots = getattr(span, "value", None), tuple(_spots(span, pages))
-        findings.append(Finding(span.label, colours[span.label], span.text, span.confidence, value, span.page, spots))
-    return findings + [Finding(label, "inherit") for label in getattr(prediction, "unanswered", ())]
+        colour, spots = colours[span.label], tuple(_spots(span, pages))
+        findings.append(Finding(span.label, colour, span.text, span.confidence, span.value, span.page, spots))
+    return findings + [Finding(label, "inherit") for label in prediction.unanswered]
 
 
 def finding_marks(page: Page, findings: Iterable[Finding]) -> Iterator[Mark]:

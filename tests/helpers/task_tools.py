@@ -9,7 +9,9 @@ from click.testing import CliRunner
 from reportlab.pdfgen.canvas import Canvas
 from transformers import BertConfig, BertModel, BertTokenizer
 
+from ernie_layout.parser import Box, Page, Word
 from ernie_layout.pipeline.cli import main
+from ernie_layout.pipeline.tasks.text import Text
 
 VENDORS = ["Acme Tools", "Birch Paper Mill", "Corvid Books", "Delta Freight"]
 MONTHS = ["January", "March", "June", "October"]
@@ -108,3 +110,12 @@ def write_cord(folder, receipts=2):
             (folder / split / "json" / f"receipt_{number:05}.json").write_text(json.dumps(receipt))
             Image.new("RGB", (300, 400), "white").save(folder / split / "image" / f"receipt_{number:05}.png")
     return folder
+
+
+def text_of(*pages):
+    words = [
+        Word(word, Box(10 * i, 0, 10 * i + 8, 8), number, 0, 0, i)
+        for number, page in enumerate(pages, 1)
+        for i, word in enumerate(page.split())
+    ]
+    return Text(tuple(words), {n: Page(n, 100, 100, "none", "", ()) for n in range(1, len(pages) + 1)})

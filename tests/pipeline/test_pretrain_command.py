@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,10 +18,12 @@ from ernie_layout.model import ErnieLayoutForTokenClassification, ErnieLayoutPro
 from ernie_layout.model.pretraining.examples import ExampleMaker
 from ernie_layout.pipeline.batch import BatchError
 from ernie_layout.pipeline.cli import main
-from ernie_layout.pipeline.pretraining import trainer
+from ernie_layout.pipeline.pretraining import estimate
 from ernie_layout.pipeline.pretraining.cache import Corpus
 from ernie_layout.pipeline.pretraining.data import Examples, Shares
 from ernie_layout.pipeline.pretraining.recipe import Recipe
+from ernie_layout.pipeline.pretraining.steps import schedule
+from ernie_layout.pipeline.training.trainer import Schedule
 
 SAMPLE = Path(__file__).parents[1] / "released" / "samples" / "columns-1.pages.zip"
 
@@ -73,15 +76,13 @@ def test_a_run_logs_each_loss_and_leaves_a_checkpoint_to_fine_tune(home, whole):
 
 
 def test_an_interrupted_run_resumes_to_the_same_bytes(home, whole, monkeypatch):
-    schedule = trainer.learning_rate
-
-    def interrupted(recipe, step, steps):
-        if step == 3:
+    def interrupted(plan, step, factor=Schedule.factor):
+        if step == 4:
             raise KeyboardInterrupt
-        return schedule(recipe, step, steps)
+        return factor(plan, step)
 
     with monkeypatch.context() as patch:
-        patch.setattr(trainer, "learning_rate", interrupted)
+        patch.setattr(Schedule, "factor", interrupted)
         assert run(home, "resumed").exit_code == 130
     assert [path.name for path in (home / "resumed" / "state").iterdir()] == ["step-2"]
     assert run(home, "resumed", "--gradient-checkpointing").exit_code == 0
@@ -124,8 +125,15 @@ def test_what_cannot_work_is_refused(home, whole, name, flags, status, message):
     assert (result.exit_code, message in result.output) == (status, True), result.output
 
 
+def test_a_run_says_what_it_will_do_and_that_windows_are_shorter_than_asked(home, monkeypatch):
+    monkeypatch.setattr(estimate, "_operations_per_second", lambda device: 1e6)
+    said = run(home, "said", "--max-length", 9000, "--max-steps", 1).stderr
+    assert re.search(r"from .*start on cpu: rop, rrp, mvlm, tia.*512 and not 9000.*1 steps of 2 will take", said, re.S)
+    assert "--preset tiny fits" in said
+
+
 def test_the_papers_schedule():
-    rates = [trainer.learning_rate(Recipe(), step, 1000) for step in range(1000)]
+    rates = [Recipe.learning_rate * schedule(Recipe(), 1000).factor(step) for step in range(1, 1001)]
     assert rates[99] == max(rates) == 1e-4
     assert [rates[0], rates[49], rates[549], rates[999]] == pytest.approx([1e-6, 5e-5, 5e-5, 0], abs=2e-7)
 

@@ -17,9 +17,9 @@ from ernie_layout.pipeline.tasks import prediction
 from ernie_layout.pipeline.tasks.evaluation import open_checkpoint
 from ernie_layout.pipeline.tasks.spec import Spec
 from ernie_layout.pipeline.tasks.text import Text
-from ernie_layout.pipeline.tasks.training import loop
 from ernie_layout.pipeline.tasks.training import run as training_run
 from ernie_layout.pipeline.tasks.training.recipe import PRESETS
+from ernie_layout.pipeline.training.trainer import Schedule
 
 FAST = "--attention", "plain", "--learning-rate", 4e-3, "--freeze", -1, "--device", "cpu", "--workers", 1
 
@@ -50,8 +50,8 @@ def scores(model, data, *more, **expected):
 
 
 def predicted(model, file, *questions):
-    task, network = open_checkpoint(model, Spec.load(model), "cpu")
-    return task.predict(network, Text.of_document(parse(file), "parser"), None, questions)
+    task, predictor = open_checkpoint(model, Spec.load(model), "cpu")
+    return task.predict(predictor, Text.of_document(parse(file), "parser"), None, questions)
 
 
 def test_from_labelled_invoices_to_fields_in_two_commands(encoder, invoices, tmp_path):
@@ -135,13 +135,13 @@ def test_a_resumed_run_ends_with_the_same_weights(encoder, funsd, tmp_path, monk
     monkeypatch.setattr(training_run, "evaluate", lambda *arguments, **shares: {"f1": 0.0})
     finetune("tag", funsd, encoder, tmp_path / "whole", *options)
 
-    def interrupt(step, steps, schedule=loop.schedule):
+    def interrupt(schedule, step, factor=Schedule.factor):
         if step == 4:
             raise KeyboardInterrupt
-        return schedule(step, steps)
+        return factor(schedule, step)
 
     with monkeypatch.context() as patch:
-        patch.setattr(loop, "schedule", interrupt)
+        patch.setattr(Schedule, "factor", interrupt)
         finetune("tag", funsd, encoder, tmp_path / "cut", *options, status=130)
     assert (
         "another seed setting"
@@ -158,9 +158,9 @@ def test_the_best_checkpoint_is_chosen_without_the_test_split(encoder, funsd, tm
     (data / "testing_data" / "annotations" / "0.json").write_text("never to be read")
     heads, results = [], iter([0.2, 0.9, 0.4])
 
-    def evaluate(task, network, examples, *arguments, **shares):
+    def evaluate(task, predictor, examples, *arguments, **shares):
         assert [example.file.parts[-3] for example in examples] == ["training_data"]
-        heads.append(network.model.classifier.weight.detach().clone())
+        heads.append(predictor.model.classifier.weight.detach().clone())
         return {"f1": next(results)}
 
     monkeypatch.setattr(training_run, "evaluate", evaluate)

@@ -3,6 +3,7 @@ import lzma
 
 import pytest
 from PIL import Image
+from pyarrow import Table, parquet
 from task_tools import write_cord, write_funsd
 
 from ernie_layout.pipeline.tasks.datasets import open_data
@@ -153,3 +154,28 @@ def test_validation_leaves_every_class_in_training_and_splits_no_file(tmp_path):
     assert (len(training), len(validation)) == (37, 4)
     assert {e.label for e in training} == {"common", "rare"}
     assert {e.file for e in training}.isdisjoint(e.file for e in validation)
+
+
+def test_cord_v2_in_parquet_is_cord(tmp_path):
+    (expected,) = open_data(write_cord(tmp_path / "v1", 1), "tag").require("validation")
+    truth, image = next((tmp_path / "v1" / "dev" / "json").iterdir()).read_text(), expected.file.read_bytes()
+    rows = [{"image": {"bytes": content, "path": None}, "ground_truth": truth} for content in (b"", image)]
+    (tmp_path / "v2" / "data").mkdir(parents=True)
+    for split in "train", "validation":
+        parquet.write_table(Table.from_pylist(rows), tmp_path / "v2" / "data" / f"{split}-00000-of-00001-cc3c.parquet")
+    _, found = open_data(tmp_path / "v2", "tag").require("validation")
+    assert (found.text("file"), found.mentions, found.source()) == (expected.text("file"), expected.mentions, image)
+
+
+def test_cord_r_has_words_where_it_stores_characters(data):
+    receipts = open_data(data / "cord-r", "tag").require("test")
+    assert len(receipts) == 100
+    for receipt in receipts:
+        segments = json.loads((data / "cord-r" / "jsons" / f"{receipt.file.stem}.json").read_bytes())
+        characters = {c["id"]: c["text"].strip() for segment in segments["document"] for c in segment["words"]}
+        entities = [
+            (e["label"], "".join(characters[n] for n in sorted(e["word_idx"]))) for e in segments["label_entities"]
+        ]
+        words = receipt.text("file").words
+        assert [(label, "".join(words[n].text for n in indices)) for label, indices in receipt.mentions] == entities
+        assert len(words) < len(characters) / 2

@@ -44,9 +44,9 @@ def test_kleister_f1_compares_in_its_notation():
     assert (scores["precision"], scores["recall"]) == (0.75, 0.75)
 
 
-def test_anls_takes_the_nearest_answer_and_cuts_at_a_half():
-    truths = [["Acme Tools", "Acme"], ["abcd"], ["abcd"], []]
-    assert metrics.anls(truths, [" ACME ", "abcx", "abxx", ""]) == {"anls": (1 + 0.75 + 0 + 1) / 4}
+def test_anls_takes_the_nearest_answer_and_cuts_below_a_half():
+    truths = [["Acme Tools", "Acme"], ["abcd"], ["abcd"], ["abcd"], []]
+    assert metrics.anls(truths, [" ACME ", "abcx", "abxx", "axxx", ""]) == {"anls": (1 + 0.75 + 0.5 + 0 + 1) / 5}
 
 
 def test_accuracy():
@@ -63,3 +63,10 @@ def test_decoding_finds_the_best_valid_path(seed, length):
     ]
     best = max(valid, key=lambda path: sum(scores[word, tag] for word, tag in enumerate(path)))
     assert bio.encode(bio.decode(scores, TYPES), TYPES, length) == list(best)
+
+
+def test_word_f1_does_not_mind_an_entity_that_is_split():
+    truth = [Entity("answer", (0, 2)), Entity("question", (1,))]
+    split = [Entity("answer", (0,)), Entity("question", (1,)), Entity("answer", (2,))]
+    assert metrics.entity_f1([truth], [split])["word_f1"] == 1
+    assert metrics.entity_f1([truth], [[Entity("answer", (0, 1, 2))]])["word_f1"] == pytest.approx(2 / 3)

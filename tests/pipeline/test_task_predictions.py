@@ -3,24 +3,15 @@ import io
 
 import numpy as np
 import pytest
+from task_tools import text_of
 
-from ernie_layout.parser import Box, Page, Word
+from ernie_layout.parser import Box
 from ernie_layout.pipeline.tasks import bio, prediction
 from ernie_layout.pipeline.tasks.errors import TaskError
 from ernie_layout.pipeline.tasks.examples import Example
 from ernie_layout.pipeline.tasks.kinds.extraction import Extraction
 from ernie_layout.pipeline.tasks.prediction import Prediction, Span
 from ernie_layout.pipeline.tasks.spec import Field, Spec
-from ernie_layout.pipeline.tasks.text import Text
-
-
-def text_of(*pages):
-    words = [
-        Word(word, Box(10 * i, 0, 10 * i + 8, 8), number, 0, 0, i)
-        for number, page in enumerate(pages, 1)
-        for i, word in enumerate(page.split())
-    ]
-    return Text(tuple(words), {n: Page(n, 100, 100, "none", "", ()) for n in range(1, len(pages) + 1)})
 
 
 def chosen(fields, text, tags):

@@ -1,4 +1,4 @@
-"""Readers for the paper's six data sets, each known by its folder layout, and for the user's own labels."""
+"""Readers for the paper's data sets, each known by its folder layout, and for the user's own labels."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from ..errors import TaskError
 from ..examples import Example, Split, TaskName
-from . import cord, docvqa, funsd, kleister, labels, rvl_cdip, sroie
+from . import cord, cord_r, docvqa, funsd, kleister, labels, rvl_cdip, spreadsheet, sroie
 
 #: Each data set's reader, and the tasks that it has labels for.
 _READERS: dict[str, tuple[ModuleType, tuple[TaskName, ...]]] = {
     "funsd": (funsd, ("tag", "qa")),
     "cord": (cord, ("tag",)),
+    "cord-r": (cord_r, ("tag",)),
     "sroie": (sroie, ("extract",)),
     "kleister-nda": (kleister, ("extract",)),
     "rvl-cdip": (rvl_cdip, ("classify",)),
@@ -21,7 +22,7 @@ _READERS: dict[str, tuple[ModuleType, tuple[TaskName, ...]]] = {
 
 
 class DataSet(NamedTuple):
-    #: One of the six, or "labels".
+    #: A known data set's, or "labels".
     name: str
     path: Path
     #: A split that the data set lacks is empty. A label file is whichever split it is used as, but for validation.
@@ -35,10 +36,11 @@ class DataSet(NamedTuple):
 
 def open_data(path: Path, task: TaskName) -> DataSet:
     if not path.is_dir():
-        return DataSet("labels", path, lambda split: [] if split == "validation" else labels.read(path, task))
+        read = spreadsheet.read if path.suffix.lower() in spreadsheet.SUFFIXES else labels.read
+        return DataSet("labels", path, lambda split: [] if split == "validation" else read(path, task))
     name = next((name for name, (reader, _) in _READERS.items() if reader.recognises(path)), None)
     if name is None:
-        raise TaskError(f"{path}: not the folder of a known data set ({', '.join(_READERS)}), nor a JSON Lines file")
+        raise TaskError(f"{path}: not the folder of a known data set ({', '.join(_READERS)}), nor a label file")
     reader, tasks = _READERS[name]
     if task not in tasks:
         raise TaskError(f"{path}: {name} has labels for the task {' or '.join(tasks)}, not {task}")

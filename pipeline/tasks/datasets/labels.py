@@ -52,17 +52,20 @@ def read(path: Path, task: TaskName) -> list[Example]:
             problems.append(f"{path}, line {number}: not JSON: {error.msg} (column {error.colno})")
         except (ValueError, OSError, msgspec.ValidationError) as error:
             problems.append(f"{path}, line {number}: {error}")
-    if len(problems) > _MAX_REPORTED:
-        problems[_MAX_REPORTED:] = [f"and {len(problems) - _MAX_REPORTED} more lines"]
-    if problems:
-        raise TaskError("\n".join(problems))
+    refuse(problems)
     return examples
+
+
+def refuse(problems: list[str]) -> None:
+    more = [f"and {len(problems) - _MAX_REPORTED} more lines"] * (len(problems) > _MAX_REPORTED)
+    if problems:
+        raise TaskError("\n".join(problems[:_MAX_REPORTED] + more))
 
 
 def _example(text: str, folder: Path, task: TaskName) -> Example:
     # Numbers keep their spelling: 9.00 is not 9.0.
     line = msgspec.convert(json.loads(text, parse_float=str, parse_int=str), _Line)
-    if getattr(line, _KEYS[task]) in (None, ""):
+    if getattr(line, _KEYS[task]) is None or (task == "classify" and not (line.label or "").strip()):
         raise ValueError(f'--task {task} needs "{_KEYS[task]}"')
     file = (folder / line.file).resolve()
     if not file.is_file():
@@ -70,15 +73,15 @@ def _example(text: str, folder: Path, task: TaskName) -> Example:
     if task == "classify":
         return Example(file, label=line.label)
     if task == "qa":
-        return Example(file, questions=tuple(Question(q.question, _values(q.answers)) for q in line.questions or ()))
+        return Example(file, questions=tuple(Question(q.question, distinct(q.answers)) for q in line.questions or ()))
     if task == "extract":
-        return Example(file, fields={name: _values(value) for name, value in (line.fields or {}).items()})
+        return Example(file, fields={name: distinct(value) for name, value in (line.fields or {}).items()})
     texts = defaultdict(list)
     for entity in line.entities or ():
         texts[entity.label].append(entity.text)
-    return Example(file, fields={label: _values(values) for label, values in texts.items()})
+    return Example(file, fields={label: distinct(values) for label, values in texts.items()})
 
 
-def _values(value: str | list[str] | None) -> tuple[str, ...]:
+def distinct(value: str | list[str] | None) -> tuple[str, ...]:
     values = [value] if isinstance(value, str) else value or []
     return tuple(dict.fromkeys(filter(None, map(str.strip, values))))

@@ -1,25 +1,23 @@
-"""`qa`: extractive question answering."""
+"""`qa`: extractive question answering; and `extract` by asking a question for each field."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
-
-import torch
-from torch import Tensor
 
 from ernie_layout.model import ErnieLayoutForQuestionAnswering
 
 from .. import metrics
+from ..asking.answers import answers
+from ..asking.fields import as_fields
 from ..examples import Example
 from ..locate import Locator
-from ..network import Network, Pictures, Piece, cut
-from ..prediction import Prediction, Span
-from ..spec import Spec
+from ..prediction import Prediction, with_values
+from ..predictor import Predictor
+from ..spec import Field, Spec
 from ..text import Order, Text
-from .base import Goal, Search, Target, Task
-
-MAX_ANSWER_WORDS = 50
+from ..windows import PageWindow, Pictures
+from .base import Annotation, Search, Target, Task
 
 
 class Answering(Task):
@@ -32,60 +30,69 @@ class Answering(Task):
     def outputs(self) -> Sequence[str]:
         return "start", "end"
 
-    def goals(self, example: Example, text: Text, search: Search) -> Iterator[Goal]:
+    def annotations(self, example: Example, text: Text, search: Search) -> Iterator[Annotation]:
         locator = Locator([word.text for word in text.words])
-        for question, answers in example.questions:
-            if not answers:
-                yield Goal(partial(_target, range(0)), question)
+        for question, truths in example.questions:
+            if not truths:
+                yield Annotation(partial(_target, []), question)
                 continue
-            places = next(filter(None, map(locator.find, answers)), [])
-            search.note(example, question, answers[0], bool(places))
+            places = next(filter(None, map(locator.find, truths)), [])
+            search.note(example, question, truths[0], bool(places))
             if places:
                 # On a form the question is printed too, and tells which of several equal answers is meant.
                 asked = locator.find(question) or [range(0)]
                 place = min(places, key=lambda place: min(abs(place.start - other.stop) for other in asked))
-                yield Goal(partial(_target, place), question)
+                yield Annotation(partial(_target, [place]), question)
 
     def predict(
-        self, network: Network, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
+        self, predictor: Predictor, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
     ) -> Prediction:
-        spans = (self._answer(network, text, pictures, question) for question in questions if text.words)
-        return Prediction(task="qa", spans=tuple(filter(None, spans)))
+        fields: Mapping[str, Field] = self.spec.fields | (as_fields(questions) if questions else {})
+        found = {label: answers(predictor, text, pictures, label, field, self.spec) for label, field in fields.items()}
+        return Prediction(
+            task=self.spec.task,
+            spans=with_values((span for spans in found.values() for span in spans), fields, text),
+            unanswered=tuple(label for label, spans in found.items() if not spans),
+        )
 
-    def compare(self, network: Network, example: Example, text: Text) -> list[tuple[Any, Any]]:
+    def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
         asked = [question.text for question in example.questions]
-        given = self.predict(network, text, network.pictures(example.file), asked).values()
-        return [(answers, given.get(question, [""])[0]) for question, answers in example.questions]
+        given = self.predict(predictor, text, predictor.pictures(example), asked).values()
+        return [(truths, given.get(question, [""])[0]) for question, truths in example.questions]
 
     def score(self, truths: Sequence[Any], predictions: Sequence[Any]) -> metrics.Scores:
         return metrics.anls(truths, predictions)
 
-    def _answer(self, network: Network, text: Text, pictures: Pictures | None, question: str) -> Span | None:
-        """The likeliest run of words in any window of any page. [CLS] stands for "not in this window"."""
-        pieces = cut(network.processor, text, question=question, pictures=pictures)
-        best, words = -math.inf, range(0)
-        for piece, (start, end) in network.read(pieces, "start_logits", "end_logits"):
-            score, place = best_run(piece, start, end)
-            if score > best and not (self.spec.abstains and start[0] + end[0] > score):
-                best, words = score, place
-        return Span.of(question, text, words, math.exp(best)) if words else None
+
+class FieldAnswering(Answering):
+    def annotations(self, example: Example, text: Text, search: Search) -> Iterator[Annotation]:
+        locator = Locator([word.text for word in text.words])
+        for name, field in self.spec.fields.items():
+            values = example.fields.get(name, ())
+            found = [locator.find(value) for value in values]
+            for value, places in zip(values, found, strict=True):
+                search.note(example, name, value, bool(places))
+            if name in example.fields and not values:
+                yield Annotation(partial(_target, []), field.question, field)
+            for places in filter(None, found):
+                # A window that holds another of the field's values is no window without an answer.
+                yield Annotation(partial(_target, [*places, *chain(*found)]), field.question, field)
+
+    def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
+        return [(example.fields, self.predict(predictor, text, predictor.pictures(example)).values())]
+
+    def score(self, truths: Sequence[Any], predictions: Sequence[Any]) -> metrics.Scores:
+        return metrics.field_f1(truths, predictions)
 
 
-def best_run(piece: Piece, start: Tensor, end: Tensor) -> tuple[float, range]:
-    """The log-probability and the positions of the likeliest answer. A word is scored at its first token."""
-    tokens = piece.window.first.nonzero()[:, 0]
-    if not len(tokens):
-        return -math.inf, range(0)
-    lengths = torch.arange(len(tokens)) - torch.arange(len(tokens))[:, None]
-    scores = (start[tokens, None] + end[tokens]).masked_fill((lengths < 0) | (lengths >= MAX_ANSWER_WORDS), -math.inf)
-    first, last = divmod(int(scores.argmax()), len(tokens))
-    offset = piece.words.start + int(piece.window.word_ids[tokens[0]])
-    return float(scores[first, last]), range(offset + first, offset + last + 1)
-
-
-def _target(place: range, piece: Piece) -> Target:
-    window = piece.window
-    tokens = {piece.words.start + int(window.word_ids[t]): t for t in window.first.nonzero()[:, 0].tolist()}
-    if place and place[0] in tokens and place[-1] in tokens:
-        return Target({"start_positions": tokens[place[0]], "end_positions": tokens[place[-1]]})
+def _target(places: Sequence[range], page_window: PageWindow) -> Target:
+    """The first of the places that the window holds. [CLS] stands for "not in this window"."""
+    window = page_window.window
+    tokens = {page_window.words.start + int(window.word_ids[t]): t for t in window.first.nonzero()[:, 0].tolist()}
+    for place in places:
+        if place[0] in tokens and place[-1] in tokens:
+            end = tokens[place[-1]]
+            if window.token_type_ids[0]:  # a SQuAD model, which ends an answer at its last token
+                end += int((window.word_ids == window.word_ids[end]).sum()) - 1
+            return Target({"start_positions": tokens[place[0]], "end_positions": end})
     return Target({"start_positions": 0, "end_positions": 0}, empty=True)

@@ -6,10 +6,11 @@ from typing import Any, ClassVar, NamedTuple
 
 from ..examples import Example
 from ..metrics import Scores
-from ..network import Network, Pictures, Piece
 from ..prediction import Prediction
-from ..spec import Spec
+from ..predictor import Predictor
+from ..spec import Field, Spec
 from ..text import Order, Text
+from ..windows import PageWindow, Pictures
 
 
 class Target(NamedTuple):
@@ -23,11 +24,13 @@ class Target(NamedTuple):
     empty: bool = False
 
 
-class Goal(NamedTuple):
+class Annotation(NamedTuple):
     """What the model should say about a document, or about one question on it."""
 
-    target: Callable[[Piece], Target]
+    target: Callable[[PageWindow], Target]
     question: str | None = None
+    #: The field that is asked for, which decides the windows that are read.
+    field: Field | None = None
 
 
 class Search:
@@ -59,15 +62,15 @@ class Task(ABC):
         """The names of the head's outputs."""
 
     @abstractmethod
-    def goals(self, example: Example, text: Text, search: Search) -> Iterator[Goal]: ...
+    def annotations(self, example: Example, text: Text, search: Search) -> Iterator[Annotation]: ...
 
     @abstractmethod
     def predict(
-        self, network: Network, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
+        self, predictor: Predictor, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
     ) -> Prediction: ...
 
     @abstractmethod
-    def compare(self, network: Network, example: Example, text: Text) -> list[tuple[Any, Any]]:
+    def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
         """The truth and the prediction, for the document or for each question on it."""
 
     @abstractmethod

@@ -10,11 +10,12 @@ from ernie_layout.model import ErnieLayoutForSequenceClassification
 from .. import metrics
 from ..errors import TaskError
 from ..examples import Example
-from ..network import Network, Pictures, cut
 from ..prediction import Class, Prediction
+from ..predictor import Predictor
 from ..spec import Spec
 from ..text import Order, Text
-from .base import Goal, Search, Target, Task
+from ..windows import Pictures, cut
+from .base import Annotation, Search, Target, Task
 
 
 class Classification(Task):
@@ -30,27 +31,27 @@ class Classification(Task):
     def outputs(self) -> Sequence[str]:
         return self.spec.labels
 
-    def goals(self, example: Example, text: Text, search: Search) -> Iterator[Goal]:
+    def annotations(self, example: Example, text: Text, search: Search) -> Iterator[Annotation]:
         target = Target({"labels": self.spec.labels.index(example.label)})
-        yield Goal(lambda piece: target)
+        yield Annotation(lambda page_window: target)
 
     def predict(
-        self, network: Network, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
+        self, predictor: Predictor, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
     ) -> Prediction:
         """The mean of the windows' probabilities, in which a short window counts for less."""
         read = [
-            (len(piece.window), scores.exp())
-            for piece, (scores,) in network.read(cut(network.processor, text, pictures=pictures), "logits")
+            (len(page_window.window), scores.exp())
+            for page_window, (scores,) in predictor.read(cut(predictor.processor, text, pictures=pictures), "logits")
         ]
         mean = torch.stack([length * shares for length, shares in read]).sum(0) / sum(length for length, _ in read)
         ranked = mean.argsort(descending=True, stable=True).tolist()
         classes = tuple(Class(self.spec.labels[i], round(float(mean[i]), 4)) for i in ranked)
         return Prediction(task="classify", classes=classes)
 
-    def compare(self, network: Network, example: Example, text: Text) -> list[tuple[Any, Any]]:
+    def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
         if not text.pages:
             return [(example.label, None)]
-        return [(example.label, self.predict(network, text, network.pictures(example.file)).classes[0].label)]
+        return [(example.label, self.predict(predictor, text, predictor.pictures(example)).classes[0].label)]
 
     def score(self, truths: Sequence[Any], predictions: Sequence[Any]) -> metrics.Scores:
         return metrics.accuracy(truths, predictions)

@@ -1,6 +1,5 @@
 """`extract`: named fields. They are tagged like entities, and then a value is chosen for each."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -10,18 +9,18 @@ from numpy.typing import NDArray
 
 from .. import bio, metrics
 from ..examples import Entity, Example
-from ..network import Network, Pictures
-from ..prediction import Prediction, Span
+from ..prediction import Prediction, Span, with_values
+from ..predictor import Predictor
 from ..spec import Field, Spec
 from ..text import Order, Text
 from ..values import interpret, same_value, trim
+from ..windows import Pictures
 from .tagging import Tagging
 
 #: The share of training documents from which a property counts as the field's own.
 NEARLY_ALL = 0.9
 #: The number of starts that are tried for an expected field that no word was tagged with.
 GUESSES = 5
-_GLUED_KEY = re.compile(r"^[^\W\d][^\d\s:]*:(?=\w)")
 
 
 class Extraction(Tagging):
@@ -39,12 +38,14 @@ class Extraction(Tagging):
         return Spec(task="extract", order=order, labels=tuple(fields), fields=fields)
 
     def predict(
-        self, network: Network, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
+        self, predictor: Predictor, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
     ) -> Prediction:
-        return Prediction(task="extract", spans=tuple(self.choose(self.word_scores(network, text, pictures), text)))
+        spans = self.choose(self.word_scores(predictor, text, pictures), text)
+        unanswered = tuple(name for name in self.spec.fields if all(span.label != name for span in spans))
+        return Prediction(task="extract", spans=with_values(spans, self.spec.fields, text), unanswered=unanswered)
 
-    def compare(self, network: Network, example: Example, text: Text) -> list[tuple[Any, Any]]:
-        return [(example.fields, self.predict(network, text, network.pictures(example.file)).values())]
+    def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
+        return [(example.fields, self.predict(predictor, text, predictor.pictures(example)).values())]
 
     def score(self, truths: Sequence[Any], predictions: Sequence[Any]) -> metrics.Scores:
         return metrics.field_f1(truths, predictions)
@@ -68,9 +69,7 @@ class Extraction(Tagging):
         """Those that hold a value of their field's kind, the likeliest first."""
         spans = []
         for entity in entities:
-            # "No:A-17" is one word on the page.
-            words = _GLUED_KEY.sub("", text.quote(entity.words))
-            if value := trim(words, self.spec.fields[entity.label].kind):
+            if value := trim(text.quote(entity.words), self.spec.fields[entity.label].kind):
                 confidence = bio.confidence(scores, self.spec.labels, entity)
                 spans.append(Span.of(entity.label, text, entity.words, confidence, value))
         return sorted(spans, key=lambda span: -span.confidence)

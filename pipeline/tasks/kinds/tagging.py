@@ -15,11 +15,12 @@ from ernie_layout.model.windows import IGNORED
 from .. import bio, metrics
 from ..examples import Entity, Example
 from ..locate import Locator
-from ..network import Network, Pictures, Piece, cut
-from ..prediction import Prediction, Span
+from ..prediction import Prediction, Span, with_values
+from ..predictor import Predictor
 from ..spec import Spec
 from ..text import Order, Text
-from .base import Goal, Search, Target, Task
+from ..windows import PageWindow, Pictures, cut
+from .base import Annotation, Search, Target, Task
 
 
 class Tagging(Task):
@@ -33,29 +34,29 @@ class Tagging(Task):
     def outputs(self) -> Sequence[str]:
         return bio.tag_names(self.spec.labels)
 
-    def goals(self, example: Example, text: Text, search: Search) -> Iterator[Goal]:
+    def annotations(self, example: Example, text: Text, search: Search) -> Iterator[Annotation]:
         tags = bio.encode(_true_entities(example, text, search), self.spec.labels, len(text.words))
-        yield Goal(partial(_target, torch.tensor([*tags, IGNORED], dtype=torch.int16)))
+        yield Annotation(partial(_target, torch.tensor([*tags, IGNORED], dtype=torch.int16)))
 
     def predict(
-        self, network: Network, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
+        self, predictor: Predictor, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
     ) -> Prediction:
-        scores, types = self.word_scores(network, text, pictures), self.spec.labels
+        scores, types = self.word_scores(predictor, text, pictures), self.spec.labels
         spans = (Span.of(e.label, text, e.words, bio.confidence(scores, types, e)) for e in bio.decode(scores, types))
-        return Prediction(task="tag", spans=tuple(spans))
+        return Prediction(task="tag", spans=with_values(spans, {}, text))
 
-    def compare(self, network: Network, example: Example, text: Text) -> list[tuple[Any, Any]]:
-        scores = self.word_scores(network, text, network.pictures(example.file))
+    def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
+        scores = self.word_scores(predictor, text, predictor.pictures(example))
         return [(_true_entities(example, text, Search()), bio.decode(scores, self.spec.labels))]
 
     def score(self, truths: Sequence[Any], predictions: Sequence[Any]) -> metrics.Scores:
         return metrics.entity_f1(truths, predictions)
 
-    def word_scores(self, network: Network, text: Text, pictures: Pictures | None) -> NDArray[np.float32]:
+    def word_scores(self, predictor: Predictor, text: Text, pictures: Pictures | None) -> NDArray[np.float32]:
         """Log-probabilities of each word's tags, from the window in which the word is most central."""
         rows = [
-            scores[: len(piece.window)][piece.window.owned & piece.window.first]
-            for piece, (scores,) in network.read(cut(network.processor, text, pictures=pictures), "logits")
+            scores[: len(page_window.window)][page_window.window.owned & page_window.window.first]
+            for page_window, (scores,) in predictor.read(cut(predictor.processor, text, pictures=pictures), "logits")
         ]
         return torch.cat([torch.empty(0, len(self.outputs())), *rows]).numpy()
 
@@ -80,7 +81,7 @@ def _true_entities(example: Example, text: Text, search: Search) -> list[Entity]
     return entities
 
 
-def _target(tags: Tensor, piece: Piece) -> Target:
+def _target(tags: Tensor, page_window: PageWindow) -> Target:
     """`tags` ends with IGNORED, for every token but a word's first."""
-    labels = tags[torch.where(piece.window.first, piece.window.word_ids + piece.words.start, -1)]
-    return Target({"labels": labels.numpy()}, weight=int(piece.window.first.sum()), empty=not (labels > 0).any())
+    labels = tags[torch.where(page_window.window.first, page_window.window.word_ids + page_window.words.start, -1)]
+    return Target({"labels": labels.numpy()}, weight=int(page_window.window.first.sum()), empty=not (labels > 0).any())

@@ -9,15 +9,15 @@ import msgspec
 import torch
 from msgspec import Struct
 
+from ...training.state import SavedState
 from ..datasets.files import read_json
 from ..errors import TaskError
 from ..metrics import Scores
-from ..network import Network
+from ..predictor import Predictor
 from ..spec import FILE, Spec
-from .recipe import Recipe
+from .recipe import RECORD, Recipe
 
-RECORD = "training.json"
-STATE = "resume.pt"
+OLDER_STATE = "resume.pt"
 
 
 class Validation(Struct, frozen=True):
@@ -58,11 +58,12 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._staging = path / ".staging"
+        self.state = SavedState(path / "state")
 
     def earlier(self, record: Record) -> Record | None:
         """The record of the same run, if it was started here before."""
         if not (self.path / RECORD).is_file():
-            if (self.path / "config.json").is_file():
+            if (self.path / "config.json").is_file() or self.state.step:
                 raise TaskError(f"{self.path} holds another model. Choose another folder, or pass --force")
             return None
         found = read_json(self.path / RECORD, Record)
@@ -75,7 +76,7 @@ class RunFolder:
         return found
 
     def start(self, record: Record) -> None:
-        (self.path / STATE).unlink(missing_ok=True)
+        self._discard_state()
         (self.path / FILE).unlink(missing_ok=True)
         self.save_record(record)
 
@@ -83,22 +84,23 @@ class RunFolder:
         self._stage(RECORD).write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
         self._publish()
         if record.finished:
-            (self.path / STATE).unlink(missing_ok=True)
+            self._discard_state()
 
-    def save_model(self, network: Network, spec: Spec) -> None:
+    def save_model(self, predictor: Predictor, spec: Spec) -> None:
         folder = self._stage("")
-        network.model.save_pretrained(folder)
-        network.processor.save_pretrained(folder)
+        predictor.model.save_pretrained(folder)
+        predictor.processor.save_pretrained(folder)
         spec.save(folder)
         self._publish()
 
-    def save_state(self, state: dict[str, Any]) -> None:
-        torch.save(state, self._stage(STATE))
-        self._publish()
+    def older_state(self) -> dict[str, Any] | None:
+        """The state of a run that release 0.1 started, until this one has saved its own."""
+        path = self.path / OLDER_STATE
+        return torch.load(path, "cpu", weights_only=True) if path.is_file() and not self.state.step else None
 
-    def load_state(self) -> dict[str, Any] | None:
-        path = self.path / STATE
-        return torch.load(path, map_location="cpu", weights_only=True) if path.is_file() else None
+    def _discard_state(self) -> None:
+        (self.path / OLDER_STATE).unlink(missing_ok=True)
+        self.state.discard()
 
     def _stage(self, name: str) -> Path:
         shutil.rmtree(self._staging, ignore_errors=True)

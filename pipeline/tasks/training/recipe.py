@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from ..text import Order
 
+RECORD = "training.json"
+
 
 class Recipe(Struct, frozen=True, kw_only=True):
     """The defaults suit a few dozen documents and a CPU."""
@@ -33,6 +35,12 @@ class Recipe(Struct, frozen=True, kw_only=True):
     #: In steps. None is once an epoch.
     validate_every: int | None = None
     seed: int = 0
+    #: Keeps the model's question-answering head, and extracts a field by asking for it.
+    asking: bool = False
+
+
+#: A model that already answers needs only a nudge, and each field costs it a pass.
+ASKING = Recipe(asking=True, epochs=4, batch_size=4, learning_rate=5e-5)
 
 
 def _paper(epochs: int, weight_decay: float, batch_size: int) -> Recipe:

@@ -3,36 +3,40 @@
 import hashlib
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator, InitProcessGroupKwargs
-from accelerate.state import AcceleratorState
+from accelerate import Accelerator
 from accelerate.utils import broadcast_object_list
+from msgspec.structs import replace
 
-from ernie_layout.model import ErnieLayoutConfig, ErnieLayoutProcessor
-from ernie_layout.model.loading import is_checkpoint, load_model
-from ernie_layout.model.pretrained import DEFAULT_VISUAL
+from ernie_layout.model.inference import has_fast_bf16
 
-from ...pretraining.run import PARSING_TIME
+from ...training.devices import named_device, start_accelerator
+from ..asking.fields import with_questions
 from ..datasets import DataSet
 from ..errors import TaskError
 from ..evaluation import evaluate
-from ..examples import Example, TaskName, hold_out
-from ..kinds import TASKS, Task
+from ..examples import Example, TaskName, hold_out, respelled
+from ..kinds import TASKS, Task, task_for
 from ..kinds.base import Search
-from ..network import Network, named_device
+from ..models import MAX_WINDOWS
 from ..parsing import with_words
+from ..predictor import Predictor
+from ..spec import Field
+from .dataset import Feature, WindowDataset, features_of
 from .folder import Record, RunFolder
-from .lessons import Lessons
-from .loop import train
 from .recipe import Recipe
+from .start import initial_model
+from .steps import train
 
 NOT_FOUND = "not-found.jsonl"
 MISSING_SHOWN = 10
+#: In a micro-batch. A CPU gains from a batch only of short windows.
+CPU_TOKENS, GPU_TOKENS = 512, 4096
 
 
 def finetune(
@@ -42,6 +46,7 @@ def finetune(
     recipe: Recipe,
     *,
     validation_data: DataSet | None = None,
+    fields: Mapping[str, Field] = {},
     device: str | None = None,
     force: bool = False,
     say: Callable[[str], None] = print,
@@ -49,18 +54,14 @@ def finetune(
 ) -> tuple[Record, list[str]]:
     """The run's record, and a line for each file that was not read in full. The test split is never opened."""
     place = named_device(device)
-    accelerator = _accelerator(place)
-    if accelerator.num_processes > 1:
-        place = accelerator.device
-        say = say if accelerator.is_main_process else lambda message: None
-    if recipe.batch_size < accelerator.num_processes:
-        raise TaskError(f"a batch of {recipe.batch_size} cannot be shared by {accelerator.num_processes} processes")
+    accelerator = start_accelerator(place, "bf16" if has_fast_bf16(place) else "fp32", recipe.batch_size)
+    place, say = accelerator.device, say if accelerator.is_main_process else lambda message: None
 
     training = data.require("train")
     validation = validation_data.require("train") if validation_data else data.read("validation")
     if shared := {example.file for example in training} & {example.file for example in validation}:
         raise TaskError(f"{min(shared)} is among both the training and the validation documents")
-    examples, failures = _parsed(accelerator, training + validation, output / "parsed", parsing)
+    examples, failures = _parsed(accelerator, respelled(training + validation, fields), output / "parsed", parsing)
     readable = [example for example in examples if example.load]
     for failure in failures:
         say(failure)
@@ -71,25 +72,27 @@ def finetune(
     if not validation or not training:
         raise TaskError(f"{data.path}: too few readable documents to keep some for validation")
 
-    task = TASKS[name](TASKS[name].specify(readable, recipe.order))
-    network = _network(task, recipe, place, parsing.get("password"))
-    search = Search()
-    lessons = Lessons(task, network, training, search)
+    task, search, password = _task(name, readable, recipe, fields), Search(), parsing.get("password")
+    model, processor, untrained = initial_model(task, recipe)
+    predictor, images = Predictor(model, processor, place, password), model.config.trained_with_images
+    features = list(features_of(task, processor, training, search))
+    tokens = CPU_TOKENS if place.type == "cpu" else GPU_TOKENS
+    dataset = WindowDataset(training, features, processor, recipe.order, images, password, tokens)
     for example in validation:
-        list(task.goals(example, example.text(recipe.order), search))
+        list(task.annotations(example, example.text(recipe.order), search))
     if accelerator.is_main_process:
         output.mkdir(parents=True, exist_ok=True)
         _report(search, output / NOT_FOUND, say)
-    if not lessons.per_epoch:
+    if not dataset.per_epoch:
         raise TaskError(f"{data.path}: none of the labels was found among the words of the training documents")
 
     record = Record(
         recipe=recipe,
-        data=_digest(name, readable, lessons),
+        data=_digest(name, readable, features),
         training_documents=len(training),
         validation_documents=len(validation),
-        windows_per_epoch=lessons.per_epoch,
-        steps=recipe.max_steps or math.ceil(recipe.epochs * lessons.per_epoch / recipe.batch_size),
+        windows_per_epoch=dataset.per_epoch,
+        steps=recipe.max_steps or math.ceil(recipe.epochs * dataset.per_epoch / recipe.batch_size),
     )
     folder = RunFolder(output)
     earlier = None if force else folder.earlier(record)
@@ -102,19 +105,13 @@ def finetune(
     accelerator.wait_for_everyone()
     record = earlier or record
     say(
-        f"Training on {len(training)} documents ({lessons.per_epoch} windows an epoch) for {record.steps} steps "
+        f"Training on {len(training)} documents ({dataset.per_epoch} windows an epoch) for {record.steps} steps "
         f"on {place}; validating on {len(validation)}."
     )
     shares = {"rank": accelerator.process_index, "processes": accelerator.num_processes}
-    validate = partial(evaluate, task, network, validation, data.name, **shares)
-    train(accelerator, network, task.spec, lessons, validate, record, folder, say)
+    validate = partial(evaluate, task, predictor, validation, data.name, **shares)
+    train(accelerator, predictor, untrained, task.spec, dataset, validate, record, folder, say)
     return record, failures
-
-
-def _accelerator(device: torch.device) -> Accelerator:
-    # Accelerate would keep the mixed precision of an earlier run in this process.
-    AcceleratorState._reset_state()
-    return Accelerator(cpu=device.type == "cpu", kwargs_handlers=[InitProcessGroupKwargs(timeout=PARSING_TIME)])
 
 
 def _parsed(
@@ -125,31 +122,11 @@ def _parsed(
     return broadcast_object_list(result)[0]
 
 
-def _network(task: Task, recipe: Recipe, device: torch.device, password: str | None) -> Network:
-    chosen = {"attention": recipe.attention, "attention_probs_dropout_prob": recipe.attention_dropout}
-    settings: dict[str, Any] = {key: value for key, value in chosen.items() if value is not None}
-    names = dict(enumerate(task.outputs()))
-    torch.manual_seed(recipe.seed)
-    try:
-        if is_checkpoint(recipe.model):
-            own = ErnieLayoutConfig.from_pretrained(recipe.model).attention
-            if recipe.attention not in (None, own):
-                raise ValueError(f"it has {own} attention, which cannot be changed to {recipe.attention}")
-            settings["ignore_mismatched_sizes"] = True  # the head of an earlier task
-        processor = ErnieLayoutProcessor.from_pretrained(recipe.model)
-        model = load_model(
-            task.head,
-            recipe.model,
-            visual=DEFAULT_VISUAL if recipe.images else None,
-            id2label=names,
-            label2id={label: number for number, label in names.items()},
-            **settings,
-        )
-    except (OSError, ValueError) as error:
-        raise TaskError(f"cannot load the model {recipe.model}: {error}") from error
-    if recipe.images is not None:
-        model.config.trained_with_images = recipe.images
-    return Network(model.to(device, torch.float32), processor, device, password)
+def _task(name: TaskName, examples: Sequence[Example], recipe: Recipe, fields: Mapping[str, Field]) -> Task:
+    spec = TASKS[name].specify(examples, recipe.order)
+    if recipe.asking and name == "extract":
+        spec = replace(spec, fields=with_questions(spec.fields, fields), abstains=True, max_windows=MAX_WINDOWS)
+    return task_for(spec)
 
 
 def _report(search: Search, path: Path, say: Callable[[str], None]) -> None:
@@ -164,11 +141,11 @@ def _report(search: Search, path: Path, say: Callable[[str], None]) -> None:
         say(f"  {len(search.missing)} not found, all listed in {path}")
 
 
-def _digest(task: TaskName, examples: Sequence[Example], lessons: Lessons) -> str:
+def _digest(task: TaskName, examples: Sequence[Example], features: Sequence[Feature]) -> str:
     digest = hashlib.sha256(task.encode())
     for e in examples:
         digest.update(ascii((e.file.name, e.mentions, e.fields, e.questions, e.label)).encode())
-    for lesson in lessons.lessons:
-        values = [torch.as_tensor(value).tolist() for value in lesson.target.values.values()]
-        digest.update(ascii((lesson[:-1], values)).encode())
+    for feature in features:
+        values = [torch.as_tensor(value).tolist() for value in feature.target.values.values()]
+        digest.update(ascii((feature[:-1], values)).encode())
     return digest.hexdigest()[:16]

@@ -1,0 +1,57 @@
+"""Which parts of a long document are likeliest to hold an answer."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from ernie_layout.model import ErnieLayoutProcessor
+
+from ..spec import Field
+from ..text import Text
+from ..values import find_values
+from ..windows import PageWindow, Pictures, cut
+
+#: Words that share this many first letters count as one: "governed" and "governing".
+STEM = 5
+#: BM25's k1.
+SATURATION = 1.2
+
+
+def reading_list(
+    processor: ErnieLayoutProcessor, text: Text, pictures: Pictures | None, field: Field, limit: int | None
+) -> tuple[list[PageWindow], bool]:
+    """The windows to read, best first, and whether they are all that could hold an answer."""
+
+    def ranked(places: Sequence[range]) -> Iterator[int]:
+        passages = [" ".join(text.words[position].text for position in place) for place in places]
+        order = best_first(field.question or "", passages)
+        return (n for n in order if field.kind == "text" or any(find_values(passages[n], field.kind)))
+
+    spans = text.page_spans()
+    numbers = list(spans)
+    # Pages are chosen first, so that only a few are tokenized.
+    pages = {numbers[n] for n in islice(ranked(list(spans.values())), limit and limit + 1)}
+    page_windows = list(cut(processor, text, question=field.question, pictures=pictures, only_pages=pages))
+    order = list(ranked([page_window.held for page_window in page_windows]))
+    return [page_windows[n] for n in order[:limit]], limit is None or len(order) <= limit
+
+
+def best_first(question: str, passages: Sequence[str]) -> list[int]:
+    """The opening, which names the parties, numbers and dates; then by BM25; and among equals from the end.
+
+    The end comes early because totals stand there, and a question in another language shares no word with them.
+    """
+    counts = [Counter(_stems(passage)) for passage in passages]
+    scores = [0.0] * len(passages)
+    for stem in dict.fromkeys(_stems(question)):
+        holding = sum(stem in count for count in counts)
+        rarity = math.log(1 + (len(counts) - holding + 0.5) / (holding + 0.5))
+        for number, count in enumerate(counts):
+            scores[number] += rarity * count[stem] / (count[stem] + SATURATION)
+    return sorted(range(len(passages)), key=lambda number: (number > 0, -scores[number], -number))
+
+
+def _stems(text: str) -> list[str]:
+    return [word.removesuffix("s")[:STEM] for word in re.findall(r"\w+", text.casefold())]

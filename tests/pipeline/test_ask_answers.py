@@ -1,0 +1,117 @@
+"""From scores to answers, with a model whose scores the test dictates."""
+
+from types import SimpleNamespace
+
+import pytest
+import torch
+from model_tools import letter_tokenizer
+from task_tools import text_of
+
+from ernie_layout.model import ErnieLayoutProcessor
+from ernie_layout.pipeline.tasks.asking.fields import as_fields, asking_for
+from ernie_layout.pipeline.tasks.conventions import Conventions
+from ernie_layout.pipeline.tasks.kinds import task_for
+from ernie_layout.pipeline.tasks.predictor import Predictor
+from ernie_layout.pipeline.tasks.spec import Spec
+
+
+class Dictated(Predictor):
+    """Scores the named words as starts and ends. "No answer" scores 0, and every other word -20."""
+
+    def __init__(self, text, starts, ends):
+        super().__init__(SimpleNamespace(), ErnieLayoutProcessor(letter_tokenizer()), torch.device("cpu"))
+        self.text, self.scores, self.pages = text, (starts, ends or starts), []
+
+    def read(self, page_windows, *outputs):
+        for page_window in page_windows:
+            self.pages.append(page_window.page)
+            window, rows = page_window.window, torch.full((2, len(page_window.window)), -20.0)
+            rows[:, 0] = 0
+            for token in window.first.nonzero()[:, 0]:
+                word = self.text.words[page_window.words[window.word_ids[token]]].text
+                rows[:, token] = torch.tensor([scores.get(word, -20.0) for scores in self.scores])
+            yield page_window, list(rows.log_softmax(-1))
+
+
+def asked(pages, field, starts, ends=None, **settings):
+    text = text_of(*pages)
+    predictor, spec = Dictated(text, starts, ends), Spec(task="qa", order="parser", abstains=True, **settings)
+    return task_for(asking_for(as_fields({"it": field}), spec)).predict(predictor, text, None), predictor.pages
+
+
+def test_a_type_narrows_the_candidates():
+    page, scores = ["Total due 06.10.2013 EUR:1.256,70"], {"due": 4, "06.10.2013": 3, "EUR:1.256,70": 2}
+    answers = [
+        asked(page, {"type": kind}, {**scores, "due": 1 + 5 * (kind == "text")})[0] for kind in ("date", "amount")
+    ]
+    assert [(a.spans[0].text, a.spans[0].value) for a in answers] == [
+        ("06.10.2013", "2013-10-06"),
+        ("1.256,70", "1256.70"),
+    ]
+    assert [(span.text, span.value) for span in asked(page, {}, scores)[0].spans] == [("due", None)]
+
+
+def test_no_answer_is_an_answer():
+    for prediction, _ in asked(["Total 9.00"], {}, {"9.00": -3}), asked(["Total nil"], {"type": "date"}, {"nil": 9}):
+        assert (prediction.spans, prediction.unanswered) == ((), ("it",))
+
+
+def test_a_value_printed_twice_adds_up_and_a_rival_lowers_the_confidence():
+    filler = " ".join(["x"] * 60)
+    (span,) = asked([f"9.00 {filler} 7.50", "$9.00"], {"type": "amount"}, {"9.00": 2, "$9.00": 2, "7.50": 2.1})[0].spans
+    assert (span.value, span.confidence) == ("9.00", pytest.approx(0.617, abs=0.001))
+
+
+def test_confidence_is_calibrated():
+    (span,) = asked(["Total 9.00"], {}, {"9.00": 2}, calibration=(0.5, -1.0))[0].spans
+    assert span.confidence == pytest.approx(torch.sigmoid(torch.tensor(0.5 * 4 - 1)).item(), abs=1e-3)
+
+
+def test_several_values_are_not_run_together():
+    page = ['between Acme Inc., a firm, and ("Birch Paper").']
+    spans = asked(page, {"many": True}, {"Acme": 4, '("Birch': 3}, {"Inc.,": 3, 'Paper").': 4})[0].spans
+    assert sorted(span.text for span in spans) == ["Acme Inc.", "Birch Paper"]
+
+
+def test_a_long_document_is_read_best_first_and_not_whole():
+    pages = [f"the clause {n} says nothing" for n in range(100)]
+    pages[61] = "this is governed by the laws of Ohio."
+    prediction, read = asked(pages, "Which law governs the deal?", {"Ohio.": 5}, max_windows=4)
+    assert ([(span.text, span.page) for span in prediction.spans], read) == ([("Ohio", 62)], [1, 62])
+    assert len(asked(pages, "Which law governs the deal?", {}, max_windows=4)[1]) == 4
+    assert len(asked(pages, "Which law governs the deal?", {})[1]) == 100
+
+
+@pytest.mark.parametrize(
+    ("document", "answer", "kind", "value"),
+    [
+        ("Summe 12,50", "1.256", "amount", "1256"),
+        ("Total 12.50", "1.256", "amount", "1.256"),
+        ("Total 12.50", "1,256", "amount", "1256"),
+        ("", "45.000", "amount", "45000"),
+        ("", "1 256,70", "amount", "1256.70"),
+        ("", "1'256.70", "amount", "1256.70"),
+        ("", "1,23,456.00", "amount", "123456.00"),
+        ("", "12,50-", "amount", "-12.50"),
+        ("", "€ 12,50", "text", "12.50"),
+        ("", "471102", "text", None),
+        ("due 11/25/2013", "06/10/2013", "date", "2013-06-10"),
+        ("due 25/11/2013, $5.00", "06/10/2013", "date", "2013-10-06"),
+        ("Austin, TX 78701 $5.00", "06/10/2013", "date", "2013-06-10"),
+        ("ABN 51 824 753 556 $5.00", "06/10/2013", "date", "2013-10-06"),
+        ("$5.00", "06.10.13", "date", "2013-10-06"),
+        ("", "2013-10-06", "text", "2013-10-06"),
+        ("", "29 maart 2014", "date", "2014-03-29"),
+        ("", "1er août 2021", "date", "2021-08-01"),
+        ("", "3 de mayo de 2020", "date", "2020-05-03"),
+        ("", "31.02.2020", "date", None),
+        ("", "two (2) years", "duration", "P2Y"),
+    ],
+)
+def test_a_value_is_read_by_the_documents_conventions(document, answer, kind, value):
+    assert Conventions(f"{document} | {answer}").value(answer, kind) == value
+
+
+def test_an_amount_in_brackets_is_negative():
+    (span,) = asked(["Balance ($1,200.50)"], {"type": "amount"}, {"($1,200.50)": 4})[0].spans
+    assert span.value == "-1200.50"

@@ -1,0 +1,89 @@
+"""`ask`, and the way from its answers to a model of one's own."""
+
+import csv
+import json
+import re
+import shutil
+
+import pytest
+from model_tools import saved_answerer
+from task_tools import invoice, run
+
+from ernie_layout.parser import parse
+from ernie_layout.pipeline import ask
+from ernie_layout.pipeline.tasks import prediction
+
+FIELDS = {"total": {"question": "What is the total?", "type": "amount"}, "date": {"type": "date"}}
+
+
+@pytest.mark.network
+@pytest.mark.slow
+def test_the_default_model_reads_an_invoice(examples):
+    fields, document = (
+        json.loads((examples / "invoice" / "fields.json").read_bytes()),
+        parse(examples / "invoice" / "invoice.pdf"),
+    )
+    result = ask(document, fields | {"blood": "What is the patient's blood type?"})
+    assert {span.label: span.value or span.text for span in result.spans} == {
+        "number": "2024-0317",
+        "date": "2024-03-04",
+        "seller": "Valley Orchard Supplies Ltd",
+        "total": "1507.20",
+    }
+    assert result.unanswered == ("blood",)
+    total = next(span for span in result.spans if span.label == "total")
+    assert [word.text for word in document.pages[0].words if word.box in total.boxes] == ["£1,507.20"]
+
+
+@pytest.mark.slow
+def test_corrected_answers_train_a_better_model(tmp_path):
+    start, inbox, out = saved_answerer("bert", tmp_path / "start"), tmp_path / "inbox", tmp_path / "out"
+    truths = {f"sub/{n}.pdf": invoice(inbox / "sub" / f"{n}.pdf", n) for n in range(8)}
+    (fields := tmp_path / "fields.json").write_text(json.dumps(FIELDS))
+    asking = "ask", inbox, "-o", out, "--model", start, "--fields", fields, "--workers", 1
+    run(*asking, "-q", "Who sold it?")
+    written = prediction.load((out / "sub" / "0.pdf.prediction.json").read_bytes())
+    assert {span.label for span in written.spans} | set(written.unanswered) == {"total", "date", "Who sold it?"}
+    assert written.spans == ask((inbox / "sub" / "0.pdf").read_bytes(), FIELDS | {"Who sold it?": {}}, start).spans
+    assert "8 skipped" in run(*asking, "-q", "Who sold it?").stderr
+
+    with (out / "predictions.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    with (out / "predictions.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter=";")
+        writer.writeheader()
+        for row in rows:
+            truth = truths[row["file"]]
+            writer.writerow(row | {"total": truth["total"], "date": truth["date"], "Who sold it?": truth["vendor"]})
+    labels, model = ("--data", out / "predictions.csv", "--workers", 1), tmp_path / "model"
+
+    def score(name, *more):
+        return json.loads(run("evaluate", "--model", name, *labels, "-o", model, *more).stdout)["scores"]["f1"]
+
+    training = "--epochs", 25, "--validate-every", 999, "--learning-rate", 1e-2, "--freeze", -1, "--attention", "plain"
+    run("finetune", "--task", "extract", "--model", start, "--fields", fields, *labels, "-o", model, *training)
+    assert score(start, "--fields", fields) < 0.6 < 0.8 < score(model)
+    assert json.loads((model / "task.json").read_bytes())["fields"]["total"]["question"] == "What is the total?"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"total": {"type": "colour"}}', "the field 'total' has the type 'colour'"),
+        ('{"total": {"questoin": "?"}}', "the field 'total'.*questoin"),
+        ("{}", "there is no question"),
+        ("[", ""),
+    ],
+)
+def test_a_malformed_fields_file_is_named(content, message, examples, tmp_path):
+    (tmp_path / "fields.json").write_text(content)
+    output = run("ask", examples, "-o", tmp_path, "--fields", tmp_path / "fields.json", status=1).output
+    assert re.search(rf"fields\.json: {message}", output)
+
+
+def test_a_model_that_cannot_answer_is_refused(examples, tmp_path):
+    tagger = shutil.copytree(examples.parent / "tests" / "released" / "samples" / "finetuned-1", tmp_path / "tagger")
+    assert (
+        "answers no questions" in run("ask", examples, "-o", tmp_path, "-q", "Who?", "--model", tagger, status=2).output
+    )
+    assert "--question" in run("ask", examples, "-o", tmp_path, status=2).output
