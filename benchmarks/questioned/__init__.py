@@ -1,0 +1,1 @@
+"""Generated invoices, receipts, statements, forms and prose, with questions about them."""
