@@ -54,7 +54,11 @@ class ErnieLayoutPreTrainedModel(PreTrainedModel):
     def _init_weights(self, module: nn.Module) -> None:
         super()._init_weights(module)
         if isinstance(module, ConvNorm):
-            init.kaiming_normal_(module.weight, nonlinearity="relu")
+            # Always the same, so that a checkpoint which leaves a random ResNet out still loads to what was saved.
+            shape, generator = module.weight.shape, torch.Generator().manual_seed(module.weight.numel())
+            init.copy_(
+                module.weight, torch.randn(shape, generator=generator, device="cpu") * (2 / shape[1:].numel()) ** 0.5
+            )
             init.ones_(module.scale)
             init.zeros_(module.bias)
             init.zeros_(module.mean)

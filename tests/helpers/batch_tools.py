@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 from PIL import Image, ImageDraw
 from reportlab.pdfgen.canvas import Canvas
+from tqdm import tqdm
 
 from ernie_layout.parser.ocr.protocol import OcrWord
 from ernie_layout.pipeline.batch import Stage
@@ -32,6 +33,8 @@ def misbehave(fault):
         time.sleep(len(hoard))
     elif fault == "raise":
         raise RuntimeError("a bug")
+    elif fault == "lock":
+        tqdm.get_lock()  # as any progress bar does
     elif fault == "subprocess":
         subprocess.run(["sleep", "600"])
 
@@ -133,7 +136,7 @@ def alive(processes):
 class FaultyLayout:
     """Passed as the engine. The worker that unpickles it misbehaves in laying out a page that names a fault."""
 
-    name = "unused"
+    name, read = "unused", None
 
     def __reduce__(self):
         return _sabotage_layout, ()

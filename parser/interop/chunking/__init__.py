@@ -40,7 +40,7 @@ def chunks(
 ) -> list[Chunk]:
     """Chunks in reading order, of at most `max_chars` (by default 1,500), or of `max_tokens` as `tokenizer` counts.
 
-    A heading opens a chunk, and a table has its own, with its caption, unless that would leave a very small one. Only
+    A heading opens a chunk, unless that would leave a very small one, and a table has its own, with its caption. Only
     a paragraph or table that is too long for one chunk is cut: between sentences, or between rows with the caption and
     header repeated. Within a section, a chunk opens with up to `overlap` characters or tokens of the one before.
     """

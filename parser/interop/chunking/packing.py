@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 from .budget import Budget, most_that_hold
 from .pieces import Path, Piece, sentence_starts
 
-#: Shares of the budget under which a chunk joins another of its section, and one of another section.
+#: Shares of the budget under which a chunk joins another of its section, and one of another section. Tables stay apart.
 SMALL, TINY = 0.25, 0.1
 
 
@@ -52,7 +52,9 @@ class Packer:
         pairs = [first for first in ([n] if is_heading else [n - 1, n]) if 0 <= first < len(spans) - 1]
         for first in sorted(pairs, key=lambda first: self._distance(spans[first + 1].start)):
             both, cut = range(spans[first].start, spans[first + 1].stop), spans[first + 1].start
-            least = TINY if self._pieces[cut - 1].section != self._pieces[cut].section else SMALL
+            least = SMALL
+            if self._pieces[cut - 1].section != self._pieces[cut].section:
+                least = 0 if any(self._pieces[place].item.table for place in both) else TINY
             if share < least and self._share(both) <= 1:
                 return first, [both]
             if share < least and (halves := self._cut_again(both, cut, first < n, least)):
