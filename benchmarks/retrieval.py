@@ -5,6 +5,7 @@ python benchmarks/retrieval.py answers DATA OUT --python peers/bin/python    OUT
 """
 
 import argparse
+import os
 import random
 import re
 import subprocess
@@ -13,7 +14,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
 from score import letters
 from tokenizers import Tokenizer
@@ -42,6 +42,9 @@ def load_tokenizer() -> Tokenizer:
 
 
 def load_embedder(tokenizer: Tokenizer) -> Callable[[str], np.ndarray]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)

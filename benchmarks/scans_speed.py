@@ -19,7 +19,7 @@ from scans import word_counts, word_f1
 from score import words
 
 from ernie_layout.parser.api import build
-from ernie_layout.parser.ocr.paddle import choose_models
+from ernie_layout.parser.ocr.paddle_models import choose_models
 from ernie_layout.parser.read.models import engine_for
 from ernie_layout.parser.read.pdf.file import PdfFile
 from ernie_layout.parser.read.source import read_pages

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the tests that start ONNX Runtime themselves
 settings.register_profile(
     "quick",
     max_examples=40,

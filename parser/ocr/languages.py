@@ -1,5 +1,7 @@
 """Language codes, as each engine wants them."""
 
+from string import ascii_lowercase
+
 from .protocol import Unavailable
 
 _MAIN = "PP-OCRv6_small_rec"  # Latin scripts, Chinese and Japanese
@@ -19,6 +21,18 @@ _CODES = {
     "th_PP-OCRv5_mobile_rec": "th:tha",
     "": "am:amh bn:ben gu:guj he:heb hy:hye ka:kat km:khm kn:kan ml:mal my:mya pa:pan si:sin",  # Tesseract alone
 }
+#: Letters without which a recogniser cannot read a language. For other scripts than Latin, a sample.
+_LETTERS = (
+    "afr:êëôïû aze:çəğıöşü bos,hrv:čćđšž cat:àçèéíïòóúü ces:áčďéěíňóřšťúůýž cym:âêîôûŵŷ dan,nor:æøå deu:äöüß "
+    "spa,glg:áéíñóúü est:äõöüšž eus,fil,que:ñ fin,swe:äöå fra:àâçéèêëîïôùûœ gle:áéíóú hun:áéíóöőúüű isl:áðéíóúýþæö "
+    "ita:àèéìòù ltz:äéë lit:ąčęėįšųūž lav:āčēģīķļņšūž mri:āēīōū mlt:ċġħż nld:éëï oci:àçèéíòóú pol:ąćęłńóśźż "
+    "por:áâãàçéêíóôõú ron:ăâîșț slk:áäčďéíĺľňóôŕšťúýž slv:čšž sqi:çë tur:çğıöşü "
+    "vie:ăâđêôơưạảấầẩẫậắằẳẵặẹẻẽếềểễệỉịọỏốồổỗộớờởỡợụủứừửữựỳỵỷỹ chi_sim:的国这们 chi_tra:的國這們 jpn:のはをアン円 "
+    "ara:ابتعة fas:پچژگ pus:ټښږ snd:ڀٽڪ uig:ېۆۇ urd:ٹڈےں bul,rus:бджщъя bel:ўіёы ukr:ґєії kaz:әғқңұ kir:ңөү "
+    "mkd:ѓќѕџ mon:өү srp:ђћџљњ tgk:ғӣқӯҳҷ tat:әөүҗңһ hin,mar,nep,san:कखगािी ell:αβγδάέώς kor:가는다이한 "
+    "tam:அகதம tel:అకతమ tha:กขคงาิ"
+)
+_NEEDED = {code: row.partition(":")[2] for row in _LETTERS.split() for code in row.partition(":")[0].split(",")}
 _ROWS = [(*pair.split(":"), model) for model, pairs in _CODES.items() for pair in pairs.split()]
 _TESSERACT = {short: long for short, long, _ in _ROWS}
 _RECOGNISERS = {long: model for _, long, model in _ROWS}
@@ -35,3 +49,8 @@ def paddle_recogniser(lang: str) -> str:
     if len(models) > 1 or "" in models:
         raise Unavailable(f"PaddleOCR has no model for the language {lang!r}")
     return models.pop()
+
+
+def lacking_letters(lang: str, alphabet: str) -> list[str]:
+    needed = "".join(_NEEDED.get(code, ascii_lowercase) for code in tesseract_languages(lang))
+    return [letter for letter in dict.fromkeys(needed) if letter not in alphabet]

@@ -13,13 +13,11 @@ from PIL import Image
 
 from ..content import Floats
 from . import paddle_models
-from .languages import paddle_recogniser
 from .paddle_stacks import find_stacks
 from .paddle_words import Reading, split_words
-from .protocol import OcrWord, Unavailable
+from .protocol import OcrWord
 from .survey import letter_height
 
-DETECTOR = "PP-OCRv6_small_det"
 DETECTION_LETTER = 11  # pixels of letter height at which lines are detected
 DETECTION_SIDES = (1120, 4000)  # bounds on the longer side there
 DETECTION = {"limit_type": "resize_long", "thresh": 0.3, "box_thresh": 0.5, "unclip_ratio": 1.5}
@@ -36,8 +34,7 @@ class PaddleOcr:
     name = "paddleocr"
 
     def __init__(self, lang: str, folder: Path | None, threads: int) -> None:
-        paddle_models.require_paddleocr()
-        detector, recogniser = choose_models(folder, lang)
+        detector, recogniser = paddle_models.choose_models(folder, lang)
         self._detector = paddle_models.load("TextDetection", *detector, threads)
         self._recogniser = paddle_models.load("TextRecognition", *recogniser, threads)
         self._lock = threading.Lock()
@@ -105,25 +102,3 @@ def _cut(pixels: NDArray[np.uint8], corners: Floats) -> tuple[NDArray[np.uint8],
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     strip = cv2.warpAffine(pixels, to_page, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return strip.astype(np.uint8, copy=False), to_page
-
-
-def choose_models(folder: Path | None, lang: str) -> list[tuple[str, Path]]:
-    """A detector and a recogniser. Of several in a folder, those that the hub would have given; else the first."""
-    if folder is None:
-        return [(name, paddle_models.from_hub(name)) for name in (DETECTOR, paddle_recogniser(lang))]
-    models = paddle_models.models_in(folder)
-    chosen = []
-    for ending in ("_det", "_rec"):
-        names = sorted(name for name in models if name.endswith(ending))
-        if not names:
-            layout = "each model is a subfolder with inference.onnx and inference.yml"
-            raise Unavailable(f"{folder} has no PaddleOCR model named *{ending}: {layout}")
-        wanted = DETECTOR if ending == "_det" else paddle_recogniser(lang)
-        # A recogniser for one script has its name in front. Any other would turn that script into nonsense.
-        script = wanted.partition("PP-")[0]
-        fitting = [name for name in names if name.startswith(script)]
-        if not fitting:
-            raise Unavailable(f"{folder} has no model for the language {lang!r}, such as {wanted}")
-        name = wanted if wanted in names else fitting[0]
-        chosen.append((name, models[name]))
-    return chosen

@@ -51,7 +51,7 @@ def straighten(image: Image.Image, turns: int, skew: float, scale: float) -> Str
     if skew:
         paper = tuple(ImageStat.Stat(image.reduce(8)).median)
         turn = rotation(skew)
-        canvas = np.ceil(np.abs(turn) @ image.size).astype(int).tolist()
+        canvas = tuple(np.ceil(np.abs(turn) @ image.size).astype(int).tolist())
         back = np.column_stack([turn, (image.size - turn @ canvas) / 2]).ravel().tolist()
         image = image.transform(canvas, Image.Transform.AFFINE, back, Image.Resampling.BICUBIC, fillcolor=paper)
     linear = np.diag(source_size / size) @ rotation(90 * turns + skew)

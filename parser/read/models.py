@@ -60,25 +60,36 @@ def _once(load: Callable[..., Any], *arguments: object) -> Any:
     return _loaded[arguments]
 
 
-def _load_engine(choice: str, lang: str, folder: Path | None, threads: int) -> OcrEngine:
-    from ..ocr.paddle import PaddleOcr
+def choose_engine(choice: str, lang: str, folder: Path | None) -> str:
+    """The name of the engine that can be had, with its weights on disk. No model is loaded."""
+    from ..ocr.paddle_models import choose_models
     from ..ocr.tesseract import Tesseract
 
     causes = []
     if choice != "tesseract":
         try:
-            return PaddleOcr(lang, folder, threads)
+            choose_models(folder, lang)
         except Unavailable as error:
             if choice == "paddleocr" or folder:
                 raise
             causes.append(str(error))
+        else:
+            return "paddleocr"
     try:
-        engine = Tesseract(lang)
+        Tesseract(lang)
     except Unavailable as error:
         raise Unavailable("OCR is needed, but " + ", and ".join([*causes, str(error)])) from error
     if causes:
         logging.getLogger("ernie_layout").warning("%s. Using Tesseract.", causes[0])
-    return engine
+    return "tesseract"
+
+
+def _load_engine(choice: str, lang: str, folder: Path | None, threads: int) -> OcrEngine:
+    from ..ocr.paddle import PaddleOcr
+    from ..ocr.tesseract import Tesseract
+
+    name = choose_engine(choice, lang, folder)
+    return PaddleOcr(lang, folder, threads) if name == "paddleocr" else Tesseract(lang)
 
 
 def _load_detector(choice: str, threads: int) -> LayoutDetector:

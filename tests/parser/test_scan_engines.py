@@ -9,8 +9,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from string import ascii_letters
 
 import pytest
+from paddle_weights import write_model
 from scan_tools import WORDS, Blot, pdf, picture, saved, scan, text, texts
 
 from ernie_layout.parser import ParseError, parse
@@ -18,6 +20,8 @@ from ernie_layout.parser.ocr import paddle_models
 from ernie_layout.parser.ocr.languages import paddle_recogniser, tesseract_languages
 from ernie_layout.parser.read import models
 from ernie_layout.parser.settings import Settings
+
+pytestmark = pytest.mark.slow
 
 SCAN = saved(scan())
 
@@ -176,3 +180,44 @@ def test_a_failing_engine_costs_one_page():
 
     first, second = parse(saved(scan(), "TIFF", save_all=True, append_images=[scan()]), ocr=FailsOnce()).pages
     assert (first.error, texts(second)) == ("RuntimeError: jammed", ["blot"])
+
+
+def test_a_language_whose_letters_the_model_lacks_is_refused(hub, ocr_models):
+    for options in {"ocr_models": ocr_models}, {"ocr": "paddleocr"}:
+        with pytest.raises(ParseError, match="lacks letters of the language 'vi'"):
+            parse(SCAN, lang="vi", **options)
+
+
+def test_a_folder_with_only_another_scripts_model_is_refused(no_engine_yet, ocr_models, tmp_path):
+    shutil.copytree(ocr_models / "PP-OCRv6_small_det", tmp_path / "detector")
+    write_model(
+        tmp_path, "eslav_PP-OCRv5_mobile_rec", PostProcess={"character_dict": list("абвгд" + ascii_letters)}
+    ).touch()
+    with pytest.raises(ParseError, match=r"eslav.* lacks letters of the language 'de' \(ä ö ü ß\)"):
+        parse(SCAN, ocr_models=tmp_path, lang="de")
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_paddleocr_needs_no_home_and_no_network_and_sends_no_telemetry(ocr_models, tmp_path):
+    (tmp_path / "scan.png").write_bytes(SCAN)
+    script = (
+        "import os, sys; from ernie_layout.parser import parse\n"
+        "print(parse('scan.png', ocr_models=sys.argv[1]).pages[0].source, os.environ['ORT_DISABLE_TELEMETRY'])"
+    )
+    command = [
+        "strace",
+        "--seccomp-bpf",
+        "-fqq",
+        "-e",
+        "connect",
+        "-o",
+        "trace",
+        sys.executable,
+        "-c",
+        script,
+        ocr_models,
+    ]
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path / "scan.png")}  # not even root can write there
+    done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "paddleocr 1\n", done.stderr
+    assert "AF_INET" not in (tmp_path / "trace").read_text()
