@@ -11,7 +11,7 @@ from typing import Any
 
 from ernie_layout.parser import errors
 
-from .errors import BatchError, FileError, Step
+from .errors import BatchError, EngineNeeded, FileError, Step
 
 _progress: Any = None
 _work: Callable[..., Any]
@@ -21,6 +21,9 @@ def begin(progress: Any) -> None:
     global _progress
     _progress = progress
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for native code that may never return
+    if "fork" in multiprocessing.get_all_start_methods():
+        # A worker starts no process, and is killed at the end. With "spawn", a library's locks would outlive it.
+        multiprocessing.set_start_method("fork", force=True)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -42,7 +45,7 @@ def set_up(factory: bytes) -> None:
 def call(*arguments: Any) -> Any:
     try:
         return _work(*arguments)
-    except (MemoryError, FileError):
+    except (MemoryError, FileError, EngineNeeded):
         raise
     except Exception as error:
         raise FileError(describe(error)) from error

@@ -14,7 +14,8 @@ from typing import Any
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from .errors import BatchError, FileError
+from .engines import Engine
+from .errors import BatchError, EngineNeeded, FileError
 from .inputs import Input
 from .job import Job, cores
 from .local import ModelWorker, ParsingWorker
@@ -38,12 +39,12 @@ class _Model:
         return _caught(self.worker.infer, name, source, result)
 
 
-def _compute(job: bytes, model: Any, name: str, source: Path | bytes) -> Result:
+def _compute(job: bytes, model: Any, name: str, source: Path | bytes, engine: Engine | None) -> Result:
     if job not in _parsers:
         while _parsers:
             _parsers.popitem()[1].stop()
         _parsers[job] = ParsingWorker(pickle.loads(job))
-    result = _parsers[job].parse(name, source)
+    result = _parsers[job].parse(name, source, engine)
     # While it waits here, Ray lends this task's core to another.
     return _fetch(model.infer.remote(name, source, result), threading.Event()) if model else result
 
@@ -52,7 +53,7 @@ def _caught(function: Callable[..., Any], *arguments: Any) -> Any:
     """Our errors travel as values: raised, they would arrive wrapped in Ray's traceback."""
     try:
         return function(*arguments)
-    except (FileError, BatchError) as error:
+    except (FileError, BatchError, EngineNeeded) as error:
         return error
 
 
@@ -137,9 +138,9 @@ class RayExecutor:
                 if model is not None:
                     self.models[model] -= 1
 
-    def _relay(self, compute: Compute, name: str, source: Path | bytes) -> Result:
+    def _relay(self, compute: Compute, name: str, source: Path | bytes, engine: Engine | None) -> Result:
         """Nodes share no disk with this machine, so a file's bytes go out and its outputs come back."""
-        return self._run(compute, name, source.read_bytes() if isinstance(source, Path) else source)
+        return self._run(compute, name, source.read_bytes() if isinstance(source, Path) else source, engine)
 
     def _run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         return _fetch(self.task.remote(function, *arguments), self.cancelled)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from .engines import Engine, EngineChoice
 from .errors import FileError
 from .executor import running
 from .inputs import Input, discover
@@ -46,7 +47,7 @@ class Documents:
         self.summary.records.clear()
         executor = LocalExecutor(self._job, self._workers, len(self), infer=False)
         with (
-            running(executor, self._parse, self._items, in_order=True) as results,
+            running(executor, self._parse, self._items, EngineChoice(self._job.settings), in_order=True) as results,
             tally(self.summary, len(self), self._progress) as count,
         ):
             for record, source, handover in results:
@@ -54,10 +55,10 @@ class Documents:
                 if handover:
                     yield Parsed(record.file, source, pickle.loads(handover)[0], self._job.settings)
 
-    def _parse(self, compute: Compute, item: Input) -> tuple[Record, Path | bytes, bytes | None]:
+    def _parse(self, engine: Engine | None, compute: Compute, item: Input) -> tuple[Record, Path | bytes, bytes | None]:
         try:
             source = fetch(item, self._job.settings.limits.file_bytes)
-            result = compute(item.name, source)
+            result = compute(item.name, source, engine)
         except (FileError, OSError) as error:
             return failure(item, error), b"", None
         return success(item, result), source, result.handover

@@ -25,3 +25,7 @@ class FileError(Exception):
         super().__init__(cause)
         self.lost_at = lost_at
         self.seconds = 0.0
+
+
+class EngineNeeded(Exception):
+    """A file has a page for OCR, and the worker was not told which engine the run has."""

@@ -4,10 +4,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
+from .engines import Engine, EngineChoice
+from .errors import EngineNeeded
 from .inputs import Input
 from .steps import Compute
 
@@ -30,7 +33,12 @@ class Executor(Protocol):
 
 @contextmanager
 def running(
-    executor: Executor, function: Callable[[Compute, Input], T], items: Iterable[Input], *, in_order: bool = False
+    executor: Executor,
+    function: Callable[[Engine | None, Compute, Input], T],
+    items: Iterable[Input],
+    choice: EngineChoice,
+    *,
+    in_order: bool = False,
 ) -> Iterator[Iterator[T]]:
     """The results for all items. However the block is left, no work or process outlives it."""
     threads = ThreadPoolExecutor(executor.window)
@@ -38,10 +46,16 @@ def running(
     started: deque[Future[T]] = deque()
     finished: SimpleQueue[Future[T]] = SimpleQueue()
 
+    def place(item: Input) -> T:
+        try:
+            return executor.place(partial(function, choice.engine), item)
+        except EngineNeeded:
+            return executor.place(partial(function, choice.make()), item)
+
     def results() -> Iterator[T]:
         while True:
             for item in islice(waiting, executor.window - len(started)):
-                started.append(threads.submit(executor.place, function, item))
+                started.append(threads.submit(place, item))
                 if not in_order:
                     started[-1].add_done_callback(finished.put)
             if not started:

@@ -9,6 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from .engines import Engine
 from .errors import BatchError, FileError, Step
 from .job import MEGABYTE, Job, cores
 from .work import Inference, Parsing, Result
@@ -30,7 +31,7 @@ class ParsingWorker(Worker):
         self.job = job
         self.files = 0
 
-    def parse(self, name: str, source: Path | bytes) -> Result:
+    def parse(self, name: str, source: Path | bytes, engine: Engine | None) -> Result:
         self.files += 1
         if self.files % FILES_PER_PROCESS == 0:
             self.stop()
@@ -42,7 +43,7 @@ class ParsingWorker(Worker):
         counted = 0
         while True:
             try:
-                result = self.call(Bounds(job.timeout, job.page_timeout, memory), name, source, lost)
+                result = self.call(Bounds(job.timeout, job.page_timeout, memory), name, source, engine, lost)
             except FileError as error:
                 step = error.lost_at or Step(0, False)
                 counted += isinstance(error, Crash) or not step.is_layout
@@ -106,12 +107,12 @@ class LocalExecutor:
         #: Files in hand at once. Twice the workers keeps them busy while other files are read and written.
         self.window = 2 * count + bool(self.model)
 
-    def compute(self, name: str, source: Path | bytes) -> Result:
+    def compute(self, name: str, source: Path | bytes, engine: Engine | None) -> Result:
         if self.model:
             self.model_thread.submit(self.model.start)  # loads while the first file is parsed
         parser = self.idle.get()
         try:
-            result = parser.parse(name, source)
+            result = parser.parse(name, source, engine)
         finally:
             self.idle.put(parser)
         return self.model_thread.submit(self.model.infer, name, source, result).result() if self.model else result

@@ -51,6 +51,8 @@ class Summary:
     passed_over: int = 0
     seconds: float = 0.0
     report: str | None = None
+    #: The OCR engine that was chosen for the run, if a page needed one.
+    engine: str | None = None
 
     @property
     def ok(self) -> bool:
@@ -73,6 +75,8 @@ class Summary:
             f"{_count(len(self.records), 'file')}: {', '.join(f'{counts[s]:,} {s}' for s in statuses if counts[s])}. "
             f"{_count(pages, 'page')} ({ocr:,} by OCR) in {self.seconds:.1f} s."
         )
+        if self.engine:
+            lines.append(f"OCR engine: {self.engine}.")
         if lacking:
             unread = _count(sum(len(record.unread) for record in lacking), "page")
             lines.append(f"Warning: content was not read on {unread} of {_count(len(lacking), 'file')}.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..extras import require
+from .engines import EngineChoice
 from .errors import InputError
 from .executor import Executor, running
 from .inputs import discover
@@ -45,7 +46,7 @@ def run_batch(
     items.sort(key=lambda item: -item.size)  # so that no worker is left alone with a long file at the end
     store = open_store(output)
     delivery = Delivery(store, job.recipes(), job.settings.limits.file_bytes, force, job.strict)
-    summary = Summary(passed_over=passed_over)
+    summary, choice = Summary(passed_over=passed_over), EngineChoice(job.settings)
     with store.claim():
         report = ReportFile(store, summary)
         machines: Executor
@@ -55,9 +56,10 @@ def run_batch(
             machines = RayExecutor(job, workers, len(items), ray_address, store.location)
         else:
             machines = LocalExecutor(job, workers, len(items))
-        with running(machines, delivery, items) as records, tally(summary, len(items), progress) as count:
+        with running(machines, delivery, items, choice) as records, tally(summary, len(items), progress) as count:
             for record in records:
                 count(record)
                 report.add(record)
         report.rewrite()
+    summary.engine = choice.engine.name if choice.engine else None
     return summary

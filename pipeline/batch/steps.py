@@ -1,20 +1,24 @@
 """One file's way through a batch: is it finished already, compute it, store it, and say what happened."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from .child import describe
-from .errors import FileError
+from .engines import Engine
+from .errors import EngineNeeded, FileError
 from .inputs import Input, digest_of
-from .job import MEGABYTE
+from .job import FORMATS, MEGABYTE
 from .locations import without_secrets
 from .outputs import main_suffix
 from .report import Record
 from .store import RECEIPT_VERSION, Output, Receipt, Store
 from .work import Result
 
-Compute = Callable[[str, Path | bytes], Result]
+Compute = Callable[[str, Path | bytes, Engine | None], Result]
 
 
 @dataclass(frozen=True)
@@ -27,40 +31,73 @@ class Delivery:
     force: bool
     strict: bool = False
 
-    def __call__(self, compute: Compute, item: Input) -> Record:
+    def __call__(self, engine: Engine | None, compute: Compute, item: Input) -> Record:
+        stored = self.store.receipt(item.name)
         try:
-            return self._deliver(compute, item)
+            source = fetch(item, self.max_bytes)
+            digest = digest_of(source)
+            if stored and stored.sha256 == digest and self._is_finished(item, stored, engine):
+                return self._skip(item, stored)
+            return self._commit(item, digest, compute(item.name, source, engine), stored)
         except (FileError, OSError) as error:
+            if stored:  # its outputs stay, and must not pass for this run's
+                with suppress(FileError):
+                    self.store.save_receipt(item.name, replace(stored, status="failed"))
             return failure(item, error)
 
-    def _deliver(self, compute: Compute, item: Input) -> Record:
-        source = fetch(item, self.max_bytes)
-        digest = digest_of(source)
-        stored = self.store.receipt(item.name)
-        earlier = stored if stored and stored.sha256 == digest else None
-        # What this run makes again, with the figures and pages that the last one made.
-        ours = [suffix for suffix in (stored.outputs if stored else ()) if main_suffix(suffix) in self.recipes]
-        recipes = {suffix: self.recipes[main_suffix(suffix)] for suffix in [*self.recipes, *ours]}
-        redo = self.force or (self.strict and earlier and earlier.unread)
-        if earlier and not redo and self.store.holds(item.name, earlier, recipes):
-            return Record(
-                file=item.name,
-                input=without_secrets(item.location),
-                status="skipped",
-                pages=earlier.pages,
-                ocr=earlier.ocr,
-                unread=dict(earlier.unread),
-            )
-        result = compute(item.name, source)
-        receipt = None
-        if not result.failures:  # a partial file gets another try in the next run
-            written = {own: Output(self.recipes[main_suffix(own)], len(data)) for own, data in result.outputs.items()}
-            # Outputs of other commands on this folder stay valid.
-            outputs = {own: earlier.outputs[own] for own in earlier.outputs.keys() - ours} if earlier else {}
-            outputs |= written
-            receipt = Receipt(RECEIPT_VERSION, digest, result.pages, result.ocr, outputs, tuple(result.unread.items()))
-        self.store.commit(item.name, result.outputs, receipt, [own for own in ours if own not in result.outputs])
+    def _is_finished(self, item: Input, receipt: Receipt, engine: Engine | None) -> bool:
+        if self.force or receipt.status != "done" or (self.strict and receipt.unread):
+            return False
+        recipes = {suffix: self.recipes[main_suffix(suffix)] for suffix in [*self.recipes, *self._ours(receipt)]}
+        if not self.store.holds(item.name, receipt, recipes):
+            return False
+        if receipt.engine and engine is None:
+            raise EngineNeeded
+        return engine is None or receipt.engine in (None, engine.name)
+
+    def _ours(self, receipt: Receipt) -> set[str]:
+        """What this run makes again, with the figures and pages that the last one made."""
+        return {suffix for suffix in receipt.outputs if main_suffix(suffix) in self.recipes}
+
+    def _skip(self, item: Input, receipt: Receipt) -> Record:
+        if (places := self.store.places(item.location)) != receipt.places:
+            self.store.save_receipt(item.name, replace(receipt, places=places))
+        return Record(
+            file=item.name,
+            input=without_secrets(item.location),
+            status="skipped",
+            pages=receipt.pages,
+            ocr=receipt.ocr,
+            unread=dict(receipt.unread),
+        )
+
+    def _commit(self, item: Input, digest: str, result: Result, stored: Receipt | None) -> Record:
+        written = {own: Output.of(self.recipes[main_suffix(own)], data) for own, data in result.outputs.items()}
+        kept = self._still_valid(stored, written, result) if stored and stored.sha256 == digest else {}
+        receipt = Receipt(
+            RECEIPT_VERSION,
+            digest,
+            result.pages,
+            result.ocr,
+            kept | written,
+            tuple(result.unread.items()),
+            self.store.places(item.location),
+            result.engine,
+            "partial" if result.failures else "done",
+        )
+        stale = stored.outputs.keys() - receipt.outputs.keys() if stored else ()
+        self.store.commit(item.name, result.outputs, receipt, stale)
         return success(item, result)
+
+    def _still_valid(self, stored: Receipt, written: Mapping[str, Output], result: Result) -> dict[str, Output]:
+        """What other commands made of the same input. Where the document is another now, its texts go."""
+        others = {suffix: stored.outputs[suffix] for suffix in stored.outputs.keys() - self._ours(stored)}
+        before, now = stored.outputs.get(".json"), written.get(".json")
+        is_same = before is None or now is None or (before.size, before.crc32) == (now.size, now.crc32)
+        if is_same and stored.engine == result.engine:
+            return others
+        # A model's outputs are dear, so they stay until its command runs again and finds their recipe void.
+        return {s: replace(output, recipe="") for s, output in others.items() if main_suffix(s)[1:] not in FORMATS}
 
 
 def fetch(item: Input, max_bytes: int) -> Path | bytes:

@@ -5,18 +5,21 @@ import hashlib
 import os
 import shutil
 import uuid
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import Literal
+from urllib.parse import quote
 
 import msgspec
 
 from .errors import BatchError, FileError
-from .locations import Location, is_url, open_url, plain, remote_errors
+from .locations import Location, is_url, open_url, plain, remote_errors, without_secrets
 
 STATE = ".ernie-layout"
-RECEIPT_VERSION = 1
+RECEIPT_VERSION = 2
 #: Where a write is atomic as it is, and a rename is a copy.
 OBJECT_STORES = {"s3", "s3a", "gs", "gcs", "abfs", "az", "oss"}
 
@@ -24,10 +27,20 @@ OBJECT_STORES = {"s3", "s3a", "gs", "gcs", "abfs", "az", "oss"}
 class Output(msgspec.Struct, frozen=True):
     recipe: str
     size: int
+    #: A power cut can leave a file of the right size full of zeros. Version 1 has none.
+    crc32: int | None = None
+
+    @staticmethod
+    def of(recipe: str, content: bytes) -> "Output":
+        return Output(recipe, len(content), zlib.crc32(content))
+
+    def is_whole(self, content: bytes) -> bool:
+        unchanged = not content or any(content) if self.crc32 is None else zlib.crc32(content) == self.crc32
+        return len(content) == self.size and unchanged
 
 
 class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Says that the outputs named here were all written in full, from an input with this digest."""
+    """Says that the outputs named here were written from an input with this digest."""
 
     version: int
     sha256: str
@@ -35,6 +48,12 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     ocr: dict[str, int]
     outputs: dict[str, Output]
     unread: tuple[tuple[int, str], ...] = ()
+    #: Where the input was: a URL, or its path from the output folder and then its absolute one, percent-encoded.
+    places: tuple[str, ...] = ()
+    #: The OCR engine that the run chose, if this file asked for it.
+    engine: str | None = None
+    #: What the last try came to. Anything but "done" gets another.
+    status: Literal["done", "partial", "failed"] = "done"
 
 
 class Store(ABC):
@@ -46,9 +65,6 @@ class Store(ABC):
 
     @abstractmethod
     def read(self, name: str) -> bytes: ...
-
-    @abstractmethod
-    def size(self, name: str) -> int: ...
 
     @abstractmethod
     def remove(self, name: str) -> None: ...
@@ -71,21 +87,19 @@ class Store(ABC):
             receipt = msgspec.json.decode(self.read(_receipt_name(name)), type=Receipt)
         except (OSError, msgspec.DecodeError):
             return None
-        return receipt if receipt.version == RECEIPT_VERSION else None
+        return receipt if receipt.version <= RECEIPT_VERSION else None
 
     def holds(self, name: str, receipt: Receipt, recipes: Mapping[str, str]) -> bool:
         """Whether every output is there, whole, and made with these settings."""
+        outputs = receipt.outputs
+        if any(suffix not in outputs or outputs[suffix].recipe != recipe for suffix, recipe in recipes.items()):
+            return False
         try:
-            return all(
-                receipt.outputs.get(suffix) == Output(recipe, self.size(name + suffix))
-                for suffix, recipe in recipes.items()
-            )
+            return all(outputs[suffix].is_whole(self.read(name + suffix)) for suffix in recipes)
         except OSError:
             return False
 
-    def commit(
-        self, name: str, outputs: Mapping[str, bytes], receipt: Receipt | None, stale: Iterable[str] = ()
-    ) -> None:
+    def commit(self, name: str, outputs: Mapping[str, bytes], receipt: Receipt, stale: Iterable[str] = ()) -> None:
         """No receipt exists while outputs change, so whenever this is cut short, the next run redoes the file."""
         try:
             for path in [*(name + suffix for suffix in stale), _receipt_name(name)]:
@@ -95,8 +109,18 @@ class Store(ABC):
             raise FileError(f"cannot write to {self.location}: {error.strerror or error}") from error
         for suffix, content in outputs.items():
             self.write(name + suffix, content)
-        if receipt:
-            self.write(_receipt_name(name), msgspec.json.encode(receipt, order="sorted"))
+        self.save_receipt(name, receipt)
+
+    def save_receipt(self, name: str, receipt: Receipt) -> None:
+        self.write(_receipt_name(name), msgspec.json.encode(receipt, order="sorted"))
+
+    def places(self, location: str) -> tuple[str, ...]:
+        """For a receipt. The relative path finds an input that was moved together with its outputs."""
+        if is_url(location):
+            return (location,) if location == without_secrets(location) else ()
+        path = os.path.abspath(location)
+        paths = [path] if is_url(self.location) else [os.path.relpath(path, self.location), path]
+        return tuple(quote(os.fsencode(own)) for own in paths)
 
 
 def _receipt_name(name: str) -> str:
@@ -136,9 +160,6 @@ class LocalStore(Store):
     def read(self, name: str) -> bytes:
         return (self.root / name).read_bytes()
 
-    def size(self, name: str) -> int:
-        return (self.root / name).stat().st_size
-
     def remove(self, name: str) -> None:
         (self.root / name).unlink()
 
@@ -169,12 +190,6 @@ class RemoteStore(Store):
     @remote_errors()
     def read(self, name: str) -> bytes:
         return self.filesystem.cat_file(f"{self.root}/{name}")
-
-    @remote_errors()
-    def size(self, name: str) -> int:
-        path = f"{self.root}/{name}"
-        self.filesystem.invalidate_cache(path)
-        return self.filesystem.size(path)
 
     @remote_errors()
     def remove(self, name: str) -> None:

@@ -4,6 +4,7 @@ import gc
 import pickle
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +12,11 @@ from typing import NamedTuple
 from ernie_layout.parser import Document, ParseError
 from ernie_layout.parser.api import build
 from ernie_layout.parser.read.ocr_results.formats import SIGNATURES
+from ernie_layout.parser.settings import Settings
 
 from . import child
-from .errors import FileError, Step
+from .engines import TO_BE_CHOSEN, ChosenEngine, Engine, Undecided
+from .errors import EngineNeeded, FileError, Step
 from .job import Job
 from .outputs import write_outputs
 from .stage import Parsed, Stage
@@ -31,6 +34,8 @@ class Result(NamedTuple):
     seconds: float = 0.0
     #: By page number, what the page shows and the outputs lack.
     unread: dict[int, str] = {}  # noqa: RUF012 (never changed)
+    #: The run's OCR engine, if this file asked for it.
+    engine: str | None = None
 
 
 class Parsing:
@@ -43,15 +48,19 @@ class Parsing:
 
         self.job = job
 
-    def __call__(self, name: str, source: Path | bytes, lost: Mapping[Step, str]) -> Result:
+    def __call__(self, name: str, source: Path | bytes, engine: Engine | None, lost: Mapping[Step, str]) -> Result:
         job = self.job
         if isinstance(source, bytes) and Path(name).suffix.lower() in SIGNATURES:
             raise FileError("a file of OCR results is read only from a local path, by the local executor")
         from ernie_layout.parser.read.opening import name_of
 
+        chosen = ChosenEngine(engine, job.settings)
+        settings = replace(job.settings, ocr=chosen) if job.settings.ocr in TO_BE_CHOSEN else job.settings
         try:
-            document = self._parse(source, lost)
+            document = self._parse(source, settings, lost)
             outputs = write_outputs(name, source, document, job)
+        except Undecided:
+            raise EngineNeeded from None
         except ParseError as error:  # the report names the file itself
             raise FileError(str(error).removeprefix(f"{name_of(source)}: ")) from error
         handover = None
@@ -60,9 +69,10 @@ class Parsing:
         unread = {page.number: "; ".join(page.unread) for page in document.pages if page.unread}
         failures = (unread if job.strict else {}) | {page.number: page.error for page in document.pages if page.error}
         ocr = Counter(page.source for page in document.pages if page.source not in ("text-layer", "none"))
-        return Result(outputs, len(document.pages), dict(sorted(failures.items())), dict(ocr), handover, unread=unread)
+        result = Result(outputs, len(document.pages), dict(sorted(failures.items())), dict(ocr), handover)
+        return result._replace(unread=unread, engine=chosen.name if chosen.was_needed else None)
 
-    def _parse(self, source: Path | bytes, lost: Mapping[Step, str]) -> Document:
+    def _parse(self, source: Path | bytes, settings: Settings, lost: Mapping[Step, str]) -> Document:
         from ernie_layout.parser.read.source import read_pages
 
         def begin(step: Step, pages: int = 1) -> None:
@@ -71,7 +81,7 @@ class Parsing:
                 raise ParseError(lost[step])
 
         job = self.job
-        contents = list(read_pages(source, job.settings, lambda page: begin(Step(page, False))))
+        contents = list(read_pages(source, settings, lambda page: begin(Step(page, False))))
         return build(contents, job.order, job.explain, lambda page: begin(Step(page, True), len(contents)))
 
 

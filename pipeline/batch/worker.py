@@ -17,7 +17,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from . import child
-from .errors import BatchError, FileError, Step
+from .errors import BatchError, EngineNeeded, FileError, Step
 from .job import MEGABYTE
 
 POLL_SECONDS = 0.1
@@ -150,7 +150,7 @@ class Worker:
         error = future.exception()
         if error is None:
             return future.result()
-        if isinstance(error, FileError | BatchError):
+        if isinstance(error, FileError | BatchError | EngineNeeded):
             raise error
         self.stop()
         raise Crash(self._ending(error), self._step())

@@ -1,5 +1,9 @@
 """ernie-layout export"""
 
+import hashlib
+import json
+import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -14,12 +18,15 @@ from ernie_layout.parser import Document
 from ernie_layout.parser.interop import chunks, node_link_data, tables_as_csv, tables_as_xlsx
 from ernie_layout.parser.interop.chunking import MAX_CHARS
 
+from ..batch.store import STATE
 from ..extras import MissingExtraError, require
+from ..files import replacing
 from ..integrations.parsed_folder import ParsedFolder
 from ..integrations.rows import Row, chunk_rows, field_rows, page_rows, write_json_lines, write_parquet
 from ..perplexity.results import encodable
 from .options import COUNT, output_option
 
+SUFFIXES = {"csv": r"\.table-\d+\.csv", "xlsx": r"\.xlsx", "graph": r"\.graph\.json"}
 T = TypeVar("T")
 RowsOf = Callable[[str, Document], Iterator[Row]]
 
@@ -46,7 +53,13 @@ RowsOf = Callable[[str, Document], Iterator[Row]]
     help="Characters or tokens that a chunk repeats from the one before.",
 )
 @click.option("--markdown", is_flag=True, help="Write a chunk's text as Markdown.")
-def command(parsed: Path, output: str, kind: str, rows: str, **cutting: Any) -> None:
+@click.option(
+    "--check-inputs/--no-check-inputs",
+    default=True,
+    show_default=True,
+    help="Leave out documents whose input has since been changed or deleted.",
+)
+def command(parsed: Path, output: str, kind: str, rows: str, check_inputs: bool, **cutting: Any) -> None:
     """Turn a folder that `parse` wrote into a data set, tables or graphs.
 
     \b
@@ -60,20 +73,22 @@ def command(parsed: Path, output: str, kind: str, rows: str, **cutting: Any) -> 
     rows_of = _chunk_rows(**cutting) if rows == "chunks" else {"pages": page_rows, "fields": field_rows}[rows]
     if "://" in output:
         raise click.BadParameter("export writes to a local folder", param_hint="--output")
-    documents, folder = ParsedFolder(parsed), Path(output)
-    if not documents.paths:
+    documents, folder = ParsedFolder(parsed, check_inputs), Path(output)
+    if not documents.names:
         raise click.UsageError(f"{parsed} holds no parsed document. Run `ernie-layout parse INPUT -o DIR` first.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if kind in ("jsonl", "parquet"):
             click.echo(_write_rows(documents, folder / f"{rows}.{kind}", rows_of))
         else:
-            click.echo(f"Files written to {folder}: {_write_files(documents, folder, kind):,}")
+            click.echo(f"Files written to {folder}: {_write_files(documents, folder, kind, parsed):,}")
     except OSError as error:
         raise click.ClickException(f"cannot write to {folder}: {error}") from error
-    for problem in documents.problems:
-        click.echo(f"failed: {encodable(problem)}", err=True)
-    if documents.problems:
+    for cause in [*(f"{name}: its input is gone" for name in documents.deleted), *documents.problems]:
+        click.echo(f"left out: {encodable(cause)}", err=True)
+    if all_gone := len(documents.deleted) == len(documents.names):
+        click.echo("No input was found. If they are elsewhere, pass --no-check-inputs.", err=True)
+    if documents.problems or all_gone:
         sys.exit(1)
 
 
@@ -115,24 +130,30 @@ def _each(documents: ParsedFolder, convert: Callable[[str, Document], Iterator[T
 
 def _write_rows(documents: ParsedFolder, path: Path, rows_of: RowsOf) -> Path:
     rows = _each(documents, lambda name, document: rows_of(encodable(name), document))
-    unfinished = path.with_name(f".{path.name}")  # half a data set must not pass for a whole one
-    try:
+    with replacing(path) as unfinished:
         if path.suffix == ".parquet":
             write_parquet(unfinished, rows, path.stem)
         else:
             write_json_lines(unfinished, rows)
-        return unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    return path
 
 
-def _write_files(documents: ParsedFolder, folder: Path, kind: str) -> int:
-    count = 0
+def _write_files(documents: ParsedFolder, folder: Path, kind: str, parsed: Path) -> int:
+    """Then removes what an earlier export of these documents wrote, and this one did not."""
+    written = set()
     for name, content in _each(documents, partial(_files, kind)):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-        count += 1
-    return count
+        with replacing(folder / name) as unfinished:
+            unfinished.write_bytes(content)
+        written.add(name)
+    listing = folder / STATE / f"{kind}-{hashlib.sha256(os.fsencode(parsed.resolve())).hexdigest()[:16]}"
+    ours = {*documents.names, *(json.loads(listing.read_bytes()) if listing.is_file() else ())}
+    for path in list(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if (match := re.fullmatch(f"(.+){SUFFIXES[kind]}", name)) and match[1] in ours and name not in written:
+            path.unlink()
+    with replacing(listing) as unfinished:
+        unfinished.write_text(json.dumps(documents.names))
+    return len(written)
 
 
 def _files(kind: str, name: str, document: Document) -> Iterator[tuple[str, bytes]]:

@@ -7,6 +7,7 @@ import click
 import msgspec
 
 from ..batch import Parsed, parse_documents
+from ..files import replacing
 from ..tasks import prediction as prediction_file
 from ..viewer.html import viewer_html
 from ..viewer.pictures import page_picture
@@ -38,7 +39,6 @@ def command(source: Path, output: Path, prediction: Path | None, dpi: int, order
     for parsed in documents:
         findings = place(predicted, parsed.document) if predicted else []
         try:
-            output.parent.mkdir(parents=True, exist_ok=True)
             (_write_pictures if kind == ".png" else _write_html)(parsed, output, dpi, findings, order == "raster")
         except OSError as error:
             raise click.ClickException(f"cannot write {output}: {error.strerror or error}") from error
@@ -54,7 +54,7 @@ def _read_prediction(path: Path) -> prediction_file.Prediction:
 
 def _write_html(parsed: Parsed, output: Path, dpi: int, findings: list[Finding], raster: bool) -> None:
     pieces = viewer_html(parsed.name, parsed.document, parsed.page_images(dpi=dpi), findings, raster)
-    with output.open("w", encoding="utf-8", errors="replace") as file:
+    with replacing(output) as unfinished, unfinished.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(pieces)
     click.echo(output)
 
@@ -63,5 +63,6 @@ def _write_pictures(parsed: Parsed, output: Path, dpi: int, findings: list[Findi
     document = parsed.document
     for page, image in zip(document.pages, parsed.page_images(dpi=dpi), strict=True):
         path = output if len(document.pages) == 1 else output.with_stem(f"{output.stem}-{page.number}")
-        page_picture(page, image, document.edges, findings, raster).save(path)
+        with replacing(path) as unfinished:
+            page_picture(page, image, document.edges, findings, raster).save(unfinished)
         click.echo(path)

@@ -19,6 +19,8 @@ from ernie_layout.pipeline.batch.steps import Delivery
 from ernie_layout.pipeline.batch.store import LocalStore
 from ernie_layout.pipeline.batch.work import Result
 
+pytestmark = pytest.mark.slow
+
 
 def test_only_what_changed_failed_or_was_damaged_is_redone(tmp_path):
     for name in ("same", "touched", "edited", "deleted", "cut"):
@@ -59,10 +61,10 @@ class Killed(BaseException):
 
 
 def deliver(store, item, recipe):
-    def compute(name, source):
+    def compute(name, source, engine):
         return Result({".json": recipe.encode(), ".md": recipe.encode()}, 1, {}, {}, None)
 
-    return Delivery(store, {".json": recipe, ".md": recipe}, 1000, False)(compute, item)
+    return Delivery(store, {".json": recipe, ".md": recipe}, 1000, False)(None, compute, item)
 
 
 @pytest.mark.parametrize(("renames", "rerun"), list(itertools.product(range(3), ["old", "new"])))
@@ -84,7 +86,7 @@ def test_a_run_cut_short_between_any_two_writes_leaves_no_mixture(tmp_path, monk
     assert outputs(tmp_path / "out") == {"a.pdf.json": rerun.encode(), "a.pdf.md": rerun.encode()}
 
 
-@pytest.mark.parametrize(("version", "status"), [(1, "skipped"), (2, "done")])
+@pytest.mark.parametrize(("version", "status"), [(1, "skipped"), (3, "done")])
 def test_a_stored_receipt_is_read_if_its_version_is_known(tmp_path, version, status):
     (tmp_path / "a.pdf").write_text("content")
     receipt = tmp_path / "out/.ernie-layout/receipts/a7/949e623819aa32baf4c32d0457e275"

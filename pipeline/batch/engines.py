@@ -1,0 +1,62 @@
+"""One OCR engine for a whole run, chosen when the first page needs it."""
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ernie_layout.parser.ocr.protocol import Lines, Unavailable
+from ernie_layout.parser.settings import Settings
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+#: The choices that may have to ask the hub.
+TO_BE_CHOSEN = ("auto", "paddleocr")
+
+
+class Engine(NamedTuple):
+    name: str
+    #: Why there is none.
+    problem: str | None = None
+
+
+class EngineChoice:
+    """The supervisor's side. Workers that chose for themselves would differ whenever the hub is slow."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._lock = settings, threading.Lock()
+        self.engine: Engine | None = None
+
+    def make(self) -> Engine:
+        from ernie_layout.parser.read.models import choose_engine
+
+        choice, lang, folder = str(self._settings.ocr), self._settings.lang, self._settings.ocr_models
+        with self._lock:
+            try:
+                self.engine = self.engine or Engine(choose_engine(choice, lang, Path(folder) if folder else None))
+            except Unavailable as error:
+                self.engine = Engine("none", str(error))
+            return self.engine
+
+
+class Undecided(BaseException):
+    """Not an Exception, which the parser would record as one page's fault."""
+
+
+class ChosenEngine:
+    """The worker's side: it stands in for the engine while one file is read, and notes whether it was needed."""
+
+    def __init__(self, engine: Engine | None, settings: Settings) -> None:
+        self._engine, self._settings = engine, settings
+        self.name, self.was_needed = engine.name if engine else "none", False
+
+    def read(self, image: "Image") -> Lines:
+        from ernie_layout.parser.read.models import engine_for
+
+        self.was_needed = True
+        if self._engine is None:
+            raise Undecided
+        if self._engine.problem:
+            raise Unavailable(self._engine.problem)
+        return engine_for(replace(self._settings, ocr=self.name)).read(image)
