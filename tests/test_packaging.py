@@ -35,6 +35,7 @@ def imported_modules(path):
             yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "forbidden", "exempt"),
     [
@@ -62,6 +63,7 @@ def wheel(tmp_path_factory):
     return next(copy.glob("dist/*.whl"))
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_and_nothing_under_a_bare_name(wheel):
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     (compiled,) = (name for name in names if name.endswith(".so"))
@@ -91,6 +93,7 @@ def plain(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_the_plain_install_parses_digital_pdfs(plain, tmp_path, examples):
     for name in ("model.py", "parser.py", "pipeline.py"):  # users have their own
         (tmp_path / name).write_text("raise SystemExit('the wrong module')")

@@ -40,6 +40,7 @@ def test_a_warm_start_keeps_the_answers(family, tmp_path):
     assert_same_scores(saved_answerer(family, tmp_path), 1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.network
 def test_the_default_text_model_keeps_its_answers():
     assert_same_scores("deepset/roberta-base-squad2", 1e-3)

@@ -23,6 +23,7 @@ def _forget_checks():
     selection._passes.cache_clear()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(find_spec("triton") is None, reason="Triton is not installed")
 @pytest.mark.parametrize(("check", "interpreted"), [("interpret", "1"), ("compile_for_h100", "0")])
 def test_kernel_without_a_gpu(check, interpreted):

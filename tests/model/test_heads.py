@@ -19,6 +19,7 @@ TARGETS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cls", TARGETS)
 def test_a_head_learns_and_comes_back_through_its_auto_class(cls, tmp_path):
     model, inputs = small_model(cls, num_labels=3), random_inputs() | TARGETS[cls]
@@ -36,6 +37,7 @@ def test_a_head_learns_and_comes_back_through_its_auto_class(cls, tmp_path):
     torch.testing.assert_close(dict(loaded(**inputs)), dict(model(**inputs)))
 
 
+@pytest.mark.slow
 def test_a_head_starts_from_a_bare_encoder(tmp_path):
     encoder = small_model()
     encoder.save_pretrained(tmp_path)
@@ -55,6 +57,7 @@ def test_the_answer_is_never_in_the_question_or_the_padding():
     assert output.start_logits.softmax(-1)[:, 6:].max() == output.end_logits.softmax(-1)[:, 6:].max() == 0
 
 
+@pytest.mark.slow
 def test_transformers_trainer_takes_windows(tmp_path):
     processor, model = ErnieLayoutProcessor(letter_tokenizer()), small_model(ErnieLayoutForTokenClassification)
     windows = processor.windows(["due", "12"], [(0, 0, 9, 9)] * 2, word_labels=[0, 1])

@@ -79,6 +79,7 @@ def test_nothing_of_a_masked_word_reaches_the_model():
     assert [name for name in first if not torch.equal(first[name], second[name])] == ["mvlm_labels"]
 
 
+@pytest.mark.slow
 def test_tia_labels_the_tokens_of_blacked_out_lines():
     made = [example(seed, ["tia"]) for seed in range(60)]
     for one in made:

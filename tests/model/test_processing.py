@@ -15,6 +15,7 @@ TOKENIZER = letter_tokenizer()
 BOX = (1, 2, 3, 4)
 
 
+@pytest.mark.slow
 @given(st.integers(0, 300), st.integers(1, 40), st.data())
 def test_windows_overlap_and_own_each_token_once_where_it_is_most_central(count, size, data):
     overlap = data.draw(st.integers(0, size // 2))
@@ -39,6 +40,7 @@ def test_every_word_comes_back_from_its_own_tokens(words, question):
         assert inputs.to_words(inputs["bbox"], pool)[:, 0].tolist() == list(range(len(words)))
 
 
+@pytest.mark.filterwarnings("ignore:Boxes must be")
 @given(st.tuples(*[st.floats(-2000, 2000)] * 4))
 def test_any_box_becomes_one_that_the_model_takes(box):
     x0, y0, x1, y1 = ErnieLayoutProcessor(TOKENIZER)(["a"], [box])["bbox"][0, 1].tolist()
@@ -57,6 +59,8 @@ def test_special_tokens_on_the_page_are_text():
     assert TOKENIZER.sep_token_id not in ErnieLayoutProcessor(TOKENIZER).pieces(["[SEP]"])[0]
 
 
+@pytest.mark.slow
+@pytest.mark.network
 def test_roberta_sees_words_as_in_running_text():
     processor = ErnieLayoutProcessor.from_pretrained("FacebookAI/roberta-base")
     ids = processor(["Total", "amount"], [BOX] * 2)["input_ids"]

@@ -35,6 +35,8 @@ def test_a_warm_start_keeps_the_function(family, attention, tmp_path):
     assert not model.config.trained_with_images
 
 
+@pytest.mark.slow
+@pytest.mark.network
 def test_layoutlm_base_and_resnet_50():
     name = "microsoft/layoutlm-base-uncased"
     model = ErnieLayoutModel.from_encoder(name)

@@ -26,6 +26,7 @@ def outline(page):
     return [(block.role, block.level, block.text) for block in page.blocks]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "chosen"), [(5, [1, 2]), (5, [2]), (70, [2, 41]), (70, [70])])
 def test_chosen_pages_have_the_blocks_of_the_whole_run(count, chosen):
     data = report(count)

@@ -46,6 +46,7 @@ def test_detected_rows_and_columns_make_a_table_of_our_words():
     assert [cell.text for cell in table.cells] == ["Harbour fees", "paid monthly", "Island tickets", "sold aboard"]
 
 
+@pytest.mark.slow
 def test_a_detector_sees_a_scan_upright_and_its_boxes_map_back():
     class Ink:
         def detect(self, image):
@@ -59,6 +60,8 @@ def test_a_detector_sees_a_scan_upright_and_its_boxes_map_back():
     assert shown == pytest.approx(image.point(lambda tone: 255 * (tone < 128)).getbbox(), abs=12)
 
 
+@pytest.mark.slow
+@pytest.mark.network
 def test_table_transformer_finds_a_table_with_its_rows_and_columns(examples):
     (table,) = [block for block in parse(examples / "table.pdf").blocks if block.table]
     (page,) = read_pages(examples / "table.pdf", Settings(layout="table-transformer"))
@@ -67,12 +70,15 @@ def test_table_transformer_finds_a_table_with_its_rows_and_columns(examples):
     assert page.regions[0].box == pytest.approx(tuple(table.box), abs=20)
 
 
+@pytest.mark.slow
+@pytest.mark.network
 def test_table_transformer_leaves_prose_alone(examples):
     assert parse(examples / "article.pdf", pages=[1], layout="table-transformer") == parse(
         examples / "article.pdf", pages=[1]
     )
 
 
+@pytest.mark.slow
 def test_pp_doclayout_through_paddleocr_with_a_stand_in_for_its_network(tmp_path, monkeypatch):
     class Session:
         """Has the inputs and outputs of the exported model, and calls all red ink a title."""

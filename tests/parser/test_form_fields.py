@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 
+import pytest
 from page_tools import BOLD, Pdf, paragraph
 from score import letters
 
@@ -30,6 +31,7 @@ def test_a_colon_in_prose_makes_no_field():
     assert pairs(pdf.parse()) == []
 
 
+@pytest.mark.slow
 def test_no_score_drops_on_scanned_forms(data):
     """A pair is right if its label is a question of FUNSD, and its value is all of that question's answers."""
     right = found = wanted = 0

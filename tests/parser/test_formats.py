@@ -69,6 +69,7 @@ def test_other_json_is_refused_with_the_cause(text, cause):
         Document.from_json(text)
 
 
+@pytest.mark.slow
 def test_output_is_the_same_in_every_process(examples):
     script = "import sys; from ernie_layout.parser import parse; print(parse(sys.argv[1]).to_json())"
     outputs = {

@@ -9,6 +9,8 @@ from ernie_layout.parser.interop import from_layoutparser, model_inputs, to_layo
 LAYOUTLM = "microsoft/layoutlm-base-uncased"
 
 
+@pytest.mark.slow
+@pytest.mark.network
 def test_a_real_layoutlm_takes_the_inputs(examples):
     [page] = model_inputs(examples / "article.pdf", pages=[2])
     tokenizer = LayoutLMv2Tokenizer(vocab=AutoTokenizer.from_pretrained(LAYOUTLM).get_vocab())

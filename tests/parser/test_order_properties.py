@@ -67,12 +67,14 @@ def test_the_order_is_a_permutation(page):
     assert sorted(reading_order(*page)) == list(range(len(page[0])))
 
 
+@pytest.mark.slow
 @given(pages(), st.randoms())
 def test_shuffling_the_input_changes_nothing(page, chance):
     order = chance.sample(range(len(page[0])), len(page[0]))
     assert read(*([values[n] for n in order] for values in page)) == read(*page)
 
 
+@pytest.mark.slow
 @given(pages(), st.floats(-1e4, 1e4), st.floats(-1e4, 1e4), st.floats(0.001, 100))
 def test_shifting_and_scaling_change_nothing(page, dx, dy, scale):
     words, boxes = page
@@ -80,6 +82,7 @@ def test_shifting_and_scaling_change_nothing(page, dx, dy, scale):
     assert reading_order(words, moved) == reading_order(words, boxes)
 
 
+@pytest.mark.slow
 @given(contents(), st.sampled_from(["parser", "raster"]))
 def test_every_word_appears_once_and_knows_its_place(given_pages, order):
     document = build(given_pages, order)
@@ -91,6 +94,7 @@ def test_every_word_appears_once_and_knows_its_place(given_pages, order):
                 assert {(word.page, word.block, word.line) for word in line.words} == {(page.number, block.id, line.id)}
 
 
+@pytest.mark.slow
 @given(contents(), st.sampled_from(["parser", "raster"]))
 def test_the_graph_has_no_cycle_and_the_order_respects_it(given_pages, order):
     document = build(given_pages, order)
@@ -101,6 +105,7 @@ def test_the_graph_has_no_cycle_and_the_order_respects_it(given_pages, order):
     graph.prepare()
 
 
+@pytest.mark.slow
 @given(contents())
 def test_any_document_is_written_and_read_back(given_pages):
     document = build(given_pages)

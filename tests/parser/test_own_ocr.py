@@ -115,6 +115,7 @@ def test_other_files_are_not_taken_for_ocr_results(tmp_path):
     assert not any(is_ocr_file(written(tmp_path, name, text)) for name, text in others.items())
 
 
+@pytest.mark.slow
 @given(st.floats(-4, 4), st.sampled_from([1, 3]))
 def test_skewed_columns_keep_their_order_and_their_boxes(degrees, unit):
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))

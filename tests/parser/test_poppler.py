@@ -10,6 +10,7 @@ WHOLE = pdf(text()).replace(b"/Rotate 0", b"/Rotate 90/CropBox[12 25 290 122]")
 DAMAGED = b"Warning: a server wrote this before the file\n" * 40 + WHOLE
 
 
+@pytest.mark.slow
 def test_a_rejected_file_is_drawn_as_displayed_and_read(tmp_path):
     with pytest.raises(ParseError):
         PdfFile(DAMAGED)

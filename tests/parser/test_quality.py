@@ -9,6 +9,8 @@ from score_order import score_forms
 from ernie_layout.parser import parse, reading_order
 from ernie_layout.parser.interop import chunks
 
+pytestmark = pytest.mark.slow
+
 FLOORS = {
     "wide": {"unbroken": 0.99, "order": 0.99, "paragraphs": 0.965, "headings": 0.95, "cells": 0.895},
     "articles": {"unbroken": 0.995, "order": 0.998, "paragraphs": 0.99, "headings": 0.955, "words": 0.996},

@@ -102,6 +102,7 @@ def test_forced_ocr_replaces_the_text_layer():
     assert (page.reason, texts(page)) == ("OCR was asked for", WORDS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "wrong",
     [
@@ -120,6 +121,7 @@ def test_a_font_with_wrong_characters_is_read_from_the_picture(wrong):
     assert texts(page) == WORDS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("beside", [(), (text(["7"], x=150, y=6),)], ids=["alone", "with a page number"])
 def test_text_drawn_as_outlines(beside):
     page = read(pdf(outlines(LINES + LINES[:2]), *beside))
@@ -144,6 +146,7 @@ def test_with_ocr_off_a_scan_says_why_it_is_empty():
     assert (page.words, page.error, page.warnings) == ((), None, ("the page has no text, but OCR is off",))
 
 
+@pytest.mark.slow
 def test_boxes_follow_the_crop_box_and_the_rotation():
     import pypdfium2
 

@@ -99,6 +99,7 @@ def test_an_image_past_the_limit_is_refused():
         parse(saved(PAGE), limits=Limits(pixels=1000))
 
 
+@pytest.mark.slow
 @given(st.floats(0.5, 15), st.sampled_from([-1, 1]), st.integers(0, 3))
 def test_skew_and_axis_are_found(degrees, sign, turns):
     seen = survey(skewed(PAGE, sign * degrees).rotate(-90 * turns, expand=True))

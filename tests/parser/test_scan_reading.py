@@ -9,6 +9,8 @@ from scan_tools import WORDS, assert_boxes_fit_the_ink, pdf, render, saved, scan
 
 from ernie_layout.parser import parse
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=["tesseract", "paddleocr"])
 def read(request):

@@ -43,6 +43,7 @@ def test_the_trees_on_numpy_score_as_lightgbm_does_and_name_the_cue():
     assert sum(verdict.cues.startswith(", most by clearance") for verdict in verdicts) > 0.95 * len(verdicts)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_document_and_every_family_has_seeds():
     assert compose(7) == compose(7) != compose(7 + 22)
     assert {compose(seed)[0] for seed in range(22)} == set(FAMILIES) > set(HELD_OUT)

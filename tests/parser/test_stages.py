@@ -52,6 +52,7 @@ def test_stages_leave_their_input_alone(name):
     assert pickle.dumps([contents, [upright.spans for upright in uprights]]) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "stage", "page_of"),
     [

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -86,6 +87,7 @@ def number_tables(draw):
     return page_of(phrases, rulings), [text for row in cells for text in row]
 
 
+@pytest.mark.slow
 @given(number_tables(), st.randoms(use_true_random=False))
 def test_a_table_of_numbers_is_read_exactly_in_any_order_of_drawing(table, chance):
     page, texts = table

@@ -122,6 +122,7 @@ def test_a_page_past_the_limit_of_objects_is_refused_alone(monkeypatch):
     assert plain.words[-1].text == "795"
 
 
+@pytest.mark.slow
 def test_the_compiled_loop_and_ctypes_give_the_same_bytes(examples, monkeypatch):
     if not calls.compiled:
         pytest.skip("bulk.c is not compiled")

@@ -13,11 +13,12 @@ from ernie_layout.parser import parse
 from ernie_layout.pipeline import ask
 from ernie_layout.pipeline.tasks import prediction
 
+pytestmark = pytest.mark.slow
+
 FIELDS = {"total": {"question": "What is the total?", "type": "amount"}, "date": {"type": "date"}}
 
 
 @pytest.mark.network
-@pytest.mark.slow
 def test_the_default_model_reads_an_invoice(examples):
     fields, document = (
         json.loads((examples / "invoice" / "fields.json").read_bytes()),
@@ -35,7 +36,6 @@ def test_the_default_model_reads_an_invoice(examples):
     assert [word.text for word in document.pages[0].words if word.box in total.boxes] == ["£1,507.20"]
 
 
-@pytest.mark.slow
 def test_corrected_answers_train_a_better_model(tmp_path):
     start, inbox, out = saved_answerer("bert", tmp_path / "start"), tmp_path / "inbox", tmp_path / "out"
     truths = {f"sub/{n}.pdf": invoice(inbox / "sub" / f"{n}.pdf", n) for n in range(8)}

@@ -16,6 +16,8 @@ from ernie_layout.parser import Document, parse
 from ernie_layout.pipeline.batch import parse_documents, run_batch
 from ernie_layout.pipeline.cli import main
 
+pytestmark = pytest.mark.slow
+
 GOOD = ["LOUD.PDF", "a/x.pdf", "b/x.pdf", "Résumé 履歴書 (1).pdf", os.fsdecode(b"caf\xe9.pdf")]
 
 

@@ -7,6 +7,8 @@ from page_tools import Pdf
 from ernie_layout.parser import Document
 from ernie_layout.pipeline.batch import BatchError, InputError, run_batch
 
+pytestmark = pytest.mark.slow
+
 CAUSES = {
     "prepare-hang.pdf": "timed out after 3 s",
     "prepare-crash.pdf": "crashed (SIGSEGV)",

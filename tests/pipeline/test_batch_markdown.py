@@ -23,6 +23,7 @@ def test_each_option_changes_the_recipe_of_the_markdown_alone():
             Job.from_options(**wrong)
 
 
+@pytest.mark.slow
 def test_figures_and_pages_come_and_go_with_the_markdown(tmp_path):
     """The outputs lie among the inputs, where a figure must not pass for a scan."""
     pdf = Pdf()

@@ -17,7 +17,7 @@ from batch_tools import COMMAND, ENVIRONMENT, CountWords, alive, outputs, report
 
 from ernie_layout.pipeline.batch import run_batch
 
-pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")]
 ONLY_LOOPBACK = ["unshare", "--net", "--map-root-user", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 

@@ -25,6 +25,7 @@ def test_the_summary_and_the_report_count_unread_pages_on_a_rerun_too(run, tmp_p
         assert (tmp_path / "out" / "report.jsonl").read_text().count("OCR is off") == 1
 
 
+@pytest.mark.slow
 def test_strict_fails_them_even_if_an_earlier_run_let_them_pass(run):
     run()
     result = run("--strict")

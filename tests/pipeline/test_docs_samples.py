@@ -20,6 +20,7 @@ def pages_with(language):
     return pytest.mark.parametrize("page", [page for page in pages if samples(page, language)], ids=lambda p: p.name)
 
 
+@pytest.mark.slow
 @pages_with("python")
 def test_samples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")  # so that what samples write stays out of the checkout

@@ -23,6 +23,7 @@ def vectors_of(page, model, processor, image=None):
         return inputs.to_words(model(**inputs).last_hidden_state)
 
 
+@pytest.mark.slow
 def test_a_warm_start_gives_the_encoders_own_vectors_in_the_jsons_order(examples, tmp_path):
     source = shaken(LayoutLMModel(LayoutLMConfig(**SIZES)))
     source.save_pretrained(tmp_path / "model")

@@ -49,6 +49,7 @@ def load(tmp_path, monkeypatch):
     return datasets.load_dataset(str(tmp_path / "out"), split="train", cache_dir=str(tmp_path / "cache"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["jsonl", "parquet"])
 def test_datasets_opens_pages(export, documents, tmp_path, monkeypatch, kind):
     export("--format", kind)

@@ -23,6 +23,8 @@ from ernie_layout.pipeline.cli import main
 from ernie_layout.pipeline.tasks.prediction import Class, Prediction, Span, dump
 from ernie_layout.pipeline.viewer.html import viewer_html
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "</script><script>window.ran=1</script> <img/src=x/onerror=window.ran=1> **bold** [a](b) &amp; $pages <!--"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP, PHONE = {"width": 1400, "height": 700}, {"width": 400, "height": 700}

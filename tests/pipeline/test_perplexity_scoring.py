@@ -10,6 +10,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, GPT2Config, LlamaC
 from ernie_layout.pipeline.perplexity.cache import CacheError, ScoreCache
 from ernie_layout.pipeline.perplexity.scoring import Scorer, windows
 
+pytestmark = [pytest.mark.slow, pytest.mark.network]
+
 LM = "openai-community/gpt2"
 WORDS = "The committee met on Tuesday and agreed that the bridge should be rebuilt before the winter.".split()  # noqa: SIM905
 

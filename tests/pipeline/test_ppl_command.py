@@ -10,6 +10,8 @@ from ernie_layout.parser import parse
 from ernie_layout.parser.document import FURNITURE
 from ernie_layout.pipeline.cli import main
 
+pytestmark = pytest.mark.slow
+
 TINY_MODEL = Path(__file__).parents[1] / "released" / "samples" / "language-model"
 
 

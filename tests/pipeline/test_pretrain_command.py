@@ -25,6 +25,8 @@ from ernie_layout.pipeline.pretraining.recipe import Recipe
 from ernie_layout.pipeline.pretraining.steps import schedule
 from ernie_layout.pipeline.training.trainer import Schedule
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = Path(__file__).parents[1] / "released" / "samples" / "columns-1.pages.zip"
 
 
@@ -127,7 +129,9 @@ def test_what_cannot_work_is_refused(home, whole, name, flags, status, message):
 
 def test_a_run_says_what_it_will_do_and_that_windows_are_shorter_than_asked(home, monkeypatch):
     monkeypatch.setattr(estimate, "_operations_per_second", lambda device: 1e6)
-    said = run(home, "said", "--max-length", 9000, "--max-steps", 1).stderr
+    result = run(home, "said", "--max-length", 9000, "--max-steps", 1)
+    assert result.exit_code == 0, result.exception
+    said = result.stderr
     assert re.search(r"from .*start on cpu: rop, rrp, mvlm, tia.*512 and not 9000.*1 steps of 2 will take", said, re.S)
     assert "--preset tiny fits" in said
 

@@ -21,6 +21,8 @@ from ernie_layout.pipeline.tasks.training import run as training_run
 from ernie_layout.pipeline.tasks.training.recipe import PRESETS
 from ernie_layout.pipeline.training.trainer import Schedule
 
+pytestmark = pytest.mark.slow
+
 FAST = "--attention", "plain", "--learning-rate", 4e-3, "--freeze", -1, "--device", "cpu", "--workers", 1
 
 

@@ -39,6 +39,7 @@ def page(task, number, shuffled=False):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", ["tag", "extract", "qa", "classify"])
 def test_a_task_is_learnt_from_layout_and_lost_without_it(task, tmp_path):
     examples = [page(task, number) for number in range(40)]

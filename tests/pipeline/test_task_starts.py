@@ -30,6 +30,7 @@ def finetune(home, output, *more, model=None, data=None, **expected):
     return result if expected else load_file(output / "model.safetensors")
 
 
+@pytest.mark.slow
 def test_what_is_new_in_a_warm_start_trains_whatever_is_frozen(home, tmp_path, monkeypatch):
     monkeypatch.setattr(start, "DEFAULT_VISUAL", str(home / "resnet"))
     trained = finetune(home, tmp_path / "trained", "--images", "--freeze", 1)
@@ -56,6 +57,7 @@ def test_a_loss_that_is_not_finite_stops_the_run(home, tmp_path):
     assert "no longer finite" in result.output and not (tmp_path / "model.safetensors").exists()
 
 
+@pytest.mark.slow
 def test_a_head_is_kept_only_for_the_same_labels(home, tmp_path):
     """Both data sets have two types of entity."""
     first, again = finetune(home, tmp_path / "first")["classifier.weight"], {"model": tmp_path / "first"}

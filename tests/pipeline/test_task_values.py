@@ -74,6 +74,7 @@ def test_any_date_is_found_from_its_iso_form(day, spelling):
     assert found(day.isoformat(), f"paid on {day:{spelling}} in full") == [f"{day:{spelling}}"]
 
 
+@pytest.mark.slow
 @given(st.lists(st.text(min_size=1), max_size=8), st.text(min_size=1))
 def test_places_lie_within_the_words(words, value):
     for sought in value, *words:

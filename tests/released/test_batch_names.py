@@ -33,6 +33,7 @@ def statuses(summary):
     return [record.status for record in summary.records]
 
 
+@pytest.mark.slow
 def test_run_batch_takes_the_options_of_the_command_and_of_parse():
     own = {"ocr": MyEngine(), "force_ocr": True, "layout": MyDetector("text"), "order": bottom_up}
     running = {"formats": ["json", "txt"], "force": True, "executor": "local", "ray_address": None}
@@ -73,6 +74,7 @@ def test_errors():
         run_batch(INVOICE, "ferry-1.json/out")
 
 
+@pytest.mark.slow
 def test_a_stage_of_ones_own():
     assert statuses(run_batch(INVOICE, "out", stage=Unprepared("1"))) == ["done"]
     assert Path("out/a.pdf.label").read_text() == "a.pdf 1 None"

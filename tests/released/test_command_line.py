@@ -46,6 +46,7 @@ def test_a_command_keeps_its_arguments_flags_and_choices(name):
     assert [parameter.name for parameter in current if parameter.required and parameter not in known] == []
 
 
+@pytest.mark.slow
 def test_the_module_runs_as_a_program_and_takes_formats_and_pages():
     """`torchrun -m` starts it this way. The values of these two flags are not declared as choices."""
     flags = "parse invoices/a.pdf -o out --pages 1,3-5,9- --format txt --format json,md,markdown,text"

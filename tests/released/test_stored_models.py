@@ -16,6 +16,8 @@ from ernie_layout.model import (
     ErnieLayoutProcessor,
 )
 
+pytestmark = pytest.mark.slow
+
 FINETUNE = (
     "finetune --task extract --data invoices/labels.jsonl --model checkpoint-1 --no-images --max-steps 300"
     " --validate-every 299 --learning-rate 0.02 --device cpu --workers 1"
