@@ -17,7 +17,7 @@ PAGES_AN_HOUR = 3000
 #: Tokens in a micro-batch on a CPU, which gains nothing from more and would hold their activations.
 CPU_TOKENS = 512
 GPU_MICRO_BATCH = 8
-_BASE_SIZES = {"base": {}, "large": {"num_hidden_layers": 24, "hidden_size": 1024, "intermediate_size": 4096}}
+_LARGE = {"num_hidden_layers": 24, "hidden_size": 1024, "intermediate_size": 4096, "num_attention_heads": 16}
 
 
 def default_micro_batch(device: torch.device, length: int) -> int:
@@ -41,7 +41,7 @@ class Estimate:
         return rough_duration(pages * self._page_seconds)
 
     def _fits(self, name: str, recipe: Recipe) -> bool:
-        config = ErnieLayoutConfig(**_BASE_SIZES.get(name, recipe.sizes))
+        config = ErnieLayoutConfig(**_LARGE if name == "large" else recipe.sizes)
         return self._seconds(config, recipe.max_length) * PAGES_AN_HOUR <= 3600
 
     def _seconds(self, config: ErnieLayoutConfig, length: int) -> float:
