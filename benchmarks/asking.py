@@ -6,14 +6,18 @@ DIR keeps the parsed files and the model's scores for each window, so a run that
 import hashlib
 import json
 import os
+import resource
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 import click
 import torch
 from msgspec.structs import replace
+from torch import nn
 
 from ernie_layout.pipeline.batch.stage import model_fingerprint
 from ernie_layout.pipeline.tasks import metrics
@@ -85,6 +89,43 @@ class Remembering:
         return torch.load(path)
 
 
+class Int8Linear(nn.Module):
+    """With a scale for each token and for each output."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.scales, self.bias = layer.weight.abs().amax(1) / 127, layer.bias
+        self.weight = (layer.weight / self.scales[:, None]).round().to(torch.int8).T
+
+    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
+        rows = hidden.flatten(0, -2)
+        scales = rows.abs().amax(1, keepdim=True) / 127
+        product = torch._int_mm((rows / scales).round().to(torch.int8), self.weight)
+        return torch.addcmul(self.bias, product * scales, self.scales).unflatten(0, hidden.shape[:-1])
+
+
+def opened(model: str, spec: Spec, precision: str) -> Predictor:
+    predictor = open_checkpoint(model, spec, None, exact=precision != "auto")[1]
+    if precision == "int8":
+        for parent in list(predictor.model.requires_grad_(False).ernie_layout.encoder.modules()):
+            for name, layer in parent.named_children():
+                if isinstance(layer, nn.Linear):
+                    setattr(parent, name, Int8Linear(layer))
+    return predictor
+
+
+def report_speed(predictor: Predictor, spec: Spec, examples: Sequence[Example]) -> None:
+    """The four questions about each one-page invoice, with the model loaded and the page parsed."""
+    single, seconds = [example for example in examples if len(example.text(spec.order).pages) == 1], []
+    for example in [single[0], *single]:
+        start = time.perf_counter()
+        predictions("invoices", [example], predictor, spec, types=True)
+        seconds.append(time.perf_counter() - start)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    times = f"median {median(seconds[1:]):.2f} s, longest {max(seconds[1:]):.2f} s"
+    click.echo(f"{len(single)} one-page invoices: {times}; the process peaked at {peak:,.0f} MB")
+
+
 def labelled(name: str, split: Split, limit: int | None, output: Path) -> list[Example]:
     folder = Path(os.environ["ERNIE_LAYOUT_DATA"], name)
     if name == "invoices":
@@ -136,14 +177,29 @@ def judged(name: str, examples: Sequence[Example], predicted: Sequence[Predictio
 @click.option("--split", type=click.Choice(["train", "test"]), default="test", help="Study faults on train.")
 @click.option("--limit", type=int, help="Only the first documents of each set.")
 @click.option("--model", "adapted", default=ASKING_MODEL, help="The model of the last row.")
-def main(output: Path, rows: list[str], sets: list[str], split: Split, limit: int | None, adapted: str) -> None:
-    data = {name: labelled(name, split, limit, output) for name in sets}
+@click.option("--precision", type=click.Choice(["auto", "fp32", "int8"]), default="auto", help="auto: bf16 if fast.")
+@click.option("--speed", is_flag=True, help="Time the invoices, and score nothing.")
+def main(
+    output: Path,
+    rows: list[str],
+    sets: list[str],
+    split: Split,
+    limit: int | None,
+    adapted: str,
+    precision: str,
+    speed: bool,
+) -> None:
+    data = {name: labelled(name, split, limit, output) for name in (["invoices"] if speed else sets)}
     for label in rows:
         row = ROWS[label]
         model = resolve(adapted if row.adapter else TEXT_MODEL)
-        spec = replace(load_spec(model), order=row.order)
-        predictor = open_checkpoint(model, spec, None)[1]
-        predictor.model = Remembering(predictor.model, output / "scores" / model_fingerprint(model))
+        # The text model finds no answer to most questions about a form, so it does better when it must give one.
+        spec = replace(load_spec(model), order=row.order, abstains=row.adapter)
+        predictor = opened(model, spec, precision)
+        if speed:
+            report_speed(predictor, spec, data["invoices"])
+            continue
+        predictor.model = Remembering(predictor.model, output / precision / model_fingerprint(model))
         for name, examples in data.items():
             predicted = predictions(name, examples, predictor, spec, row.types)
             answers = list(judged(name, examples, predicted))

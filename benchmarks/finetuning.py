@@ -2,14 +2,17 @@
 
 import json
 import os
+import random
 import shlex
 import subprocess
 import sys
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
+from asking import FIELDS
 
 from ernie_layout.pipeline.tasks.datasets import open_data
 from ernie_layout.pipeline.tasks.examples import Example
@@ -20,7 +23,10 @@ RUNS = {
     "funsd-raster": ("--task tag --order raster --attention bias --epochs 6", ""),
     "funsd-parser": ("--task tag --order parser --attention bias --epochs 6", ""),
     "sroie": ("--task extract --order file --attention bias --freeze 6 --epochs 1 --validation-share 0.05", ""),
-    "kleister-nda": ("--task extract --attention bias --freeze 6 --max-steps 150 --validation-share 0.02", ""),
+    "ten-receipts-ask": ("--task extract --model ask", ""),
+    "ten-receipts-layoutlm": ("--task extract", ""),
+    "cord-r": ("--task tag --attention bias --batch-size 8 --epochs 3 --validate-every 150", ""),
+    "kleister-nda": ("--task extract --model ask --freeze 6 --max-steps 120 --validation-share 0.01", ""),
     "funsd-questions": ("--task qa --attention bias --max-steps 350 --validation-share 0.02", ""),
     "kinds": ("--task classify --attention bias --freeze 9 --epochs 2 --pages 1", "--pages 1"),
 }
@@ -41,15 +47,18 @@ def label_file(path: Path, lines: Iterable[dict[str, Any]]) -> Path:
     return path
 
 
-def receipts(data: Path, folder: Path) -> list[Path]:
-    """SROIE as a user would label it."""
+def receipts(data: Path, folder: Path, count: int | None = None) -> list[Path]:
+    """SROIE as a user would label it. `count` training receipts are drawn at random."""
     sroie = open_data(data / "sroie", "extract")
+    splits = {split: sroie.require(split) for split in ("train", "test")}
+    if count:
+        splits["train"] = random.Random(0).sample(splits["train"], count)
     return [
         label_file(
             folder / f"{split}.jsonl",
-            ({"file": words_file(e, folder).name, "fields": e.fields} for e in sroie.require(split)),
+            ({"file": words_file(e, folder).name, "fields": e.fields} for e in examples),
         )
-        for split in ("train", "test")
+        for split, examples in splits.items()
     ]
 
 
@@ -84,12 +93,15 @@ def ernie_layout(*arguments: object) -> None:
 )
 def main(run: str, more: tuple[str, ...], output: Path, data: Path) -> None:
     """Fine-tune, then score the kept checkpoint on the test documents."""
-    if prepare := {"sroie": receipts, "kinds": kinds}.get(run):
-        (output / "labels").mkdir(parents=True, exist_ok=True)
+    (output / "labels").mkdir(parents=True, exist_ok=True)
+    if prepare := {"sroie": receipts, "ten": partial(receipts, count=10), "kinds": kinds}.get(run.partition("-")[0]):
         training, test = prepare(data, output / "labels")
     else:
         training = test = data / ("funsd" if run.startswith("funsd") else run)
     tuning, scoring = map(str.split, RUNS[run])
+    if "ask" in tuning:
+        (output / "labels/fields.json").write_text(json.dumps(FIELDS.get(run, FIELDS["sroie"])))
+        more = ("--fields", str(output / "labels/fields.json"), *more)
     ernie_layout("finetune", "--data", training, "-o", output, *tuning, *more)
     ernie_layout("evaluate", "--data", test, "--model", output, "-o", output, *scoring)
     times = os.times()

@@ -46,15 +46,16 @@ class Adapter(NamedTuple):
     @torch.no_grad()
     def merge_into(self, model: Model) -> Model:
         """Adds the adapter into the weights of a warm start, which stays an ordinary model to run, train or save."""
+        weights = dict(model.named_parameters(prefix="" if hasattr(model, "ernie_layout") else "ernie_layout"))
         for name, tensor in self.tensors.items():
             if name.endswith(".up"):
                 layer = name.removesuffix(".up")
-                model.get_parameter(f"{layer}.weight").addmm_(tensor, self.tensors[f"{layer}.down"])
+                weights[f"{layer}.weight"].addmm_(tensor, self.tensors[f"{layer}.down"])
             elif name.endswith(".knots"):
-                table = model.get_parameter(name.replace(".parametrizations.weight.0.knots", ".weight"))
+                table = weights[name.replace(".parametrizations.weight.0.knots", ".weight")]
                 table.add_(_interpolated(tensor, len(table)))
-            elif not name.endswith(".down") and hasattr(model, name.partition(".")[0]):  # another task has no qa head
-                model.get_parameter(name).copy_(tensor)
+            elif not name.endswith(".down") and (name in weights or not name.startswith("qa_outputs.")):
+                weights[name].copy_(tensor)
         return model
 
 

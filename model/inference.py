@@ -75,7 +75,8 @@ class PageEncoder:
         else:
             # A warm start's relative terms are zero and it is shown no image, so it can do without both.
             model = ErnieLayoutModel.from_encoder(name, visual=None, attention="plain")
-        dtype = DTYPES[choose_precision(precision, chosen)]
+        dtype = DTYPES["bf16" if precision == "auto" and has_fast_bf16(chosen) else choose_precision(precision, chosen)]
+        cast_fixed_weights(model.requires_grad_(False), dtype)
         return cls(model.to(chosen), ErnieLayoutProcessor.from_pretrained(name), dtype)  # type: ignore[arg-type]
 
     @torch.inference_mode()

@@ -25,7 +25,7 @@ from .options import batch_options, device_option, finish, inputs_argument, outp
     "--precision",
     type=click.Choice(["auto", "fp32", "bf16", "fp16"]),
     default="auto",
-    help="Of the matrix products; vectors are stored in fp32.  [default: bf16 on a GPU, fp32 on a CPU]",
+    help="Of the matrix products; vectors are stored in fp32.  [default: bf16 where the device has it]",
 )
 @batch_options
 def command(

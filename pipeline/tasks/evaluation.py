@@ -23,7 +23,7 @@ from .spec import Spec
 
 
 def open_checkpoint(
-    model: str | os.PathLike[str], spec: Spec, device: str | None, password: str | None = None
+    model: str | os.PathLike[str], spec: Spec, device: str | None, password: str | None = None, exact: bool = False
 ) -> tuple[Task, Predictor]:
     task, place, name = task_for(spec), named_device(device), resolve(model)
     try:
@@ -32,9 +32,9 @@ def open_checkpoint(
         loaded, processor = load_model(task.head, name, visual=None, **settings), load_processor(name)
     except (OSError, ValueError, SafetensorError) as error:
         raise TaskError(f"cannot load the model {model}: {error}") from error
-    if has_fast_bf16(place):
+    if has_fast_bf16(place) and not exact:
         cast_fixed_weights(loaded.requires_grad_(False), torch.bfloat16)
-    return task, Predictor(loaded.to(place).eval(), processor, place, password)
+    return task, Predictor(loaded.to(place).eval(), processor, place, password, exact)
 
 
 def evaluate(

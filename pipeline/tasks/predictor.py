@@ -23,6 +23,8 @@ class Predictor:
     processor: ErnieLayoutProcessor
     device: torch.device
     password: str | None = None
+    #: Keeps to fp32 on a device that has bf16.
+    exact: bool = False
 
     @property
     def windows_at_once(self) -> int:
@@ -30,7 +32,7 @@ class Predictor:
         return 1 if self.device.type == "cpu" else GPU_WINDOWS
 
     def precision(self) -> AbstractContextManager[Any]:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=has_fast_bf16(self.device))
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=has_fast_bf16(self.device) and not self.exact)
 
     def pictures(self, example: Example) -> Pictures | None:
         return pictures_of(example.source(), self.password) if self.model.config.trained_with_images else None

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import psutil
@@ -86,13 +87,17 @@ def test_a_run_cut_short_between_any_two_writes_leaves_no_mixture(tmp_path, monk
     assert outputs(tmp_path / "out") == {"a.pdf.json": rerun.encode(), "a.pdf.md": rerun.encode()}
 
 
-@pytest.mark.parametrize(("version", "status"), [(1, "skipped"), (3, "done")])
+@pytest.mark.parametrize(("version", "status"), [(1, "skipped"), (2, "skipped"), (3, "done")])
 def test_a_stored_receipt_is_read_if_its_version_is_known(tmp_path, version, status):
     (tmp_path / "a.pdf").write_text("content")
     receipt = tmp_path / "out/.ernie-layout/receipts/a7/949e623819aa32baf4c32d0457e275"
     receipt.parent.mkdir(parents=True)
+    output = (
+        '{"recipe":"old","size":3}' if version == 1 else f'{{"crc32":{zlib.crc32(b"old")},"recipe":"old","size":3}}'
+    )
+    places = '"places":["../a.pdf"],' * (version > 1)
     receipt.write_text(
-        f'{{"ocr":{{}},"outputs":{{".json":{{"recipe":"old","size":3}},".md":{{"recipe":"old","size":3}}}},'
+        f'{{"ocr":{{}},"outputs":{{".json":{output},".md":{output}}},{places}'
         f'"pages":1,"sha256":"{hashlib.sha256(b"content").hexdigest()}","version":{version}}}'
     )
     for suffix in (".json", ".md"):

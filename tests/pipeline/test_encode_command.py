@@ -24,19 +24,21 @@ def vectors_of(page, model, processor, image=None):
 
 
 @pytest.mark.slow
-def test_a_warm_start_gives_the_encoders_own_vectors_in_the_jsons_order(examples, tmp_path):
+@pytest.mark.parametrize("precision", ["fp32", "auto"])
+def test_a_warm_start_gives_the_encoders_own_vectors_in_the_jsons_order(examples, tmp_path, precision):
     source = shaken(LayoutLMModel(LayoutLMConfig(**SIZES)))
     source.save_pretrained(tmp_path / "model")
     letter_tokenizer().save_pretrained(tmp_path / "model")
     arguments = ["encode", examples / "article.pdf", "-o", tmp_path, "--model", tmp_path / "model", "--device", "cpu"]
-    result = CliRunner().invoke(main, [str(argument) for argument in arguments])
+    result = CliRunner().invoke(main, [*map(str, arguments), "--precision", precision])
     assert result.exit_code == 0, result.output
 
     pages = Document.from_json((tmp_path / "article.pdf.json").read_bytes()).pages
     expected = [vectors_of(page, source, ErnieLayoutProcessor(letter_tokenizer())) for page in pages]
     stored = load_file(tmp_path / "article.pdf.safetensors")
-    torch.testing.assert_close(stored["words"], torch.cat(expected), atol=1e-4, rtol=0)
-    torch.testing.assert_close(stored["pages"], torch.stack([page.mean(0) for page in expected]), atol=1e-4, rtol=0)
+    for key, vectors in ("words", torch.cat(expected)), ("pages", torch.stack([page.mean(0) for page in expected])):
+        assert torch.cosine_similarity(stored[key], vectors).min() > 0.99
+        assert precision == "auto" or torch.allclose(stored[key], vectors, atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize("with_images", [True, False])
@@ -48,7 +50,7 @@ def test_a_checkpoint_sees_the_page_only_if_it_was_trained_to(with_images, examp
     model, processor = small_model(trained_with_images=with_images), ErnieLayoutProcessor(letter_tokenizer())
     model.save_pretrained(tmp_path)
     processor.save_pretrained(tmp_path)
-    stage = EncodeStage(str(tmp_path), "cpu")
+    stage = EncodeStage(str(tmp_path), "cpu", "fp32")
     stage.load()
     written = stage.run(parsed, None)[".safetensors"]
 

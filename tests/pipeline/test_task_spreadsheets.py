@@ -90,3 +90,7 @@ def test_spaces_and_case_make_no_new_class(read):
 def test_a_malformed_sheet_is_refused_with_its_cause(read, content, name, message):
     with pytest.raises(TaskError, match=f"{name}.*{message}"):
         read(content, name=name)
+
+
+def test_a_number_that_a_narrow_column_saved_with_an_exponent(read):
+    assert read("file,total\na.pdf,1.25670E+03\n")[0].fields == {"total": ("1256.70",)}

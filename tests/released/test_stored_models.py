@@ -1,6 +1,7 @@
 """Checkpoints and half-finished training runs, as release 0.1 wrote them."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,8 @@ from ernie_layout.model import (
     ErnieLayoutModel,
     ErnieLayoutProcessor,
 )
+from ernie_layout.model.loading import load_model
+from ernie_layout.pipeline import ask
 
 pytestmark = pytest.mark.slow
 
@@ -96,15 +99,25 @@ def test_finished_fine_tuning_is_not_done_again(run, steps):
     assert steps == []
 
 
-def test_half_finished_fine_tuning_resumes(run, steps):
-    """finetuned-1 is the same run, never stopped. The tolerance is for CPUs with and without bf16."""
-    (earlier,) = json.loads(Path("finetuning-1/training.json").read_bytes())["validations"]
-    run(f"{FINETUNE} -o finetuning-1")
+@pytest.mark.parametrize("folder", ["finetuning-1", "finetuning-2"])
+def test_half_finished_fine_tuning_resumes(run, steps, folder):
+    """finetuned-1 is the first run, never stopped. The tolerance is for CPUs with and without bf16."""
+    (earlier,) = json.loads(Path(folder, "training.json").read_bytes())["validations"]
+    expected = "finetuned-1" if folder == "finetuning-1" else shutil.copytree(folder, "one-step-before")
+    run(f"{FINETUNE} -o {folder}")
     assert steps == [299]
-    assert_same_weights(ErnieLayoutForTokenClassification, "finetuning-1", "finetuned-1", 2e-3)
-    first, last = json.loads(Path("finetuning-1/training.json").read_bytes())["validations"]
+    assert_same_weights(ErnieLayoutForTokenClassification, folder, expected, 2e-3)
+    first, last = json.loads(Path(folder, "training.json").read_bytes())["validations"]
     assert first.items() >= earlier.items() and last["step"] == 300
-    assert not Path("finetuning-1/resume.pt").exists()
+    assert not Path(folder, "resume.pt").exists() and not Path(folder, "state").exists()
+
+
+def test_an_adapter_gives_the_same_vectors_and_answers(run):
+    expected = json.loads(Path("adapter-1/expected.json").read_bytes())
+    model = load_model(ErnieLayoutModel, "adapter-1", visual=None)
+    hidden = model(**{name: torch.tensor(value) for name, value in expected["inputs"].items()}).last_hidden_state
+    torch.testing.assert_close(hidden, torch.tensor(expected["vectors"]), atol=1e-4, rtol=0)
+    assert [span.label for span in ask("invoices/a.pdf", "what is due", "adapter-1").spans] == ["what is due"]
 
 
 def test_half_finished_pretraining_resumes_with_its_cache(run, steps):

@@ -38,5 +38,7 @@ def _text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{Decimal(f'{cell:.15g}'):f}"  # the digits that a spreadsheet keeps
     text = " ".join(str(cell).split())
+    if re.fullmatch(r"-?\d\.\d+E[+-]\d\d", text):  # as a narrow column is saved
+        return f"{Decimal(text):f}"
     # An apostrophe keeps a cell from being a formula, and a spreadsheet gives each date a time.
     return re.sub(r"^'(?=[-+=@])|[ T]0?0:00(:00)?$", "", text)
