@@ -26,7 +26,7 @@ RUNS = {
     "ten-receipts-ask": ("--task extract --model ask", ""),
     "ten-receipts-layoutlm": ("--task extract", ""),
     "cord-r": ("--task tag --attention bias --batch-size 8 --epochs 3 --validate-every 150", ""),
-    "kleister-nda": ("--task extract --model ask --freeze 6 --max-steps 120 --validation-share 0.01", ""),
+    "kleister-nda": ("--task extract --attention bias --freeze 6 --max-steps 150 --validation-share 0.02", ""),
     "funsd-questions": ("--task qa --attention bias --max-steps 350 --validation-share 0.02", ""),
     "kinds": ("--task classify --attention bias --freeze 9 --epochs 2 --pages 1", "--pages 1"),
 }
@@ -91,7 +91,8 @@ def ernie_layout(*arguments: object) -> None:
 @click.option(
     "--data", type=click.Path(exists=True, path_type=Path, resolve_path=True), envvar="ERNIE_LAYOUT_DATA", required=True
 )
-def main(run: str, more: tuple[str, ...], output: Path, data: Path) -> None:
+@click.option("--limit", type=int, help="Score only the first test documents.")
+def main(run: str, more: tuple[str, ...], output: Path, data: Path, limit: int | None) -> None:
     """Fine-tune, then score the kept checkpoint on the test documents."""
     (output / "labels").mkdir(parents=True, exist_ok=True)
     if prepare := {"sroie": receipts, "ten": partial(receipts, count=10), "kinds": kinds}.get(run.partition("-")[0]):
@@ -99,8 +100,10 @@ def main(run: str, more: tuple[str, ...], output: Path, data: Path) -> None:
     else:
         training = test = data / ("funsd" if run.startswith("funsd") else run)
     tuning, scoring = map(str.split, RUNS[run])
+    if limit:
+        scoring += "--limit", str(limit)
     if "ask" in tuning:
-        (output / "labels/fields.json").write_text(json.dumps(FIELDS.get(run, FIELDS["sroie"])))
+        (output / "labels/fields.json").write_text(json.dumps(FIELDS["sroie"]))
         more = ("--fields", str(output / "labels/fields.json"), *more)
     ernie_layout("finetune", "--data", training, "-o", output, *tuning, *more)
     ernie_layout("evaluate", "--data", test, "--model", output, "-o", output, *scoring)

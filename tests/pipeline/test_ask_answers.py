@@ -8,11 +8,13 @@ from model_tools import letter_tokenizer
 from task_tools import text_of
 
 from ernie_layout.model import ErnieLayoutProcessor
+from ernie_layout.parser.document import Box
 from ernie_layout.pipeline.tasks.asking.fields import as_fields, asking_for
 from ernie_layout.pipeline.tasks.conventions import Conventions
 from ernie_layout.pipeline.tasks.kinds import task_for
 from ernie_layout.pipeline.tasks.predictor import Predictor
 from ernie_layout.pipeline.tasks.spec import Spec
+from ernie_layout.pipeline.tasks.text import Text
 
 
 class Dictated(Predictor):
@@ -34,7 +36,7 @@ class Dictated(Predictor):
 
 
 def asked(pages, field, starts, ends=None, **settings):
-    text = text_of(*pages)
+    text = pages if isinstance(pages, Text) else text_of(*pages)
     predictor, spec = Dictated(text, starts, ends), Spec(task="qa", order="parser", abstains=True, **settings)
     return task_for(asking_for(as_fields({"it": field}), spec)).predict(predictor, text, None), predictor.pages
 
@@ -71,6 +73,14 @@ def test_several_values_are_not_run_together():
     page = ['between Acme Inc., a firm, and ("Birch Paper").']
     spans = asked(page, {"many": True}, {"Acme": 4, '("Birch': 3}, {"Inc.,": 3, 'Paper").': 4})[0].spans
     assert sorted(span.text for span in spans) == ["Acme Inc.", "Birch Paper"]
+
+
+@pytest.mark.parametrize(("above", "answer"), [("ACME LTD", "Dayton, Ohio."), ("with offices in", "Dayton, Ohio")])
+def test_a_full_stop_is_dropped_only_where_it_ends_a_longer_sentence(above, answer):
+    rows = [above.split(), ["Dayton,", "Ohio."]]
+    words = [(w, Box(60 * x, 20 * y, 60 * x + 50, 20 * y + 12)) for y in (0, 1) for x, w in enumerate(rows[y])]
+    (span,) = asked(Text.of_page(words, 600, 800, "file"), {}, {"Dayton,": 5}, {"Ohio.": 5})[0].spans
+    assert span.text == answer
 
 
 def test_a_long_document_is_read_best_first_and_not_whole():

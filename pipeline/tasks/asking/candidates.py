@@ -7,6 +7,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from ernie_layout.parser.geometry.boxes import y_overlap
+
 from ..locate import Joined
 from ..spec import Field
 from ..text import Text
@@ -55,7 +57,7 @@ def _runs(odds: Tensor, words: range, text: Text) -> Iterator[Candidate]:
     best = odds.flatten().topk(min(RUNS, odds.numel()))
     for value, cell in zip(best.values.tolist(), best.indices.tolist(), strict=True):
         first, last = divmod(cell, len(words))
-        if value and (quote := _tidy(text.quote(words[first : last + 1]))):
+        if value and (quote := _tidy(text, words[first : last + 1])):
             yield Candidate(quote, words[first : last + 1], value)
 
 
@@ -84,12 +86,20 @@ def _further_starts(starts: Tensor, ends: Tensor) -> list[int]:
     return cuts
 
 
-def _tidy(words: str) -> str | None:
+def _tidy(text: Text, words: range) -> str | None:
     """Without the punctuation that belongs to the sentence around the answer."""
-    quote = without_full_stop(trim(words, "text") or "")
+    quote = trim(text.quote(words), "text") or ""
+    if _runs_on(text, words.start):
+        quote = without_full_stop(quote)
     for opening, closing in _BRACKETS.items():
         if quote.startswith(opening) and closing not in quote[1:-1]:
             quote = quote[1:].removesuffix(closing)
         elif opening not in quote[:-1]:
             quote = quote.removesuffix(closing)
     return quote.strip(" ,;:") or None
+
+
+def _runs_on(text: Text, position: int) -> bool:
+    """Whether the word is within a line or a sentence, unlike an address that has its lines to itself."""
+    before, word = text.words[position - 1], text.words[position]
+    return position > 0 and (before.text.islower() or y_overlap(before.box, word.box) > (word.box.y1 - word.box.y0) / 2)
