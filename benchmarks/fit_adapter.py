@@ -141,7 +141,7 @@ def platt_scaling(probabilities: Sequence[float], right: Sequence[bool]) -> tupl
 
 @click.command()
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True)
-@click.option("--steps", default=1200, show_default=True)
+@click.option("--steps", default=800, show_default=True)
 @click.option("--rank", default=8, show_default=True, help="Of the low-rank updates; 0 leaves them out.")
 @click.option("--device")
 def main(output: Path, steps: int, rank: int, device: str | None) -> None:
