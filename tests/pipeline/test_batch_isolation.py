@@ -51,7 +51,8 @@ def test_bad_pages_cost_only_themselves_and_are_tried_again(tmp_path):
     first, crashed, raised, hung, last = Document.from_json((tmp_path / "out/scan.tif.json").read_bytes()).pages
     assert [word.text for word in first.words + last.words] == ["legible", "legible"]
     assert "SIGSEGV" in crashed.error and "a bug" in raised.error and "timed out" in hung.error
-    assert not list(tmp_path.glob("out/.ernie-layout/receipts/*/*"))
+    (again,) = run_batch(tmp_path, tmp_path / "out", ocr=FaultyEngine(), page_timeout=5).records
+    assert again.status == "partial"
 
 
 def lay_out(folder, faults, **options):

@@ -61,7 +61,8 @@ def test_from_labelled_invoices_to_fields_in_two_commands(encoder, invoices, tmp
     lines = [{"file": name, "fields": values} for name, values in fields.items()]
     lines[1] = {"file": "1.pdf", "fields": fields["1.pdf"] | {"total": "123456.78"}}
     model, inbox, out = tmp_path / "model", tmp_path / "inbox", tmp_path / "out"
-    log = finetune("extract", write_labels(folder / "fields.jsonl", lines), encoder, model, "--epochs", 12).stderr
+    # More epochs would memorise the one invoice that is taught to have no total.
+    log = finetune("extract", write_labels(folder / "fields.jsonl", lines), encoder, model, "--epochs", 4).stderr
     assert "Found 59 of 60 labelled values" in log
     missing = json.loads((model / "not-found.jsonl").read_text())
     assert missing == {"file": str(folder / "1.pdf"), "label": "total", "value": "123456.78"}
