@@ -8,7 +8,7 @@ from transformers.modeling_outputs import QuestionAnsweringModelOutput, Sequence
 from transformers.utils import can_return_tuple
 
 from .configuration import ErnieLayoutConfig
-from .losses import mean_cross_entropy
+from .losses import mean_cross_entropy, mean_span_loss
 from .modeling import ErnieLayoutModel
 from .pretrained import ErnieLayoutPreTrainedModel
 
@@ -57,7 +57,8 @@ class ErnieLayoutForTokenClassification(_Head):
 class ErnieLayoutForQuestionAnswering(_Head):
     """Scores each text token as the answer's start and end. The question (type 1) and padding cannot be chosen.
 
-    The first token always can: it stands for "no answer".
+    The first token always can: it stands for "no answer". A row of positions, padded with -100, names several
+    places of which any one is right.
     """
 
     _source_head = "qa_outputs"
@@ -92,7 +93,7 @@ class ErnieLayoutForQuestionAnswering(_Head):
         start, end = logits.unbind(-1)
         loss: Any = None
         if start_positions is not None and end_positions is not None:
-            loss = (mean_cross_entropy(start, start_positions) + mean_cross_entropy(end, end_positions)) / 2
+            loss = mean_span_loss(start, end, start_positions, end_positions)
         return QuestionAnsweringModelOutput(loss, start, end, output.hidden_states, output.attentions)
 
 

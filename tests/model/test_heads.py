@@ -11,6 +11,7 @@ from ernie_layout.model import (
     ErnieLayoutModel,
     ErnieLayoutProcessor,
 )
+from ernie_layout.model.losses import mean_span_loss
 
 TARGETS = {
     ErnieLayoutForTokenClassification: {"labels": torch.tensor([[0, 1, 2, -100] * 3] * 2)},
@@ -90,3 +91,10 @@ def test_bad_boxes_are_explained(box):
 def test_too_many_tokens_are_explained():
     with pytest.raises(ValueError, match="cuts a page into windows"):
         ErnieLayoutModel(small_config())(torch.ones(1, 513, dtype=torch.long))
+
+
+def test_any_of_an_answers_places_is_right():
+    start = end = torch.tensor([[0.1, 0.3, 0.6], [0.5, 0.25, 0.25]]).log()
+    places = torch.tensor([[1, 2], [0, -100]])
+    expected = -torch.tensor([0.3**2 + 0.6**2, 0.5**2]).log().mean() / 2
+    assert mean_span_loss(start, end, places, places).item() == pytest.approx(expected.item())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
 from typing import Any
 
 from ernie_layout.model import ErnieLayoutForQuestionAnswering
@@ -42,7 +41,7 @@ class Answering(Task):
                 # On a form the question is printed too, and tells which of several equal answers is meant.
                 asked = locator.find(question) or [range(0)]
                 place = min(places, key=lambda place: min(abs(place.start - other.stop) for other in asked))
-                yield Annotation(partial(_target, [place]), question)
+                yield Annotation(partial(_target, [[place]]), question)
 
     def predict(
         self, predictor: Predictor, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
@@ -76,7 +75,7 @@ class FieldAnswering(Answering):
                 yield Annotation(partial(_target, []), field.question, field)
             for places in filter(None, found):
                 # A window that holds another of the field's values is no window without an answer.
-                yield Annotation(partial(_target, [*places, *chain(*found)]), field.question, field)
+                yield Annotation(partial(_target, [places, *found]), field.question, field)
 
     def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
         return [(example.fields, self.predict(predictor, text, predictor.pictures(example)).values())]
@@ -85,14 +84,17 @@ class FieldAnswering(Answering):
         return metrics.field_f1(truths, predictions)
 
 
-def _target(places: Sequence[range], page_window: PageWindow) -> Target:
-    """The first of the places that the window holds. [CLS] stands for "not in this window"."""
+def _target(values: Sequence[Sequence[range]], page_window: PageWindow) -> Target:
+    """Each place of the first value that the window holds. [CLS] stands for "not in this window".
+
+    A label does not say which place is meant: a total may equal an item's price.
+    """
     window = page_window.window
     tokens = {page_window.words.start + int(window.word_ids[t]): t for t in window.first.nonzero()[:, 0].tolist()}
-    for place in places:
-        if place[0] in tokens and place[-1] in tokens:
-            end = tokens[place[-1]]
+    for places in values:
+        if held := [place for place in places if place[0] in tokens and place[-1] in tokens]:
+            ends = [tokens[place[-1]] for place in held]
             if window.token_type_ids[0]:  # a SQuAD model, which ends an answer at its last token
-                end += int((window.word_ids == window.word_ids[end]).sum()) - 1
-            return Target({"start_positions": tokens[place[0]], "end_positions": end})
-    return Target({"start_positions": 0, "end_positions": 0}, empty=True)
+                ends = [end + int((window.word_ids == window.word_ids[end]).sum()) - 1 for end in ends]
+            return Target({"start_positions": [tokens[place[0]] for place in held], "end_positions": ends})
+    return Target({"start_positions": [0], "end_positions": [0]}, empty=True)
