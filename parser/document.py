@@ -1,7 +1,6 @@
 """The immutable records that the parser returns."""
 
 from collections.abc import Iterable
-from operator import attrgetter
 from os import PathLike
 from typing import IO, Literal, NamedTuple, TypedDict, Unpack
 
@@ -234,7 +233,7 @@ class Document(Struct, frozen=True):
 def join_words(words: Iterable[Word]) -> str:
     """Running text, with broken words made whole, and with marks written so that they keep their meaning."""
     words = list(words)
-    if any(map(attrgetter("marks"), words)):
+    if [word for word in words if word.marks]:
         from .export.marks import write_marked
 
         return write_marked(words)

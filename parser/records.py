@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from .blocks.block import Blocks, LayoutBlock, Pages
-from .content import ATTACHED, BOLD, HIDDEN, ITALIC, MATH, STRUCK, SUBSCRIPT, SUPERSCRIPT, Floats, PageContent
+from .content import ATTACHED, BOLD, HIDDEN, ITALIC, MATH, STRUCK, SUBSCRIPT, SUPERSCRIPT, Floats, Indices, PageContent
 from .document import (
     Block,
     Box,
@@ -25,7 +25,7 @@ from .document import (
     WordMark,
     join_words,
 )
-from .geometry.arrays import as_array, bounds_of_runs, common_extents, extents, transform_boxes
+from .geometry.arrays import as_array, as_boxes, bounds_of_runs, common_extents, extents, transform_boxes
 from .geometry.boxes import union
 from .isolation import ByPage, EachPage
 from .lines.whole_words import word_starts
@@ -48,6 +48,8 @@ _EMPHASES: dict[int, tuple[Emphasis, ...]] = {
     ITALIC: ("italic",),
     BOLD | ITALIC: ("bold", "italic"),
 }
+#: One object for each, where every page of a long file would have its own.
+_INDICES = {n: n for n in range(2000)}
 
 Rows = list[list[int]]  # a block's lines, as indices into the page's words
 Ids = tuple[int, int]  # of a page's first block and first line
@@ -84,23 +86,24 @@ def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequel
     rows = [_rows(block, content.texts, parts, has_backward) for block in blocks]
     lengths = [len(row) for own in rows for row in own]
     order = list(chain.from_iterable(chain.from_iterable(rows)))
-    texts = [content.texts[index] for index in order]
+    texts, places = [content.texts[index] for index in order], np.array(order, np.intp)
     joins: list[Join] = ["space"] * len(texts)
     if has_backward or UNSPACED.search(text):
         joins = [join for own in rows for row in own for join in joins_within_line([content.texts[n] for n in row])]
     marks: Iterable[tuple[WordMark, ...]] = repeat(())
     if content.marks is not None:
-        marks = map(_MARKS.__getitem__, (content.marks[order] & (SUPERSCRIPT | SUBSCRIPT | STRUCK)).tolist())
-        for n in (content.marks[order[1:]] & ATTACHED).nonzero()[0].tolist():
+        marks = map(_MARKS.__getitem__, (content.marks[places] & (SUPERSCRIPT | SUBSCRIPT | STRUCK)).tolist())
+        for n in (content.marks[places[1:]] & ATTACHED).nonzero()[0].tolist():
             joins[n] = "tight"
     for n, following in _line_ends(blocks, rows, texts, sequels):
         joins[n] = joiner.across_lines(texts[n], following)
-    boxes, line_ids = _displayed(content.boxes[order], content), range(first_line, first_line + len(lengths))
+    boxes = _displayed(content.boxes.take(places, axis=0), content)
+    line_ids = range(first_line, first_line + len(lengths))
     block_ids = chain.from_iterable(repeat(n, sum(map(len, own))) for n, own in enumerate(rows, first_block))
     word_lines = chain.from_iterable(map(repeat, line_ids, lengths))
-    places = _boxes(boxes), repeat(content.number), block_ids, word_lines, order
-    looks = marks, _emphases(content, order), _link_targets(content, boxes)
-    words = map(Word, texts, *places, joins, _confidences(content, order), *looks)
+    whereabouts = _boxes(boxes), repeat(content.number), block_ids, word_lines, map(_INDICES.get, order, order)
+    looks = marks, _emphases(content, places), _link_targets(content, boxes)
+    words = map(Word, texts, *whereabouts, joins, _confidences(content, order), *looks)
     line_boxes = bounds_of_runs(boxes, [0, *accumulate(lengths)][:-1])
     lines = map(Line, line_ids, _boxes(line_boxes), [tuple(islice(words, length)) for length in lengths])
     text_boxes = _boxes(bounds_of_runs(line_boxes, [0, *accumulate(len(own) for own in rows if own)][:-1]))
@@ -150,7 +153,7 @@ def _confidences(content: PageContent, order: list[int]) -> Iterator[float | Non
     return (None if isnan(value) else value for value in content.confidences[order].round(3).tolist())
 
 
-def _emphases(content: PageContent, order: list[int]) -> Iterable[tuple[Emphasis, ...]]:
+def _emphases(content: PageContent, order: Indices) -> Iterable[tuple[Emphasis, ...]]:
     """A variable's italics are no emphasis, and the weight of ink in a scan is only a guess."""
     if content.styles is None:
         return repeat(())
@@ -222,7 +225,7 @@ def _on_page(boxes: list[Box], block: LayoutBlock, content: PageContent) -> Iter
 
 
 def _boxes(boxes: Floats) -> Iterator[Box]:
-    return map(tuple.__new__, repeat(Box), boxes.tolist())  # type: ignore[arg-type]
+    return iter(as_boxes(boxes))
 
 
 def _table(block: LayoutBlock, table: LayoutTable, lines: tuple[Line, ...], content: PageContent) -> Table:

@@ -14,6 +14,17 @@ def as_array(boxes: Iterable[Sequence[float] | Floats]) -> Floats:
     return np.array(list(boxes), np.float64).reshape(-1, 4)
 
 
+def as_boxes(boxes: Floats) -> list[Box]:
+    """Neighbours on a line share their top and bottom, which saves a long file much memory."""
+    made, new = [], tuple.__new__
+    top = bottom = 0.0
+    for n in range(len(boxes)):
+        if not n or boxes[n, 1] != boxes[n - 1, 1] or boxes[n, 3] != boxes[n - 1, 3]:
+            top, bottom = float(boxes[n, 1]), float(boxes[n, 3])
+        made.append(new(Box, (float(boxes[n, 0]), top, float(boxes[n, 2]), bottom)))
+    return made
+
+
 def extents(boxes: Floats) -> Floats:
     """Widths and heights."""
     return boxes[:, 2:] - boxes[:, :2]
@@ -29,9 +40,18 @@ def bounds(boxes: Floats) -> Floats:
 
 def bounds_of_runs(boxes: Floats, starts: Sequence[int] | Indices) -> Floats:
     """A box around the boxes from each start to the next."""
-    if not len(starts):
-        return boxes
-    return np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
+    return _bounds_of_runs(np.asarray(boxes, np.float64), np.array([*starts, len(boxes)], np.intp))
+
+
+def _bounds_of_runs(boxes: Floats, limits: Indices) -> Floats:
+    around = result = np.empty((len(limits) - 1, 4))
+    for run in range(len(around)):
+        for axis in range(2):
+            low, high = boxes[limits[run], axis], boxes[limits[run], axis + 2]
+            for n in range(limits[run] + 1, limits[run + 1]):
+                low, high = min(low, boxes[n, axis]), max(high, boxes[n, axis + 2])
+            around[run, axis], around[run, axis + 2] = low, high
+    return result
 
 
 def inset(boxes: Floats, share: float) -> Floats:
@@ -59,8 +79,14 @@ def is_within_outline(boxes: Floats, corners: Floats) -> Flags:
 
 def meeting(boxes: Floats, box: Floats | Box, reach: float = 0) -> NDArray[np.bool_]:
     """Which of the boxes come within reach of the box."""
-    x0, y0, x1, y1 = boxes.T
-    return (x0 < box[2] + reach) & (y0 < box[3] + reach) & (x1 > box[0] - reach) & (y1 > box[1] - reach)
+    return _meeting(np.asarray(boxes, np.float64), box[0] - reach, box[1] - reach, box[2] + reach, box[3] + reach)
+
+
+def _meeting(boxes: Floats, x0: float, y0: float, x1: float, y1: float) -> NDArray[np.bool_]:
+    meets = result = np.empty(len(boxes), bool)
+    for n in range(len(boxes)):
+        meets[n] = boxes[n, 0] < x1 and boxes[n, 1] < y1 and boxes[n, 2] > x0 and boxes[n, 3] > y0
+    return result
 
 
 def common_extents(boxes: Floats, box: Floats | Box) -> Floats:
@@ -92,9 +118,19 @@ def rotation(degrees: float) -> Floats:
 
 def transform_boxes(boxes: Floats, affine: Floats) -> Floats:
     """The upright boxes around `boxes` after the map."""
-    low, high = boxes.T[:2], boxes.T[2:]
-    middles, reach = affine[:, :2] @ ((low + high) / 2) + affine[:, 2:], abs(affine[:, :2]) @ (abs(high - low) / 2)
-    return np.concatenate([middles - reach, middles + reach]).T
+    return _transformed(np.asarray(boxes, np.float64), affine.tolist())
+
+
+def _transformed(boxes: Floats, affine: list[list[float]]) -> Floats:
+    moved = result = np.empty((len(boxes), 4))
+    for axis in range(2):
+        a, b, shift = affine[axis]
+        for n in range(len(boxes)):
+            x0, y0, x1, y1 = boxes[n, 0], boxes[n, 1], boxes[n, 2], boxes[n, 3]
+            middle = a * ((x0 + x1) / 2) + b * ((y0 + y1) / 2) + shift
+            reach = abs(a) * (abs(x1 - x0) / 2) + abs(b) * (abs(y1 - y0) / 2)
+            moved[n, axis], moved[n, axis + 2] = middle - reach, middle + reach
+    return result
 
 
 def moved_page(page: PageContent, move: Callable[[Floats], Floats]) -> PageContent:

@@ -24,8 +24,12 @@ corners = attrgetter("x0", "y0", "x1", "y1")
 
 
 def union(shapes: Iterable[Shape]) -> Box:
-    x0, y0, x1, y1 = zip(*map(corners, shapes), strict=True)
-    return Box(min(x0), min(y0), max(x1), max(y1))
+    first, *others = shapes
+    x0, y0, x1, y1 = first.x0, first.y0, first.x1, first.y1
+    for shape in others:  # much quicker than min and max
+        x0, y0 = shape.x0 if shape.x0 < x0 else x0, shape.y0 if shape.y0 < y0 else y0
+        x1, y1 = shape.x1 if shape.x1 > x1 else x1, shape.y1 if shape.y1 > y1 else y1
+    return Box(x0, y0, x1, y1)
 
 
 def area(shape: Shape) -> float:

@@ -7,8 +7,9 @@ from statistics import median_high
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
-from ..content import BOLD, COLOURED, FIELD, ITALIC, MATH, MONOSPACE, PICTURED, USUAL_SIZE, PageContent
+from ..content import BOLD, COLOURED, FIELD, ITALIC, MATH, MONOSPACE, PICTURED, USUAL_SIZE, Floats, Indices, PageContent
 from ..geometry.rows import from_the_top
 
 # In font sizes.
@@ -21,7 +22,8 @@ SCRIPT_SIZE, FULL_SIZE = 0.85, 0.9  # one of those is smaller than the first, an
 LONGEST_INSERT = 8  # characters in a run that was drawn apart from the line that it stands in
 LARGEST_STEP = 2.2  # ratio of two sizes in one span; a drop capital stands alone
 
-_STYLE_BITS = np.array([BOLD, ITALIC, MONOSPACE, MATH, FIELD, COLOURED, PICTURED], np.uint8)
+_STYLE_BITS = (BOLD, ITALIC, MONOSPACE, MATH, FIELD, COLOURED, PICTURED)
+Styles = NDArray[np.uint8]
 
 
 class Span(Struct, frozen=True, eq=False, gc=False):
@@ -69,36 +71,58 @@ def usual_size(spans: Iterable[Span]) -> float:
 
 def find_spans(page: PageContent) -> list[Span]:
     """The spans of an upright page, from the top. `page.sizes` and `page.styles` must be known."""
-    return from_the_top(_join_runs(_runs(page), page)) if page.texts else []
+    if not page.texts:
+        return []
+    fonts = np.zeros(len(page.texts), np.int64) if page.fonts is None else page.fonts
+    boxes, sizes = np.asarray(page.boxes, np.float64), np.asarray(page.sizes, np.float64)
+    return from_the_top(_join_runs(_runs(page.texts, boxes, sizes, np.asarray(page.styles, np.uint8), fonts), page))
 
 
-def _runs(page: PageContent) -> list[Span]:
+def _runs(texts: list[str], boxes: Floats, sizes: Floats, styles: Styles, fonts: NDArray[np.int64]) -> list[Span]:
     """Words that follow each other both in the file and on the page. This only saves work for `_join_runs`."""
-    sizes, styles, texts = page.sizes, page.styles, page.texts
-    assert sizes is not None and styles is not None
-    x0, y0, x1, y1 = page.boxes.T
-    middles = (y0 + y1) / 2
-    larger, smaller = np.maximum(sizes[1:], sizes[:-1]), np.minimum(sizes[1:], sizes[:-1])
-    gaps = (x0[1:] - x1[:-1]) / larger
-    follows = (gaps < WIDE_GAP) & (gaps > -OVERLAP) & (x0[1:] > x0[:-1]) & (larger < LARGEST_STEP * smaller)
-    follows &= np.abs(middles[1:] - middles[:-1]) < SAME_ROW * larger
-    opens = np.append(True, ~follows)
-    starts = opens.nonzero()[0]
-    letters = np.fromiter(map(len, texts), np.intp, len(texts))
-    totals = np.add.reduceat(letters, starts)
-    # The word at the median size, by characters, stands for its run: superscripts do not stretch the box.
-    by_size = np.lexsort((sizes, opens.cumsum()))
-    typical = by_size[np.searchsorted(letters[by_size].cumsum(), totals.cumsum() - totals / 2)]
-    common = styles[starts]
-    if styles.any():
-        votes = np.add.reduceat(((styles[:, None] & _STYLE_BITS) > 0) * letters[:, None], starts)
-        common = (votes * 2 > totals[:, None]) @ _STYLE_BITS
-    limits = list(zip(starts.tolist(), [*starts[1:].tolist(), len(texts)], strict=True))
-    measures = x0[starts], y0[typical], np.maximum.reduceat(x1, starts), y1[typical], sizes[typical]
-    words = [list(range(start, end)) for start, end in limits]
-    run_texts = [" ".join(texts[start:end]) for start, end in limits]
-    fonts = [0] * len(limits) if page.fonts is None else page.fonts[typical].tolist()
-    return list(map(Span, *(values.tolist() for values in measures), words, run_texts, common.tolist(), fonts))
+    wide_gap, overlap, largest_step, same_row = WIDE_GAP, OVERLAP, LARGEST_STEP, SAME_ROW
+    letters, runs, start, right = np.empty(len(texts), np.intp), [], 0, 0.0
+    for n in range(len(texts)):
+        letters[n], right = len(texts[n]), boxes[n, 2] if n == start else max(right, boxes[n, 2])
+        if n + 1 < len(texts):
+            larger, gap = max(sizes[n], sizes[n + 1]), boxes[n + 1, 0] - boxes[n, 2]
+            rise = abs(boxes[n + 1, 1] + boxes[n + 1, 3] - boxes[n, 1] - boxes[n, 3]) / 2
+            is_next = -overlap * larger < gap < wide_gap * larger and boxes[n + 1, 0] > boxes[n, 0]
+            if is_next and rise < same_row * larger and larger < largest_step * min(sizes[n], sizes[n + 1]):
+                continue
+        main, style = _typical(sizes, letters, start, n + 1), _usual_style(styles, letters, start, n + 1)
+        x0, y0, y1, size = float(boxes[start, 0]), float(boxes[main, 1]), float(boxes[main, 3]), float(sizes[main])
+        words, text = list(range(start, n + 1)), " ".join(texts[start : n + 1])
+        runs.append(Span(x0, y0, float(right), y1, size, words, text, style, int(fonts[main])))
+        start = n + 1
+    return runs
+
+
+def _typical(sizes: Floats, letters: Indices, start: int, end: int) -> int:
+    """The word at the median size, by characters, stands for its run: superscripts do not stretch the box."""
+    remaining, is_even = 0, True
+    for n in range(start, end):
+        remaining, is_even = remaining + letters[n], is_even and sizes[n] == sizes[start]
+    by_size = [] if is_even else sorted([(sizes[n], n) for n in range(start, end)])
+    for place in range(end - start):
+        n = start + place if is_even else by_size[place][1]
+        remaining -= 2 * letters[n]
+        if remaining <= 0:
+            return n
+    return start
+
+
+def _usual_style(styles: Styles, letters: Indices, start: int, end: int) -> int:
+    """The bits that most characters have."""
+    seen = usual = 0
+    for n in range(start, end):
+        seen |= styles[n]
+    for bit in _STYLE_BITS if seen else ():
+        votes = 0
+        for n in range(start, end):
+            votes += letters[n] if styles[n] & bit else -letters[n]
+        usual |= bit if votes > 0 else 0
+    return usual
 
 
 def _join_runs(runs: list[Span], page: PageContent) -> list[Span]:

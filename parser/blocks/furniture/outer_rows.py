@@ -53,13 +53,16 @@ def outer_rows(upright: Upright, at_top: bool) -> list[OuterRow]:
             break
         clearance = depths[n + 1][0] - far if n + 1 < len(depths) else height
         size = max(row, key=lambda span: len(span.text)).size
-        wordings = [
-            (_NOT_LETTERS.sub("", s.text).lower() or _DIGITS.sub("0", s.text), list(map(int, _DIGITS.findall(s.text))))
-            for s in row
-        ]
-        offsets = [printed - number for span in row for printed in _page_numbers(span.text)]
+        wordings = [_wording(span.text) for span in row]
+        numbered = [span.text for span, (_, numbers) in zip(row, wordings, strict=True) if numbers]
+        offsets = [printed - number for text in numbered for printed in _page_numbers(text)]
         outer.append(OuterRow(upright, row, at_top, not n, near, clearance, size, wordings, offsets))
     return outer
+
+
+def _wording(text: str) -> tuple[str, list[int]]:
+    letters = _NOT_LETTERS.sub("", text.replace(" ", ""))  # a match for each space would be slow
+    return letters.lower() or _DIGITS.sub("0", text), list(map(int, _DIGITS.findall(text)))
 
 
 def _are_table_rows(rows: list[list[Span]]) -> bool:

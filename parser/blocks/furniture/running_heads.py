@@ -41,6 +41,8 @@ class _Sightings:
     def near(self, key: object, row: OuterRow, drift: float = DRIFT) -> list[OuterRow]:
         """The rows of pages nearby that have the key in the same place and size."""
         pages, own, size = self._rows.get((key, row.at_top), {}), row.page, row.size
+        if len(pages) == 1 and own in pages:
+            return []
         near = [o for n in range(own - NEAR_PAGES, own + NEAR_PAGES + 1) if n in pages and n != own for o in pages[n]]
         return [
             other for other in near if abs(other.depth - row.depth) < drift * size and 0.8 < other.size / size < 1.25
@@ -51,13 +53,13 @@ class _Sightings:
 
     def copies(self, row: OuterRow, n: int, drift: float) -> set[int]:
         """The pages nearby that repeat one span of the row, with the same numbers except for one that counts pages."""
-        letters, numbers = row.wordings[n]
-        may_count = not IDENTIFIER.search(row.spans[n].text)
+        (letters, numbers), text = row.wordings[n], row.spans[n].text
         return {
             other.page
             for other in self.near(letters, row, drift)
             for theirs in [own for wording, own in other.wordings if wording == letters]
-            if theirs == numbers or (may_count and _counts_pages(numbers, theirs, other.page - row.page))
+            if theirs == numbers
+            or (_counts_pages(numbers, theirs, other.page - row.page) and not IDENTIFIER.search(text))
         }
 
 

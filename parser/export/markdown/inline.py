@@ -23,8 +23,6 @@ _ENTITY = re.compile(r"&(?=#?\w+;)")
 _TAGS = {"bold": "strong", "italic": "em", "struck": "del", "superscript": "sup", "subscript": "sub"}
 _DELIMITERS = {"bold": "**", "italic": "*", "struck": "~~"}
 _CLOSING = tuple(".,;:!?)")
-_LOOK = attrgetter("marks", "emphasis", "link")
-_PLAIN = ((), (), None)
 
 
 class _Style(NamedTuple):
@@ -40,7 +38,7 @@ def write_words(words: Sequence[Word], references: References, is_html: bool = F
 
 
 def is_plain(words: Sequence[Word]) -> bool:
-    return set(map(_LOOK, words)) <= {_PLAIN}
+    return not [word for word in words if word.marks or word.emphasis or word.link]
 
 
 def escape(text: str, is_html: bool = False) -> str:
@@ -97,7 +95,7 @@ def _shown(words: Sequence[Word], references: References) -> list[Word]:
 
 
 def _write(words: Sequence[Word], depth: int, style: _Style) -> str:
-    if depth > _EMPHASIS and not any(map(attrgetter("marks"), words)):
+    if depth > _EMPHASIS and not [word for word in words if word.marks]:
         depth = len(_LAYERS) + 1
     if depth > len(_LAYERS):
         text = join_words([replace(word, marks=()) if word.marks else word for word in words])

@@ -44,7 +44,10 @@ class Annotations(NamedTuple):
 
 
 def read_annotations(pdf: Any, form: Any, page: Any) -> Annotations:
-    found, to_display = Annotations([], [], [], []), display_frame(page)
+    found = Annotations([], [], [], [])
+    if not raw.FPDFPage_GetAnnotCount(page):
+        return found
+    to_display = display_frame(page)
     for index, annotation in _each(page):
         kind = raw.FPDFAnnot_GetSubtype(annotation)
         if kind not in _READ or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:

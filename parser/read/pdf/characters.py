@@ -52,14 +52,32 @@ class Characters(NamedTuple):
     def ranks(self, positions: Indices, objects: PageObjects) -> Indices:
         return objects.ranks_of(pdfium.char_objects(self.text_page, self.at(positions)))
 
-    def words(self) -> tuple[Indices, Indices]:
-        """The first and last character of each run without a space."""
-        inked = ~_IS_SPACE.take(self.codes, mode="clip")
-        goes_on = inked[:-1] & inked[1:] & ~self.ends_line[:-1]
-        firsts, lasts = inked.copy(), inked
-        firsts[1:] &= ~goes_on
-        lasts[:-1] &= ~goes_on
-        return firsts.nonzero()[0], lasts.nonzero()[0]
+    def words(self) -> tuple[list[str], Indices, Indices]:
+        """Each run without a space, and its first and last character."""
+        return _split(self.text, self.codes, self.ends_line)
+
+
+def _split(text: str, codes: Codes, ends_line: Flags) -> tuple[list[str], Indices, Indices]:
+    limits = both = np.empty((2, len(codes)), np.intp)
+    is_space, first = _IS_SPACE, 0
+    words: list[str] = []
+    for n in range(len(codes) + 1):
+        is_gap = n == len(codes) or (codes[n] < len(is_space) and is_space[codes[n]])
+        if is_gap or ends_line[n]:
+            end = n if is_gap else n + 1
+            if end > first:
+                limits[0, len(words)], limits[1, len(words)] = first, end - 1
+                words.append(text[first:end])
+            first = n + 1
+    return words, both[0, : len(words)], both[1, : len(words)]
+
+
+def _unprintable(codes: Codes) -> list[int]:
+    is_space, places = _IS_SPACE, []
+    for n in range(len(codes)):
+        if (codes[n] < 32 or 0x7F <= codes[n] < 0xA0 or 0xFFFE <= codes[n] <= 0xFFFF) and not is_space[codes[n]]:
+            places.append(n)
+    return places
 
 
 def read_characters(
@@ -77,14 +95,13 @@ def read_characters(
     text = as_text(codes)
     if (placed := place_accents(handle, text)) is not text:
         codes = _as_codes(placed)
-    # pdfium has the same two codes for such a hyphen and for a glyph that stands for no character.
-    ends_line = (codes == 0x2) | (codes == 0xFFFE)
-    ends_line[ends_line] = pdfium.chars_hyphen(handle, ends_line.nonzero()[0]) == 1
-    codes[
-        ((codes < 32) | ((codes >= 0x7F) & (codes < 0xA0)) | (codes >> 1 == 0x7FFF))
-        & ~_IS_SPACE.take(codes, mode="clip")
-    ] = _UNKNOWN
-    codes[ends_line] = ord("-")
+    ends_line = np.zeros(count, bool)
+    if unprintable := _unprintable(codes):
+        # pdfium has the same two codes for such a hyphen and for a glyph that stands for no character.
+        doubtful = [n for n in unprintable if codes.item(n) in (0x2, 0xFFFE)]
+        ends_line[doubtful] = pdfium.chars_hyphen(handle, doubtful) == 1
+        codes[unprintable] = _UNKNOWN
+        codes[ends_line] = ord("-")
     characters = Characters(handle, codes, np.arange(count), ends_line)
     if count and (replacements or (((codes >= 0x900) & (codes < 0x1800)).any() and SHAPED.search(text))):
         return _respelled(characters, objects, replacements)
@@ -146,7 +163,8 @@ def _as_drawn(clusters: list[Cluster], ranks: list[int], cells: list[list[float]
         if unicodedata.category(text[0]) != "Mn" or not drawn:
             drawn += [] if is_near else [(" ", glyphs)]
             start, reach, middle = left, max(reach, right) if is_near else right, (top + bottom) / 2
-        drawn.append(clusters[before := n])
+        drawn.append(clusters[n])
+        before = n
     return drawn
 
 

@@ -4,6 +4,7 @@ import ctypes
 import re
 import zlib
 from functools import lru_cache
+from math import copysign, hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -44,18 +45,18 @@ class Font(NamedTuple):
 
 
 def read_settings(text_page: int, characters: Indices, fonts: list[Font], colours: Floats) -> Setting:
-    a, b, c, d = pdfium.char_matrices(text_page, characters)[:, :4].T
-    stretch = np.maximum(np.hypot(a, b), 1e-9)
-    nominal = np.array([pdfium.char_size(text_page, index) or 1 for index in characters.tolist()])
-    directions = (np.array([a, b]) * (np.sign(nominal) / stretch)).T
-    styles, names = (
-        np.array([font.style for font in fonts], np.uint8),
-        np.array([font.number for font in fonts], np.int64),
-    )
-    styles[np.ptp(colours[:, :3], axis=1) > _GREY_SPREAD] |= COLOURED
-    styles[abs(a * c + b * d) > 0.15 * stretch * np.hypot(c, d)] |= ITALIC
-    unmapped = (pdfium.chars_unmapped(text_page, characters) == 1) & [not font.symbols for font in fonts]
-    return Setting(abs(nominal * (a * d - b * c)) / stretch, directions, styles, names, unmapped)
+    """A page has few settings, so arrays would not pay."""
+    matrices, errors = pdfium.char_matrices(text_page, characters), pdfium.chars_unmapped(text_page, characters)
+    rows = []
+    for index, font, (a, b, c, d, _, _), (*colour, _), error in zip(
+        characters.tolist(), fonts, matrices.tolist(), colours.tolist(), errors.tolist(), strict=True
+    ):
+        stretch, nominal = max(hypot(a, b), 1e-9), pdfium.char_size(text_page, index) or 1
+        scale, is_slanted = copysign(1, nominal) / stretch, abs(a * c + b * d) > 0.15 * stretch * hypot(c, d)
+        style = font.style | COLOURED * (max(colour) - min(colour) > _GREY_SPREAD) | ITALIC * is_slanted
+        size = abs(nominal * (a * d - b * c)) / stretch
+        rows.append((size, (a * scale, b * scale), style, font.number, error == 1 and not font.symbols))
+    return Setting(*map(np.array, zip(*rows, strict=True), (float, float, np.uint8, np.int64, bool)))
 
 
 def describe_font(font: int) -> Font:

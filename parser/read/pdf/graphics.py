@@ -76,11 +76,9 @@ def sort_paths(paths: Paths, objects: PageObjects) -> Graphics:
     visible = (filled | stroked) & (counts > 1)
     thin = (counts > 1) & (narrow <= THIN) & ((counts <= 6) | (long > 4 * SPECK))
     white = thin & ~visible & (paths.is_filled | paths.is_stroked)
-    rulings, fills, rest = (
-        [boxes[thin & visible], _painted_over(boxes, white, filled & ~thin)],
-        np.empty((0, 5)),
-        visible & ~thin,
-    )
+    rulings, fills, rest = [boxes[thin & visible]], np.empty((0, 5)), visible & ~thin
+    if white.any():
+        rulings.append(_painted_over(boxes, white, filled & ~thin))
     simple = (rest & (counts <= MOST_SEGMENTS) & (long > SPECK)).nonzero()[0]
     if 0 < len(simple) <= MOST_SHAPES:
         chosen = Paths(*(values[simple] for values in paths._replace(is_filled=filled, is_stroked=stroked)))

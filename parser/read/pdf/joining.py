@@ -1,11 +1,11 @@
 """Making whole words of what the text layer gives in parts, or twice."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
 import numpy as np
+from msgspec.structs import replace
 
 from ...content import ATTACHED, BOLD, HIDDEN, ITALIC, MATH, Flags, Floats
 from .word_arrays import Words

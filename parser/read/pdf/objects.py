@@ -44,7 +44,7 @@ class PageObjects:
         handles, kinds, holders = zip(*runs, strict=True)
         self.handles, self.kinds = np.concatenate(handles), np.concatenate(kinds)
         #: For each object, the form that holds it.
-        self.holders: Indices = np.repeat(holders, list(map(len, handles)))
+        self.holders: Indices = np.array(holders).repeat(list(map(len, handles)))
         self.texts = self.of_kind(raw.FPDF_PAGEOBJ_TEXT)
 
     def _unfold(self, objects: Handles, holder: int, runs: list[tuple[Handles, Handles, int]]) -> None:

@@ -1,10 +1,10 @@
 """Superscripts, subscripts and drop capitals: type that stands off the baseline of the word that it belongs to."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ...content import ATTACHED, HIDDEN, INITIAL, SUBSCRIPT, SUPERSCRIPT, Floats, Indices

@@ -22,7 +22,7 @@ class Strikes:
     def __init__(self, rulings: Floats, paths: Paths | None, annotated: Floats, objects: PageObjects) -> None:
         """`annotated` are the lines of strike-out annotations."""
         sides = extents(rulings)
-        self._rules = np.vstack([annotated, rulings[sides[:, 0] > 1.5 * sides[:, 1]][:MOST_RULINGS]])
+        self._rules = np.concatenate([annotated, rulings[sides[:, 0] > 1.5 * sides[:, 1]][:MOST_RULINGS]])
         self._paths, self._annotated, self._strikes = paths, len(annotated), annotated
         self._objects = objects
 
@@ -31,13 +31,15 @@ class Strikes:
         if not len(self._rules):
             return np.zeros(len(words), bool)
         crossed = _crossing(self._rules, words)
-        is_strike = crossed.max(axis=1)
+        is_strike = crossed.any(axis=1)
         for n in is_strike.nonzero()[0].tolist():
             is_strike[n] = n < self._annotated or self._strikes_out(self._rules[n], words[crossed[n]])
         self._strikes = self._rules[is_strike]
-        return crossed[is_strike].max(axis=0, initial=False)
+        return crossed[is_strike].any(axis=0)
 
     def through(self, characters: Floats) -> Flags:
+        if not len(self._strikes):
+            return np.zeros(len(characters), bool)
         x, (x0, _, x1, _) = centres(characters)[:, 0], self._strikes.T[:, :, None]
         return (_crossing(self._strikes, characters) & (x0 < x) & (x < x1)).max(axis=0, initial=False)
 

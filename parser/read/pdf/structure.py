@@ -25,6 +25,8 @@ _HEADING = re.compile(r"H([1-9]?)")
 
 def read_tags(objects: PageObjects, ranks: Indices, is_tagged: bool) -> tuple[tuple[Element, ...], Indices | None]:
     """The page's elements in their own order, and which of them holds each of these text objects."""
+    if len(objects.forms) == 1 and not pdfium.mark_counts(objects.handles[ranks]).any():
+        return NO_ELEMENTS, None
     outermost = [0]  # marks around a form hold for all that is in it
     for form in objects.forms[1:]:
         outermost.append(outermost[form.parent] or form.handle)

@@ -1,5 +1,7 @@
 """All the words of a page's text objects, seen and unseen."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pypdfium2.raw as raw
 
@@ -33,15 +35,15 @@ def read_text_layer(
     visibility = Visibility(TextObjects(objects), paths, pictures, layers)
     revive_missing_glyphs(visibility.texts)
 
-    def read(left_out: Indices) -> tuple[Words, bool] | None:
-        with objects.without(left_out):
+    def read(left_out: Indices | None = None) -> tuple[Words, bool] | None:
+        with nullcontext() if left_out is None else objects.without(left_out):
             text_page = raw.FPDFText_LoadPage(objects.page)
         try:
             return read_words(read_characters(text_page, objects, replacements), visibility, strikes, is_scan)
         finally:
             raw.FPDFText_ClosePage(text_page)
 
-    if not (found := read(objects.texts[:0])):
+    if not (found := read()):
         return None
     words, is_layer = found
     if not is_layer and (words.styles & HIDDEN).any():

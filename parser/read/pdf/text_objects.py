@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
-from ...content import Indices
+from ...content import Floats, Indices
 from ...geometry.arrays import extents
 from . import calls as pdfium
 from .fonts import describe_font
@@ -35,13 +36,46 @@ class TextObjects:
     def looks(self) -> Indices:
         """Rises wherever a text object differs from the one before in its font, its baseline or how it is painted."""
         ranks, objects = self.objects.texts, self.objects
-        a, b, _, _, x, y = pdfium.object_matrices(objects.handles[ranks]).T
         scales = np.hypot(*objects.affines[:, :, 0].T)[objects.holders[ranks]]
-        steps = abs(np.diff((y * a - x * b) / np.maximum(np.hypot(a, b), 1e-9) * scales))
-        paint = (self.colours @ (2**24, 2**16, 2**8, 1) + 2**32 * (2 * self.modes + self.is_clipped))[ranks]
-        fonts, changes = self.fonts[ranks], np.zeros(len(self.fonts), bool)
-        changes[ranks[1:]] = (paint[1:] != paint[:-1]) | (fonts[1:] != fonts[:-1]) | (steps > BASELINE_STEP)
-        return changes.cumsum()
+        matrices = pdfium.object_matrices(objects.handles[ranks])
+        return _looks(ranks, matrices, scales, self.fonts, 2 * self.modes + self.is_clipped, self.colours)
+
+    def distinct_colours(self) -> set[tuple[float, ...]]:
+        return _distinct(self.colours, self.objects.texts)
+
+
+def _looks(
+    ranks: Indices, matrices: Floats, scales: Floats, fonts: pdfium.Handles, modes: NDArray[np.int64], colours: Floats
+) -> Indices:
+    changes = result = np.zeros(len(fonts), np.intp)
+    step, last = BASELINE_STEP, 0.0
+    for n in range(len(ranks)):
+        a, b, x, y = matrices[n, 0], matrices[n, 1], matrices[n, 4], matrices[n, 5]
+        baseline = (y * a - x * b) / max((a * a + b * b) ** 0.5 if b else abs(a), 1e-9) * scales[n]
+        if n:
+            own, other = ranks[n], ranks[n - 1]
+            is_alike = fonts[own] == fonts[other] and modes[own] == modes[other] and _are_equal(colours, own, other)
+            changes[own] = not is_alike or abs(baseline - last) > step
+        last = baseline
+    return result.cumsum()
+
+
+def _distinct(colours: Floats, ranks: Indices) -> set[tuple[float, ...]]:
+    found: set[tuple[float, ...]] = set()
+    for n in range(len(ranks)):
+        own = ranks[n]
+        if not n or not _are_equal(colours, own, ranks[n - 1]):
+            found.add((colours[own, 0], colours[own, 1], colours[own, 2], colours[own, 3]))
+    return found
+
+
+def _are_equal(colours: Floats, one: int, other: int) -> bool:
+    return (
+        colours[one, 0] == colours[other, 0]
+        and colours[one, 1] == colours[other, 1]
+        and colours[one, 2] == colours[other, 2]
+        and colours[one, 3] == colours[other, 3]
+    )
 
 
 def read_marked_content(objects: PageObjects) -> tuple[list[tuple[str, list[int]]], list[list[int]]]:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import chain, pairwise
+from math import isnan
 
 import numpy as np
 import pypdfium2.raw as raw
@@ -30,26 +31,24 @@ class Visibility:
         self.texts, self.objects, self.pictures, self.layers = texts, texts.objects, pictures, layers
         shadings = self.objects.of_kind(raw.FPDF_PAGEOBJ_SHADING)
         #: Of all that may lie under text or over it. A picture's colour is not a number.
-        self._ranks = np.append(pictures.ranks, shadings)
+        self._ranks = np.concatenate([pictures.ranks, shadings])
         self._boxes = np.vstack([pictures.boxes, self.objects.bounds(shadings)]) if len(shadings) else pictures.boxes
         self._colours = np.full((len(self._ranks), 4), (np.nan, np.nan, np.nan, 255))
         self._is_plain = np.ones(len(self._ranks), bool)
         self._is_flat = np.zeros(len(self.objects.handles), bool)
         self._is_flat[pictures.ranks] = pictures.lengths < FLAT_PICTURE
-        if paths:
+        if paths and (is_thick := extents(paths.boxes).min(axis=1) > THIN).any():
             is_bar = paths.is_stroked & (paths.segments <= 3)  # a thick line covers as a rectangle does
-            own = ((paths.is_filled | is_bar) & (extents(paths.boxes).min(axis=1) > THIN)).nonzero()[0]
+            own = ((paths.is_filled | is_bar) & is_thick).nonzero()[0]
             colours = np.where(paths.is_filled[own, None], paths.fill_colours[own], paths.stroke_colours[own])
-            self._ranks, self._boxes = (
-                np.append(self._ranks, paths.ranks[own]),
-                np.vstack([self._boxes, paths.boxes[own]]),
-            )
-            self._colours = np.vstack([self._colours, colours])
-            self._is_plain = np.append(self._is_plain, paths.segments[own] <= PLAIN_SHAPE)
+            self._ranks = np.concatenate([self._ranks, paths.ranks[own]])
+            self._boxes = np.concatenate([self._boxes, paths.boxes[own]])
+            self._colours = np.concatenate([self._colours, colours])
+            self._is_plain = np.concatenate([self._is_plain, paths.segments[own] <= PLAIN_SHAPE])
 
     def is_unpainted(self, ranks: Indices) -> Flags:
-        modes = self.texts.modes[ranks]
-        unpainted = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | ((modes == 0) & (self.texts.colours[ranks, 3] == 0))
+        modes, opacities = self.texts.modes[ranks], self.texts.colours[ranks, 3]
+        unpainted = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | ((modes == 0) & (opacities == 0))
         if (clips := modes == raw.FPDF_TEXTRENDERMODE_CLIP).any():  # such text shows what is painted through it
             unpainted[clips] = ~self._covers(self.objects.bounds(ranks[clips]), ranks[clips], self._ranks >= 0)
         return unpainted
@@ -130,13 +129,16 @@ class Visibility:
     @cached_property
     def _may_be_faint(self) -> bool:
         """On most pages no text has the colour of any shape, or of the paper."""
-        packed = self.texts.colours[self.objects.texts] @ (2**24, 2**16, 2**8, 1)
-        colours = self.texts.colours[self.objects.texts[np.append(True, packed[1:] != packed[:-1])]]
-        grounds = np.vstack([_on_white(self._colours), (255, 255, 255)])
-        if len(colours) * len(grounds) > MOST_PAIRS / 1000 or self._is_flat.any():
+        colours = self.texts.distinct_colours()
+        if len(colours) * (len(self._colours) + 1) > MOST_PAIRS / 10_000 or self._is_flat.any():
             return True
-        contrasts = np.fmin(abs(colours[:, None, :3] - grounds).max(axis=2), 255).min(axis=1)
-        return bool((contrasts * colours[:, 3] / 255 * self._form_opacities.min() < FAINT).any())
+        grounds = [(255.0, 255.0, 255.0), *(_on_white(self._colours).tolist() if len(self._colours) else ())]
+        least = min(self._form_opacities.tolist()) / 255
+        return any(
+            (255 if isnan(r) else max(abs(red - r), abs(green - g), abs(blue - b))) * opacity * least < FAINT
+            for red, green, blue, opacity in colours
+            for r, g, b in grounds
+        )
 
     @cached_property
     def _form_opacities(self) -> Floats:

@@ -1,16 +1,16 @@
 """Words as the text layer gives them, before they become a page's content."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from ...content import ASCENT, DESCENT, Floats, Indices
 
 
-@dataclass(slots=True)
-class Words:
+class Words(Struct, eq=False):
     """In the PDF's own frame, whose y axis points up."""
 
     texts: list[str]
@@ -28,22 +28,37 @@ class Words:
     ranks: Indices
 
     def take(self, order: Indices) -> "Words":
-        arrays = [getattr(self, field.name)[order] for field in fields(self)[1:]]
-        return Words(list(map(self.texts.__getitem__, order.tolist())), *arrays)
+        texts, *arrays = astuple(self)
+        return Words([texts[n] for n in order.tolist()], *[own.take(order, axis=0) for own in arrays])
 
     @staticmethod
     def chain(parts: Sequence["Words"]) -> "Words":
-        arrays = [np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Words)[1:]]
-        return Words([text for part in parts for text in part.texts], *arrays)
+        texts, *arrays = zip(*map(astuple, parts), strict=True)
+        return Words([text for own in texts for text in own], *map(np.concatenate, arrays))
 
     def boxes(self) -> Floats:
-        (dx, dy), (x, y), sizes, half = self.directions.T, self.origins.T, self.sizes, self.lengths / 2
-        lift, height = sizes * ((ASCENT - DESCENT) / 2), sizes * ((ASCENT + DESCENT) / 2)
-        x, y = x + dx * half - dy * lift, y + dy * half + dx * lift
-        across, up = abs(dx) * half + abs(dy) * height, abs(dy) * half + abs(dx) * height
-        return np.array([x - across, y - up, x + across, y + up]).T
+        return _boxes(self.origins, self.directions, self.lengths, self.sizes, ASCENT, DESCENT)
 
     def steps(self) -> tuple[Floats, Floats]:
         """From each word's origin to the next one's: how far along its baseline, and how far above it."""
-        (x, y), (dx, dy) = (self.origins[1:] - self.origins[:-1]).T, self.directions[:-1].T
-        return x * dx + y * dy, y * dx - x * dy
+        return _steps(self.origins, self.directions)
+
+
+def _boxes(origins: Floats, directions: Floats, lengths: Floats, sizes: Floats, above: float, below: float) -> Floats:
+    boxes = result = np.empty((len(origins), 4))
+    for n in range(len(origins)):
+        dx, dy, half = directions[n, 0], directions[n, 1], lengths[n] / 2
+        lift, height = sizes[n] * ((above - below) / 2), sizes[n] * ((above + below) / 2)
+        x, y = origins[n, 0] + dx * half - dy * lift, origins[n, 1] + dy * half + dx * lift
+        across, up = abs(dx) * half + abs(dy) * height, abs(dy) * half + abs(dx) * height
+        boxes[n, 0], boxes[n, 1], boxes[n, 2], boxes[n, 3] = x - across, y - up, x + across, y + up
+    return result
+
+
+def _steps(origins: Floats, directions: Floats) -> tuple[Floats, Floats]:
+    steps = result = np.empty((2, len(origins) - 1))
+    for n in range(len(origins) - 1):
+        x, y = origins[n + 1, 0] - origins[n, 0], origins[n + 1, 1] - origins[n, 1]
+        steps[0, n] = x * directions[n, 0] + y * directions[n, 1]
+        steps[1, n] = y * directions[n, 0] - x * directions[n, 1]
+    return result[0], result[1]
