@@ -53,28 +53,31 @@ _INDICES = {n: n for n in range(2000)}
 
 Rows = list[list[int]]  # a block's lines, as indices into the page's words
 Ids = tuple[int, int]  # of a page's first block and first line
-Sequels = dict[object, LayoutBlock]  # by the key of the block that each continues
+Sequels = dict[object, str]  # by a block's key, the first word of the block that continues it
 
 
 def build_document(contents: ByPage[PageContent], laid_out: Pages, each: EachPage, explain: bool) -> Document:
+    """It empties `contents` and `laid_out` as it goes, so that a long file is not in memory twice."""
     joiner = Joiner(content.texts for content in contents.values())
-    contents = {number: content for number, content in contents.items() if not content.is_context}
-    sequels = {block.continues: block for n in contents for block in laid_out.get(n, ()) if block.continues}
+    numbers = [number for number, content in contents.items() if not content.is_context]
+    sequels = {b.continues: b.text.partition(" ")[0] for n in numbers for b in laid_out.get(n, ()) if b.continues}
+    metadata = next((contents[n].metadata for n in numbers if not contents[n].error), Metadata())
     pages: list[Page] = []
-    placed: dict[int, LayoutBlock] = {}
+    #: By a block's id: its own key, and those of what it continues and is the caption of.
+    keys: dict[int, tuple[object, object, object]] = {}
     block_id = line_id = 0
-    for number, content in contents.items():
-        arguments = content, laid_out.get(number), (block_id, line_id), joiner, sequels, explain
+    for number in numbers:
+        content, blocks = contents.pop(number), laid_out.pop(number, [])
+        arguments = content, blocks, (block_id, line_id), joiner, sequels, explain
         page = each(lambda arguments: _page(*arguments), {number: arguments}).get(number)
         if page:
-            placed |= enumerate(laid_out[number], block_id)
+            keys |= enumerate([(block.key, block.continues, block.caption_of) for block in blocks], block_id)
         pages.append(page or _plain_page(content, (block_id, line_id), each.errors[number]))
         block_id += len(pages[-1].blocks)
         line_id += sum([len(block.lines) for block in pages[-1].blocks])
-    ids = {block.key: n for n, block in placed.items()}
-    continues = {n: ids[block.continues] for n, block in placed.items() if block.continues in ids}
-    captions = {n: ids[block.caption_of] for n, block in placed.items() if block.caption_of}
-    metadata = next((content.metadata for content in contents.values() if not content.error), Metadata())
+    ids = {key: n for n, (key, _, _) in keys.items()}
+    continues = {n: ids[earlier] for n, (_, earlier, _) in keys.items() if earlier in ids}
+    captions = {n: ids[described] for n, (_, _, described) in keys.items() if described}
     return Document(tuple(pages), edges_between(pages, continues, captions), metadata)
 
 
@@ -211,7 +214,7 @@ def _line_ends(blocks: Blocks, rows: list[Rows], texts: list[str], sequels: Sequ
             if number not in stops and block.role not in UNWRAPPED:
                 yield end - 1, texts[end]
         if block.key in sequels and not block.table:
-            yield end - 1, sequels[block.key].text.partition(" ")[0] or " "
+            yield end - 1, sequels[block.key] or " "
 
 
 def _displayed(boxes: Floats, content: PageContent) -> Floats:

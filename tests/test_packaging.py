@@ -1,15 +1,18 @@
 """What is installed, and which part may import which."""
 
 import ast
+import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
 import zipfile
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
+from batch_tools import COMMAND, outputs
 from packaging.requirements import Requirement
 
 from ernie_layout.pipeline.cli import COMMANDS
@@ -53,23 +56,38 @@ def test_import_rules(part, forbidden, exempt):
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
+    """As it is built where there is no compiler."""
     copy = tmp_path_factory.mktemp("wheel")
     for part in PARTS:
         shutil.copytree(ROOT / part, copy / part, ignore=shutil.ignore_patterns("__pycache__", "*.so"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, copy)
     build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
-    subprocess.run([sys.executable, "-I", "-c", build], cwd=copy, check=True, capture_output=True)
+    subprocess.run([sys.executable, "-I", "-c", build], cwd=copy, env={"CC": "/none"}, check=True, capture_output=True)
     return next(copy.glob("dist/*.whl"))
 
 
 @pytest.mark.slow
 def test_the_wheel_holds_every_file_and_nothing_under_a_bare_name(wheel):
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
-    (compiled,) = (name for name in names if name.endswith(".so"))
-    assert names - {compiled} == {
-        f"ernie_layout/{path.relative_to(ROOT).as_posix()}" for p in PARTS for path in source_files(p)
-    }
+    assert names == {f"ernie_layout/{path.relative_to(ROOT).as_posix()}" for p in PARTS for path in source_files(p)}
+
+
+@pytest.mark.slow
+def test_compiled_and_uncompiled_give_the_same_bytes_and_the_slower_says_so(wheel, examples, tmp_path):
+    if not (shutil.which("cc") and Path(sysconfig.get_path("include"), "Python.h").exists()):
+        pytest.skip("nothing can be compiled here")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "installed")
+    sources = [examples / "article.pdf", examples / "table.pdf"]
+    if data := os.environ.get("ERNIE_LAYOUT_DATA"):
+        sources += [path for name in ("faults", "pages", "cases") for path in sorted(Path(data, name).glob("*.pdf"))]
+    said = {}
+    for name, path in (("compiled", ""), ("uncompiled", str(tmp_path / "installed"))):
+        command = [*COMMAND, "parse", *sources, "-o", name, "--ocr", "off"]
+        said[name] = subprocess.run(command, env={"PYTHONPATH": path}, cwd=tmp_path, capture_output=True).stderr
+    assert [b"not compiled" in own for own in said.values()] == [False, True]
+    assert "article.pdf.json" in outputs(tmp_path / "compiled")
+    assert outputs(tmp_path / "compiled") == outputs(tmp_path / "uncompiled")
 
 
 def test_only_development_pins_torch_and_the_plain_install_has_no_optional_library():

@@ -1,8 +1,10 @@
 """The document's JSON, its version and its schema."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from ..document import Document, Edge, Metadata, Page
 from ..errors import ParseError
@@ -29,6 +31,15 @@ class _Header(msgspec.Struct):
 def dump(document: Document) -> bytes:
     stored = DocumentFile("ernie-layout-document", 1, document.pages, document.edges, document.metadata)
     return msgspec.json.Encoder().encode_lines([stored])  # ends the line without copying a long file's bytes
+
+
+def dump_in_pieces(document: Document) -> Iterator[bytes]:
+    """The same bytes, a page at a time."""
+    head, between, tail = dump(replace(document, pages=())).partition(b'"pages":[')
+    yield head + between
+    for n, page in enumerate(document.pages):
+        yield b"," * bool(n) + msgspec.json.encode(page)
+    yield tail
 
 
 def load(text: str | bytes) -> Document:

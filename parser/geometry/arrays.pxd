@@ -9,5 +9,8 @@ cdef _meeting(const double[:, :] boxes, double x0, double y0, double x1, double 
 @cython.locals(moved=double[:, :], a=double, b=double, shift=double)
 cdef _transformed(const double[:, :] boxes, list affine)
 
-@cython.locals(top=object, bottom=object)
+@cython.locals(known=list)
 cpdef list as_boxes(const double[:, :] boxes)
+
+@cython.locals(place=Py_ssize_t)
+cdef _shared(double value, list known)

@@ -9,20 +9,29 @@ from numpy.typing import NDArray
 from ..content import Flags, Floats, Indices, PageContent
 from ..document import Box
 
+_COORDINATES = [-1.0] * 100_000  # by hundredths
+
 
 def as_array(boxes: Iterable[Sequence[float] | Floats]) -> Floats:
     return np.array(list(boxes), np.float64).reshape(-1, 4)
 
 
 def as_boxes(boxes: Floats) -> list[Box]:
-    """Neighbours on a line share their top and bottom, which saves a long file much memory."""
-    made, new = [], tuple.__new__
-    top = bottom = 0.0
+    made, new, known = [], tuple.__new__, _COORDINATES
     for n in range(len(boxes)):
-        if not n or boxes[n, 1] != boxes[n - 1, 1] or boxes[n, 3] != boxes[n - 1, 3]:
-            top, bottom = float(boxes[n, 1]), float(boxes[n, 3])
-        made.append(new(Box, (float(boxes[n, 0]), top, float(boxes[n, 2]), bottom)))
+        x0, y0, x1, y1 = boxes[n, 0], boxes[n, 1], boxes[n, 2], boxes[n, 3]
+        made.append(new(Box, (_shared(x0, known), _shared(y0, known), _shared(x1, known), _shared(y1, known))))
     return made
+
+
+def _shared(value: float, known: list[float]) -> float:
+    """One object for each value. A long file has millions of coordinates, and few that differ."""
+    if not 0 <= 100 * value < len(known) - 1:
+        return float(value)
+    place = int(100 * value + 0.5)
+    if known[place] != value:
+        known[place] = float(value)
+    return known[place]
 
 
 def extents(boxes: Floats) -> Floats:

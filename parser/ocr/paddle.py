@@ -13,6 +13,7 @@ from PIL import Image
 
 from ..content import Floats
 from . import paddle_models
+from .paddle_recogniser import STRIP_HEIGHT, Recogniser
 from .paddle_stacks import find_stacks
 from .paddle_words import Reading, split_words
 from .protocol import OcrWord
@@ -21,8 +22,7 @@ from .survey import letter_height
 DETECTION_LETTER = 11  # pixels of letter height at which lines are detected
 DETECTION_SIDES = (1120, 4000)  # bounds on the longer side there
 DETECTION = {"limit_type": "resize_long", "thresh": 0.3, "box_thresh": 0.5, "unclip_ratio": 1.5}
-STRIP_HEIGHT = 48  # the recogniser's own
-SHORTEST_STRIP = 320  # it pads narrower ones
+SHORTEST_STRIP = 160  # pixels; none is narrowed to less
 NARROWING = 0.75  # its time goes with the width, and it reads narrowed type as well
 WIDENING, HEADROOM = 1.25, 0.1  # for a second try at a line that it is not sure of
 SURE, NOISE = 0.95, 0.7  # confidences; most readings below the second are of smudges, or wrong
@@ -36,7 +36,7 @@ class PaddleOcr:
     def __init__(self, lang: str, folder: Path | None, threads: int) -> None:
         detector, recogniser = paddle_models.choose_models(folder, lang)
         self._detector = paddle_models.load("TextDetection", *detector, threads)
-        self._recogniser = paddle_models.load("TextRecognition", *recogniser, threads)
+        self._recogniser = Recogniser(recogniser[1], threads)
         self._lock = threading.Lock()
 
     def read(self, image: Image.Image) -> list[list[OcrWord]]:
@@ -76,12 +76,7 @@ class PaddleOcr:
         strip, to_page = _cut(pixels, np.roll(corners, -angle // 90, axis=0))
         natural = strip.shape[1] * STRIP_HEIGHT / strip.shape[0]
         width = round(max(stretch * natural, min(natural, SHORTEST_STRIP)))
-        narrowed = Image.fromarray(strip).resize((max(width, 1), STRIP_HEIGHT), Image.Resampling.BICUBIC)
-        (result,) = self._recogniser.predict(np.asarray(narrowed.convert("RGB")), return_word_box=True)
-        _, (frames, groups, columns, _) = result["rec_text"]
-        text = "".join(character for group in groups for character in group)
-        places = (np.array([column for group in columns for column in group]) + 0.5) * strip.shape[1] / frames
-        return Reading(text, places, float(result["rec_score"]), strip, to_page, angle)
+        return Reading(*self._recogniser(strip, width), strip, to_page, angle)
 
 
 def _merit(reading: Reading) -> float:

@@ -41,18 +41,18 @@ def choose_models(folder: Path | None, lang: str) -> list[tuple[str, Path]]:
         layout = "each model is a subfolder with inference.onnx and inference.yml"
         raise Unavailable(f"{folder} has no PaddleOCR model named *{'_rec' if detectors else '_det'}: {layout}")
     for name in recognisers:
-        if not (lacking := lacking_letters(lang, _alphabet(models[name]))):
+        if not (lacking := lacking_letters(lang, "".join(alphabet(models[name])))):
             return [(detectors[0], models[detectors[0]]), (name, models[name])]
     advice = "Tesseract may read it" if usual[1] in recognisers else f"{folder} needs a model such as {usual[1]}"
     raise Unavailable(f"PaddleOCR's {name} lacks letters of the language {lang!r} ({' '.join(lacking[:8])}): {advice}")
 
 
-def _alphabet(model: Path) -> str:
+def alphabet(model: Path) -> list[str]:
     import yaml
 
     try:
         settings = yaml.load((model / "inference.yml").read_bytes(), yaml.CBaseLoader)
-        return "".join(settings["PostProcess"]["character_dict"])
+        return list(settings["PostProcess"]["character_dict"])
     except (yaml.YAMLError, KeyError, TypeError) as error:
         raise Unavailable(f"{model / 'inference.yml'} has no alphabet under PostProcess.character_dict") from error
 
@@ -96,10 +96,26 @@ def load(kind: str, name: str, folder: Path, threads: int) -> Any:
         raise Unavailable(f"PaddleOCR cannot load the model in {folder}: {error}") from error
 
 
+def open_session(folder: Path, threads: int) -> Any:
+    runtime = _onnxruntime()
+    options = runtime.SessionOptions()
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    try:
+        return runtime.InferenceSession(str(folder / "inference.onnx"), options, ["CPUExecutionProvider"])
+    except Exception as error:
+        raise Unavailable(f"PaddleOCR cannot load the model in {folder}: {error}") from error
+
+
+def _onnxruntime() -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it is read at the start
+    runtime = import_module("onnxruntime")
+    runtime.disable_telemetry_events()  # for a program that has started it already
+    return runtime
+
+
 @cache
 def _paddleocr() -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime reads it when it starts
-    import_module("onnxruntime").disable_telemetry_events()  # for a program that has started it already
+    _onnxruntime()
     try:
         Path("~/.paddlex").expanduser().mkdir(exist_ok=True)
     except (OSError, RuntimeError):

@@ -44,6 +44,7 @@ def read_scan(
     if seen is None:
         return content
     engine = engine_for(settings)
+    content.source = engine.name
     turns, seen, straight, graphics, lines = _read_upright(image, seen, engine, usable_threads(settings))
     letter, pixels = seen.letter_height * straight.scale, graphics.text if graphics else np.asarray(straight.image)
     lines = without_phantoms(lines, pixels, letter)
@@ -52,7 +53,6 @@ def read_scan(
 
         lines = with_missed_words(lines, graphics, letter, engine)
     lines = with_missed_signs(lines, pixels)
-    content.source = engine.name
     content.reason = "; ".join([reason, *_corrections(turns, seen.skew)])
     lines = [words for line in lines if (words := [word for word in line if word.text.strip()])]
     if lines:

@@ -16,6 +16,7 @@ from .pdf.file import PdfFile
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+LONG_FILE = 100  # pages
 REACH = 12  # pages; twice as far as a running head is compared
 #: A page that cannot even be measured has the size of a letter.
 UNREADABLE = PageContent(number=0, width=612, height=792, source="none", reason="it cannot be read")
@@ -36,7 +37,7 @@ def read_pages(
             detector_for(settings)  # so that a missing model fails the file at once
         except ParseError as error:
             raise ParseError(f"{name}: {error}") from error
-        failures = []
+        failures, spellings = [], dict[str, str]()
         context = _context(file, numbers, settings)
         for number in sorted({*numbers, *context}):
             is_context = number in context
@@ -47,6 +48,8 @@ def read_pages(
             except Exception as error:  # one page's fault, in whichever library, must not cost the others
                 content = replace(UNREADABLE, number=number, error=_cause(error, name))
                 failures += [] if is_context else [content.error]
+            if len(file) > LONG_FILE:  # one string for each spelling
+                content = replace(content, texts=list(map(spellings.setdefault, content.texts, content.texts)))
             yield replace(content, is_context=True) if is_context else content
         if len(failures) == len(numbers):
             raise ParseError(f"{name}: {failures[0]}")

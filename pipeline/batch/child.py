@@ -1,9 +1,11 @@
 """The side of a worker that runs in its own process."""
 
+import ctypes
 import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,7 +15,7 @@ from ernie_layout.parser import errors
 
 from .errors import BatchError, EngineNeeded, FileError, Step
 
-_progress: Any = None
+_progress: Any = [0, 0, 0, 0]
 _work: Callable[..., Any]
 
 
@@ -54,6 +56,12 @@ def call(*arguments: Any) -> Any:
 def now_at(step: Step, pages: int = 1) -> None:
     """Tell the watching process that a step has begun, and how many pages it is for."""
     _progress[:] = _progress[0] + 1, pages, *step
+
+
+def return_free_memory() -> None:
+    """glibc keeps what arrays have freed, and Python's small objects cannot use it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def describe(error: BaseException) -> str:

@@ -11,8 +11,8 @@ from ernie_layout.parser.settings import Settings
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-#: The choices that may have to ask the hub.
-TO_BE_CHOSEN = ("auto", "paddleocr")
+#: The choices of `ocr` for which the run picks an engine.
+TO_BE_CHOSEN = ("auto", "paddleocr", "tesseract")
 
 
 class Engine(NamedTuple):
@@ -49,14 +49,20 @@ class ChosenEngine:
 
     def __init__(self, engine: Engine | None, settings: Settings) -> None:
         self._engine, self._settings = engine, settings
-        self.name, self.was_needed = engine.name if engine else "none", False
+        self.was_needed = False
+
+    @property
+    def name(self) -> str:
+        """It is asked for before the work on a scan begins, so a file that has to wait for the choice loses little."""
+        self.was_needed = True
+        if self._engine is None:
+            raise Undecided
+        return self._engine.name
 
     def read(self, image: "Image") -> Lines:
         from ernie_layout.parser.read.models import engine_for
 
-        self.was_needed = True
-        if self._engine is None:
-            raise Undecided
-        if self._engine.problem:
+        name = self.name
+        if self._engine and self._engine.problem:
             raise Unavailable(self._engine.problem)
-        return engine_for(replace(self._settings, ocr=self.name)).read(image)
+        return engine_for(replace(self._settings, ocr=name)).read(image)

@@ -1,10 +1,10 @@
 """Runs the work on this machine. A Ray node runs its share through the same two classes."""
 
-import queue
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,8 @@ from .worker import Bounds, Crash, Worker
 MOST_LOST_PAGES = 3
 #: Files after which a parsing process is replaced, since native libraries leak.
 FILES_PER_PROCESS = 1000
+#: About as long as PaddleOCR takes to load. A file waits so long for a worker that has it, before another loads it too.
+LOAD_SECONDS = 5.0
 
 
 class ParsingWorker(Worker):
@@ -90,17 +92,45 @@ def _machine_memory() -> int:
     return memory
 
 
+class Parsers:
+    """Lends out the parsing workers, so that few of them have to load PaddleOCR."""
+
+    def __init__(self, workers: list[ParsingWorker]) -> None:
+        self._idle, self._with_models = list(workers), set[ParsingWorker]()
+        self._waiting_for_models, self._changed = 0, threading.Condition()
+
+    @contextmanager
+    def lend(self, needs_models: bool) -> Iterator[ParsingWorker]:
+        with self._changed:
+            if needs_models and self._with_models:
+                self._waiting_for_models += 1
+                self._changed.wait_for(lambda: self._with_models.intersection(self._idle), LOAD_SECONDS)
+                self._waiting_for_models -= 1
+            free = self._changed.wait_for(lambda: self._free(needs_models))
+            parser = max(reversed(free), key=lambda own: (own in self._with_models) == needs_models)
+            self._idle.remove(parser)
+            self._with_models |= {parser} if needs_models else set()
+            self._changed.notify_all()
+        try:
+            yield parser
+        finally:
+            with self._changed:
+                self._idle.append(parser)
+                self._changed.notify_all()
+
+    def _free(self, needs_models: bool) -> list[ParsingWorker]:
+        reserved = self._with_models if self._waiting_for_models and not needs_models else ()
+        return [parser for parser in self._idle if parser not in reserved]
+
+
 class LocalExecutor:
     """Parsing processes that feed one model process. None starts until a file needs it."""
 
     def __init__(self, job: Job, workers: int | None, files: int, infer: bool = True) -> None:
         count = min(workers or cores(), files)
         self.job = job = job.with_threads(max(1, cores() // count))
-        self.workers: list[Worker] = []
-        self.idle: queue.LifoQueue[ParsingWorker] = queue.LifoQueue()
-        for _ in range(count):
-            self.workers.append(parser := ParsingWorker(job))
-            self.idle.put(parser)
+        parsers = [ParsingWorker(job) for _ in range(count)]
+        self.parsers, self.workers = Parsers(parsers), list[Worker](parsers)
         self.model = ModelWorker(job) if job.stage and infer else None
         self.model_thread = ThreadPoolExecutor(1)
         self.workers += [self.model] if self.model else []
@@ -110,11 +140,8 @@ class LocalExecutor:
     def compute(self, name: str, source: Path | bytes, engine: Engine | None) -> Result:
         if self.model:
             self.model_thread.submit(self.model.start)  # loads while the first file is parsed
-        parser = self.idle.get()
-        try:
+        with self.parsers.lend(engine is not None and engine.name == "paddleocr") as parser:
             result = parser.parse(name, source, engine)
-        finally:
-            self.idle.put(parser)
         return self.model_thread.submit(self.model.infer, name, source, result).result() if self.model else result
 
     def place(self, function: Callable[..., Any], *arguments: Any) -> Any:

@@ -1,25 +1,46 @@
 """The files that a parsed document is written as."""
 
+import io
 import re
+import zlib
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from ernie_layout.parser import Document
-from ernie_layout.parser.export.json_format import dump
+from ernie_layout.parser.export.json_format import dump, dump_in_pieces
 from ernie_layout.parser.export.markdown import to_markdown, to_markdown_pages
 
 from .job import Job
 
 FIGURES = ".figures"
+LONG_FILE = 500  # pages
 _WITH_MARKDOWN = re.compile(rf"{re.escape(FIGURES)}/page-\d+-[0-9a-f]+\.(?:png|jpg)|\.page-\d+\.md")
 
 
+class _Packed:
+    """Turns into the pieces' bytes in the process that unpickles it, so a worker never holds them whole."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self.parts = [zlib.compress(piece, 1) for piece in pieces]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpacked, (self.parts,)
+
+
+def _unpacked(parts: list[bytes]) -> bytes:
+    whole = io.BytesIO()
+    whole.writelines(map(zlib.decompress, parts))
+    return whole.getvalue()
+
+
 def write_outputs(name: str, source: Path | bytes, document: Document, job: Job) -> dict[str, bytes]:
-    """Content by suffix."""
-    outputs = {".json": dump(document)} if "json" in job.formats else {}
-    if "md" in job.formats:
-        outputs |= _markdown(name, source, document, job)
+    """Content by suffix, to be pickled."""
+    outputs: dict[str, Any] = _markdown(name, source, document, job) if "md" in job.formats else {}
     if "txt" in job.formats:
         outputs[".txt"] = document.to_text().encode()
+    if "json" in job.formats:
+        outputs[".json"] = dump(document) if len(document.pages) < LONG_FILE else _Packed(dump_in_pieces(document))
     return outputs
 
 

@@ -95,7 +95,7 @@ def _count(number: int, noun: str) -> str:
 def tally(summary: Summary, total: int, progress: bool) -> Iterator[Callable[[Record], None]]:
     """Yields a function that counts a finished file into the summary and the progress bar."""
     bar = None
-    if progress and sys.stderr.isatty():
+    if progress and total > 1 and sys.stderr.isatty():
         from tqdm import tqdm
 
         bar = tqdm(total=total, unit="file", leave=False, dynamic_ncols=True)

@@ -1,6 +1,7 @@
 """Runs a job over files and folders into an output folder."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from ..extras import require
@@ -11,6 +12,7 @@ from .inputs import discover
 from .job import DEFAULT_FORMATS, Job
 from .local import LocalExecutor
 from .locations import Location
+from .quick import quick_record
 from .report import ReportFile, Summary, tally
 from .stage import Stage
 from .steps import Delivery
@@ -47,19 +49,22 @@ def run_batch(
     store = open_store(output)
     delivery = Delivery(store, job.recipes(), job.settings.limits.file_bytes, force, job.strict)
     summary, choice = Summary(passed_over=passed_over), EngineChoice(job.settings)
+
+    def machines() -> Executor:
+        if executor == "local":
+            return LocalExecutor(job, workers, len(items))
+        from .cluster import RayExecutor
+
+        return RayExecutor(job, workers, len(items), ray_address, store.location)
+
     with store.claim():
         report = ReportFile(store, summary)
-        machines: Executor
-        if executor == "ray":
-            from .cluster import RayExecutor
-
-            machines = RayExecutor(job, workers, len(items), ray_address, store.location)
-        else:
-            machines = LocalExecutor(job, workers, len(items))
-        with running(machines, delivery, items, choice) as records, tally(summary, len(items), progress) as count:
-            for record in records:
-                count(record)
-                report.add(record)
+        with tally(summary, len(items), progress) as count:
+            quick = quick_record(job, delivery, items) if executor == "local" else None
+            with nullcontext([quick]) if quick else running(machines(), delivery, items, choice) as records:
+                for record in records:
+                    count(record)
+                    report.add(record)
         report.rewrite()
     summary.engine = choice.engine.name if choice.engine else None
     return summary

@@ -2,7 +2,7 @@
 
 import gc
 import pickle
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib import import_module
@@ -18,7 +18,7 @@ from . import child
 from .engines import TO_BE_CHOSEN, ChosenEngine, Engine, Undecided
 from .errors import EngineNeeded, FileError, Step
 from .job import Job
-from .outputs import write_outputs
+from .outputs import LONG_FILE, write_outputs
 from .stage import Parsed, Stage
 
 
@@ -77,12 +77,16 @@ class Parsing:
 
         def begin(step: Step, pages: int = 1) -> None:
             child.now_at(step, 1 if step.page else pages)
+            if step.page % LONG_FILE == LONG_FILE - 1:
+                child.return_free_memory()
             if step in lost:
                 raise ParseError(lost[step])
 
         job = self.job
-        contents = list(read_pages(source, settings, lambda page: begin(Step(page, False))))
-        return build(contents, job.order, job.explain, lambda page: begin(Step(page, True), len(contents)))
+        contents = deque(read_pages(source, settings, lambda page: begin(Step(page, False))))
+        count = len(contents)
+        handed_over = (contents.popleft() for _ in range(count))
+        return build(handed_over, job.order, job.explain, lambda page: begin(Step(page, True), count))
 
 
 class Inference:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ernie_layout.parser import Box
+from ernie_layout.parser.geometry.arrays import as_array, as_boxes, rotation, transform_boxes
 from ernie_layout.parser.geometry.gutters import clusters, gaps_between
 from ernie_layout.parser.geometry.neighbours import Neighbours
 from ernie_layout.parser.geometry.rows import from_the_top, group_rows
@@ -67,3 +68,16 @@ def test_words_of_both_directions_come_back_in_the_order_they_were_written(words
 
 def test_a_number_stays_after_the_latin_word_that_it_belongs_to():
     assert logical_order(["ספר", "FIPS", "140-2", "שלום"], True) == (3, 1, 2, 0)
+
+
+@given(SEEDS, st.floats(0, 360))
+def test_transformed_boxes_are_those_around_the_moved_corners(seed, degrees):
+    boxes, turn = np.array(scatter(seed, 9)), rotation(degrees)
+    corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]] @ turn.T + (5, -7)
+    around = np.c_[corners.min(axis=1), corners.max(axis=1)]
+    assert transform_boxes(boxes, np.c_[turn, (5, -7)]) == pytest.approx(around, abs=1e-6)
+
+
+@given(st.lists(st.tuples(*[st.floats(-10, 1100) | st.sampled_from([0.0, 0.004, 999.99, 999.995, 1000.0])] * 4)))
+def test_boxes_keep_their_values_though_they_share_objects(rows):
+    assert as_boxes(as_array(rows)) == rows

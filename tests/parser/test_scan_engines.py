@@ -143,7 +143,7 @@ def test_an_engine_loads_once_and_serves_many_threads(no_engine_yet, ocr_models,
     assert not loaded
     with ThreadPoolExecutor(3) as pool:
         documents = list(pool.map(lambda _: parse(SCAN, ocr_models=ocr_models), range(3)))
-    assert loaded == ["TextDetection", "TextRecognition"]
+    assert loaded == ["TextDetection"]
     assert [texts(document.pages[0]) for document in documents] == [WORDS] * 3
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageDraw, ImageOps
 from scan_tools import LINES, Blot, pdf, render, saved, scan, skewed, text
 
 from ernie_layout.parser import Limits, ParseError, parse
@@ -86,6 +86,16 @@ def test_type_is_brought_to_a_size_that_engines_read(dpi, size):
 def test_a_blank_page_is_a_success_that_loads_no_engine(tone, size, tmp_path):
     page = parse(saved(Image.new("L", size, tone)), ocr_models=tmp_path / "missing").pages[0]
     assert (page.words, page.error, page.reason) == ((), None, "the page is blank")
+
+
+def test_rules_alone_need_no_engine_but_one_figure_beside_them_does():
+    page = Image.new("L", (1200, 1600), 255)
+    pen = ImageDraw.Draw(page)
+    pen.rectangle((60, 60, 1140, 1540), outline=0, width=2)
+    pen.line((100, 200, 1100, 200), fill=0, width=4)
+    assert survey(page) is None
+    pen.text((600, 180), "1", font_size=18)
+    assert survey(page) is not None
 
 
 def test_a_truncated_image_is_named(tmp_path):

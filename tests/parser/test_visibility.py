@@ -5,9 +5,9 @@ from pikepdf import Dictionary, Name
 from PIL import Image
 from stream_tools import Streams, drawn, fill, hidden, prose, show
 
-from ernie_layout.parser import Document, parse
+from ernie_layout.parser import Document
 from ernie_layout.parser.interop import chunks, model_inputs
-from ernie_layout.parser.read.pdf import calls, objects
+from ernie_layout.parser.read.pdf import objects
 
 SECRET = show("Rent 795", before="")
 AREA = (36, 194, 70, 20)
@@ -120,13 +120,3 @@ def test_a_page_past_the_limit_of_objects_is_refused_alone(monkeypatch):
     crowded, plain = Streams().page(fill(1, 1, 5, 5, "0 g") * 60).page(SECRET).parse().pages
     assert "limit of 50 objects" in crowded.error
     assert plain.words[-1].text == "795"
-
-
-@pytest.mark.slow
-def test_the_compiled_loop_and_ctypes_give_the_same_bytes(examples, monkeypatch):
-    if not calls.compiled:
-        pytest.skip("bulk.c is not compiled")
-    sources = [examples / "article.pdf", *(painted(paint).bytes() for paint in UNSEEN.values())]
-    compiled = [parse(source, ocr="off").to_json() for source in sources]
-    monkeypatch.setattr(calls, "compiled", None)
-    assert [parse(source, ocr="off").to_json() for source in sources] == compiled

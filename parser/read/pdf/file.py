@@ -27,6 +27,7 @@ from .text_pictures import Seen, TextPicture, find_text_pictures, resolutions
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+PAGES_PER_OPENING = 200  # pdfium keeps every font and stream that it has read until the file is closed
 _OPTIONAL = re.compile(rb"/OC[\s<]")
 _LOCK = threading.RLock()
 if hasattr(os, "register_at_fork"):
@@ -44,15 +45,19 @@ class PdfFile:
         self._seen: Seen = {}
         #: What OCR has read in each picture.
         self.readings: dict[object, PageContent] = {}
+        self._pages_read = 0
         with _LOCK:
-            try:
-                self._pdf = pypdfium2.PdfDocument(source, password=password)
-            except pypdfium2.PdfiumError as error:
-                raise ParseError(f"{self.name}: {_cause(error, password)}") from error
-            self._elsewhere = content_elsewhere(self._pdf)
-            if self._pdf.get_formtype() not in (raw.FORMTYPE_NONE, raw.FORMTYPE_XFA_FULL):
-                self._pdf.init_forms()
-            self._count = len(self._pdf)
+            self._pdf = self._open()
+            self._elsewhere, self._count = content_elsewhere(self._pdf), len(self._pdf)
+
+    def _open(self) -> pypdfium2.PdfDocument:
+        try:
+            pdf = pypdfium2.PdfDocument(self._source, password=self._password)
+        except pypdfium2.PdfiumError as error:
+            raise ParseError(f"{self.name}: {_cause(error, self._password)}") from error
+        if pdf.get_formtype() not in (raw.FORMTYPE_NONE, raw.FORMTYPE_XFA_FULL):
+            pdf.init_forms()
+        return pdf
 
     def __enter__(self) -> Self:
         return self
@@ -62,6 +67,7 @@ class PdfFile:
             self._pdf.close()
             if self._flattened is not None:
                 self._flattened.close()
+                self._flattened = None
 
     def __len__(self) -> int:
         return self._count
@@ -73,6 +79,12 @@ class PdfFile:
 
     def content(self, number: int, for_ocr: bool = False) -> tuple[PageContent, list[TextPicture]]:
         """The page's text layer and graphics, and the areas that show text which the layer lacks."""
+        self._pages_read += 1
+        if self._pages_read % PAGES_PER_OPENING == 0:
+            with _LOCK:
+                fresh = self._open()
+                self.__exit__()
+                self._pdf = fresh
         with self._page(number) as page:
             annotations = read_annotations(self._pdf.raw, self._pdf.formenv and self._pdf.formenv.raw, page.raw)
             if not annotations.painted:

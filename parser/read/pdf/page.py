@@ -57,7 +57,10 @@ def _with_graphics(content: PageContent, paths: Paths | None, pictures: Pictures
         return content
     sheet, is_thin = Box(0, 0, content.width, content.height), extents(pictures.boxes).min(axis=1) <= THIN
     shapes = sort_paths(paths, objects)._asdict() if paths else {"rulings": content.rulings}
-    shapes |= {"pictures": pictures.boxes[~is_thin], "rulings": np.concatenate([shapes["rulings"], pictures.boxes[is_thin]])}
+    shapes |= {
+        "pictures": pictures.boxes[~is_thin],
+        "rulings": np.concatenate([shapes["rulings"], pictures.boxes[is_thin]]),
+    }
     shapes = {kind: own[meeting(own[:, :4], sheet)] for kind, own in shapes.items() if len(own)}
     boxes: dict[str, Any] = {kind: own[:, :4].clip(0, sheet[2:] * 2) for kind, own in shapes.items()}
     return replace(content, **boxes, fill_colours=shapes["fills"][:, 4].astype(np.int64) if "fills" in shapes else None)

@@ -14,7 +14,6 @@ from .visibility import Visibility
 from .word_arrays import Words
 
 
-
 def read_words(
     characters: Characters, visibility: Visibility, strikes: Strikes, is_scan: bool
 ) -> tuple[Words, bool] | None:
