@@ -19,7 +19,8 @@ from score_order import raster_scan, score_forms
 from ernie_layout.parser import reading_order
 
 PARTS = ("quality", "speed", "growth")
-TIMED_SETS = ("kleister-nda/documents", "articles", "tables")
+TIMED_SETS = ("kleister-nda/documents", "wide")
+SMALL_PDF = Path(__file__).parents[1] / "examples/article.pdf"
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -68,7 +69,8 @@ def speed_rows(data: Path, output: Path, python: Path, peers: Sequence[str], rep
         pages = sum(len(pypdfium2.PdfDocument(pdf)) for pdf in pdfs.glob("*.pdf"))
         parse: list[str | Path] = [sys.executable, "-m", "ernie_layout.pipeline.cli", "parse", pdfs, "-o", output]
         commands = {peer: peer_command(python, peer, pdfs, output) for peer in peers}
-        commands |= {f"ours, `--workers {n}`": [*parse, "--ocr", "off", "--workers", str(n)] for n in (1, 2)}
+        commands |= {f"ours, `--ocr off --workers {n}`": [*parse, "--ocr", "off", "--workers", str(n)] for n in (1, 2)}
+        commands |= {"ours, defaults": parse} if name == TIMED_SETS[0] else {}  # `wide` has many pictures of text
         rounds = [[seconds(command, output) for command in commands.values()] for _ in range(repeats)]
         times = [median(column) for column in zip(*rounds, strict=True)]
         for tool, taken in zip(commands, times, strict=True):
@@ -79,6 +81,15 @@ def speed_rows(data: Path, output: Path, python: Path, peers: Sequence[str], rep
                 f"{1000 * taken / pages:.1f}",
                 f"{taken / times[0]:.2f}",
             ]
+
+
+def small_file_row(output: Path) -> list[object]:
+    """Beside what any program on these libraries has to pay."""
+    parse: list[str | Path] = [sys.executable, "-m", "ernie_layout.pipeline.cli", "parse", SMALL_PDF, "-o", output]
+    commands = parse, [sys.executable, "-c", "import numpy, pypdfium2"]
+    rounds = [[seconds(command, output) for command in commands] for _ in range(9)]
+    ours, floor = map(median, zip(*rounds, strict=True))
+    return [f"{ours:.2f}", f"{floor:.2f}", f"{ours / floor:.1f}"]
 
 
 def main() -> None:
@@ -97,6 +108,9 @@ def main() -> None:
     if "speed" in options.parts:
         rows = speed_rows(options.data, options.output / "timed", options.python, options.timed_peers, options.repeats)
         print_table(["Data", "Tool", "Seconds", "ms a page", f"Times {options.timed_peers[0]}'s"], rows)
+        print_table(
+            ["One small PDF", "Importing numpy and pypdfium2", "Ratio"], [small_file_row(options.output / "timed")]
+        )
     if "growth" in options.parts:
         print_table(["What grows", "Usual", "Large", "Times the words", "Times the time"], growth_rows(options.repeats))
 

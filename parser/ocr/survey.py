@@ -68,9 +68,9 @@ def _ink(image: Image.Image) -> tuple[Mask, int]:
 
 
 def _rules(ink: Mask) -> Mask:
-    """The rows that hold one long stroke and nothing else, unless there are enough of them for a large letter."""
+    """The rows that hold a long stroke and at most a frame's sides, unless there are enough for a large letter."""
     rows = np.count_nonzero(ink, axis=1) > SHORTEST_RULE * ink.shape[1]
-    rows[rows] = np.count_nonzero(np.diff(ink[rows], axis=1, prepend=False, append=False), axis=1) == 2
+    rows[rows] = np.count_nonzero(np.diff(ink[rows], axis=1, prepend=False, append=False), axis=1) <= 6
     return rows & (rows.mean() < MOST_RULED)
 
 

@@ -46,8 +46,11 @@ SYNTAX = [
 
 
 def test_the_shipped_schema_is_current_and_describes_what_is_written(examples):
-    shipped = json.loads(SCHEMA.read_bytes())
-    assert shipped == json.loads(json.dumps(schema()))
+    def unordered(part):  # msgspec's releases order the alternatives differently
+        return part | {"anyOf": sorted(part["anyOf"], key=str)} if "anyOf" in part else part
+
+    shipped = json.loads(SCHEMA.read_bytes(), object_hook=unordered)
+    assert shipped == json.loads(json.dumps(schema()), object_hook=unordered)
     stored = json.loads(parse(examples / "table.pdf").to_json())
     jsonschema.validate(stored, shipped)
     stored["pages"][0]["blocks"][0]["role"] = "poem"

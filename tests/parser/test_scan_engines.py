@@ -150,8 +150,8 @@ def test_an_engine_loads_once_and_serves_many_threads(no_engine_yet, ocr_models,
 @pytest.mark.parametrize("asked", [1, 10_000])
 def test_threads_reach_onnx_runtime_and_never_exceed_the_cores(ocr_models, asked):
     engine = models.engine_for(Settings(ocr_models=ocr_models, threads=asked))
-    for model in (engine._detector, engine._recogniser):
-        threads = model.paddlex_predictor.runner.session.get_session_options().intra_op_num_threads
+    for session in (engine._detector.paddlex_predictor.runner.session, engine._recogniser._session):
+        threads = session.get_session_options().intra_op_num_threads
         assert 1 <= threads <= min(asked, os.cpu_count())
 
 

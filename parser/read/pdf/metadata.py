@@ -30,7 +30,7 @@ def read_metadata(pdf: pypdfium2.PdfDocument) -> Metadata:
         keywords=keywords or None,
         created=iso_date(created),
         modified=iso_date(modified),
-        language=_language(pdf) or None,
+        language=read_string(raw.FPDFCatalog_GetLanguage, pdf.raw).strip() or None,
         outline=tuple(_outline(pdf)),
     )
 
@@ -59,11 +59,6 @@ def iso_date(text: str) -> str | None:
     except ValueError:
         return None
     return moment.isoformat() if hour else "-".join(filter(None, (year, month, day)))
-
-
-def _language(pdf: pypdfium2.PdfDocument) -> str:
-    getter = getattr(raw, "FPDFCatalog_GetLanguage", None)  # older builds of pdfium lack it
-    return read_string(getter, pdf.raw).strip() if getter else ""
 
 
 def _outline(pdf: pypdfium2.PdfDocument) -> Iterator[Bookmark]:

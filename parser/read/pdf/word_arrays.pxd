@@ -5,6 +5,3 @@ cdef _boxes(
     const double[:, :] origins, const double[:, :] directions, const double[:] lengths, const double[:] sizes,
     double above, double below,
 )
-
-@cython.locals(steps=double[:, :])
-cdef _steps(const double[:, :] origins, const double[:, :] directions)

@@ -41,7 +41,8 @@ class Words(Struct, eq=False):
 
     def steps(self) -> tuple[Floats, Floats]:
         """From each word's origin to the next one's: how far along its baseline, and how far above it."""
-        return _steps(self.origins, self.directions)
+        (x, y), (dx, dy) = (self.origins[1:] - self.origins[:-1]).T, self.directions[:-1].T
+        return x * dx + y * dy, y * dx - x * dy
 
 
 def _boxes(origins: Floats, directions: Floats, lengths: Floats, sizes: Floats, above: float, below: float) -> Floats:
@@ -53,12 +54,3 @@ def _boxes(origins: Floats, directions: Floats, lengths: Floats, sizes: Floats, 
         across, up = abs(dx) * half + abs(dy) * height, abs(dy) * half + abs(dx) * height
         boxes[n, 0], boxes[n, 1], boxes[n, 2], boxes[n, 3] = x - across, y - up, x + across, y + up
     return result
-
-
-def _steps(origins: Floats, directions: Floats) -> tuple[Floats, Floats]:
-    steps = result = np.empty((2, len(origins) - 1))
-    for n in range(len(origins) - 1):
-        x, y = origins[n + 1, 0] - origins[n, 0], origins[n + 1, 1] - origins[n, 1]
-        steps[0, n] = x * directions[n, 0] + y * directions[n, 1]
-        steps[1, n] = y * directions[n, 0] - x * directions[n, 1]
-    return result[0], result[1]
