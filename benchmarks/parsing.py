@@ -43,7 +43,7 @@ def peer_command(python: Path, peer: str, pdfs: Path, output: Path) -> list[str 
 
 def quality(data: Path, output: Path, python: Path, peers: Sequence[str], sets: Sequence[str]) -> None:
     for name in sets:
-        write_markdown(data / name, output / "ours" / name)
+        write_markdown(data / name, output / "ours" / name, "auto" if name == "wide" else "off")
         rows = {f"ours, {part}": row for part, row in scores_by_part(data / name, output / "ours" / name).items()}
         for peer in peers:
             subprocess.run(peer_command(python, peer, data / name, output / peer / name), check=True, stdout=sys.stderr)

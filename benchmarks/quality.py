@@ -15,7 +15,7 @@ SETS = ("wide", "articles", "more/articles", "layouts", "more/layouts", "tables"
 
 
 def held_out(names: Iterable[str]) -> list[str]:
-    """Every third, by name. docs/benchmarks.md says which of them have been opened."""
+    """Every third, by name. Only that of `wide` is still unseen."""
     return sorted(names)[2::3]
 
 
@@ -26,10 +26,10 @@ def held_out_of_wide(data: Path) -> list[str]:
     return [source["name"] for source in sources if source["producer"] in producers]
 
 
-def write_markdown(pdfs: Path, output: Path) -> None:
+def write_markdown(pdfs: Path, output: Path, ocr: str = "off") -> None:
     output.mkdir(parents=True, exist_ok=True)
     for pdf in sorted(pdfs.glob("*.pdf")):
-        (output / f"{pdf.name}.md").write_text(parse(pdf, ocr="off").to_markdown(), encoding="utf-8")
+        (output / f"{pdf.name}.md").write_text(parse(pdf, ocr=ocr).to_markdown(), encoding="utf-8")
 
 
 def scores_by_part(truth: Path, markdown: Path) -> dict[str, Scores]:

@@ -14,7 +14,6 @@ Mask = NDArray[np.bool_]
 WORKING_SIDE = 1700  # pixels; larger images are surveyed at a fraction of their size
 INK_CONTRAST = 0.12  # how much darker than its surroundings ink is
 LEAST_INK = 12  # pixels; a page with fewer is blank
-SHORTEST_RULE, MOST_RULED = 0.2, 0.02  # shares of a side
 LARGEST_SKEW = 20.0  # degrees
 GAIN = 1.15  # how much sharper than level an angle must make the baselines
 MOST_POINTS = 30_000
@@ -34,9 +33,9 @@ class Survey(NamedTuple):
 
 
 def survey(image: Image.Image) -> Survey | None:
-    """None for a page that is blank, but for a few long rules."""
+    """None for a blank page."""
     ink, factor = _ink(image)
-    if min(ink.shape) < SMALLEST_LETTER or np.count_nonzero(ink[~_rules(ink)][:, ~_rules(ink.T)]) < LEAST_INK:
+    if np.count_nonzero(ink) < LEAST_INK or min(ink.shape) < SMALLEST_LETTER:
         return None
     return _measure(ink, factor, *_axis(ink))
 
@@ -65,13 +64,6 @@ def _ink(image: Image.Image) -> tuple[Mask, int]:
     image = image.reduce(factor)
     surroundings = image.filter(ImageFilter.BoxBlur(12)).point(lambda tone: tone * (1 - INK_CONTRAST) - 4)
     return np.asarray(image) < np.asarray(surroundings), factor
-
-
-def _rules(ink: Mask) -> Mask:
-    """The rows that hold a long stroke and at most a frame's sides, unless there are enough for a large letter."""
-    rows = np.count_nonzero(ink, axis=1) > SHORTEST_RULE * ink.shape[1]
-    rows[rows] = np.count_nonzero(np.diff(ink[rows], axis=1, prepend=False, append=False), axis=1) <= 6
-    return rows & (rows.mean() < MOST_RULED)
 
 
 def _axis(ink: Mask) -> tuple[bool, tuple[float, float]]:

@@ -1,12 +1,13 @@
 """Reads one page, from its text layer or from its picture."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
 
 from ..content import PageContent
 from ..errors import ParseError
-from ..geometry.arrays import picture_share, place_of
+from ..geometry.arrays import extents, picture_share, place_of
 from ..ocr.protocol import Unavailable
 from ..settings import Settings
 from .models import find_regions
@@ -27,6 +28,7 @@ OCR_DPI = 250  # for a page that has no resolution of its own
 SCAN_DPI = (36, 400)  # a scan is drawn pixel for pixel, within these bounds
 DETECTOR_DPI = 144
 MAX_PIXELS = 36_000_000  # larger pages are drawn at a lower resolution; this is A2 at 300 dpi
+ICON, MOST_ORNAMENTS = 12, 8  # points a side, and on a page
 LETTER_AREA = 8.5 * 11  # square inches
 
 
@@ -62,7 +64,8 @@ def _read_pdf_page(file: PdfFile, layer: PageContent, pictures: list[TextPicture
     dpi = _scan_dpi(file, layer)
     if settings.force_ocr or not layer.texts:
         is_blank = not (len(layer.pictures) or len(layer.drawings) or len(layer.fills) or len(layer.rulings))
-        scan = _read_picture(file, number, doubt.reason, settings, dpi)
+        left_out = [] if settings.force_ocr else _ornaments(layer)
+        scan = _read_picture(file, number, doubt.reason, settings, dpi, left_out)
         scan = replace(scan, warnings=(), unread=()) if is_blank and settings.ocr == "off" else scan
         return reduce(PageContent.lacking, layer.unread if not layer.texts else (), scan)
     # A slide on a photograph has few words too, but no text in its picture.
@@ -75,6 +78,13 @@ def _read_pdf_page(file: PdfFile, layer: PageContent, pictures: list[TextPicture
         # Pictures and odd words are common in digital files, and those must parse where no engine is installed.
         return unread(f"it seems that {doubt.reason}; {error}")
     return scan if ocr_is_better(layer, scan, doubt) else _with_text_pictures(file, layer, pictures, settings)
+
+
+def _ornaments(layer: PageContent) -> list[list[float]]:
+    """A few rules and icons, if the page has nothing else. They are not read on a page that has text either."""
+    shapes = [*layer.rulings.tolist(), *layer.pictures.tolist()]
+    has_more = len(layer.drawings) or len(layer.fills) or extents(layer.pictures).max(initial=0) > ICON
+    return [] if has_more or len(shapes) > MOST_ORNAMENTS else shapes
 
 
 def _with_text_pictures(
@@ -111,11 +121,19 @@ def _render(file: PdfFile | PopplerFile, number: int, dpi: float, grey: bool) ->
 
 
 def _read_picture(
-    file: "PdfFile | PopplerFile | ImageFile", number: int, reason: str, settings: Settings, dpi: float = OCR_DPI
+    file: "PdfFile | PopplerFile | ImageFile",
+    number: int,
+    reason: str,
+    settings: Settings,
+    dpi: float = OCR_DPI,
+    left_out: Sequence[list[float]] = (),
 ) -> PageContent:
     if isinstance(file, PdfFile | PopplerFile):
         size: tuple[float, float] = file.size(number)
-        image = None if settings.ocr == "off" else _render(file, number, dpi, grey=True)
+        if image := None if settings.ocr == "off" else _render(file, number, dpi, grey=True):
+            for box in left_out:
+                x0, y0, x1, y1 = (round(side * image.width / size[0]) for side in box)
+                image.paste(255, (x0 - 2, y0 - 2, x1 + 2, y1 + 2))
     else:
         image, size = file.image(number, MAX_PIXELS, grey=True)
     if image is None or settings.ocr == "off":

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import ExifTags, Image, ImageDraw, ImageOps
+from PIL import ExifTags, Image, ImageOps
+from reportlab.lib.utils import ImageReader
 from scan_tools import LINES, Blot, pdf, render, saved, scan, skewed, text
 
 from ernie_layout.parser import Limits, ParseError, parse
@@ -88,14 +89,16 @@ def test_a_blank_page_is_a_success_that_loads_no_engine(tone, size, tmp_path):
     assert (page.words, page.error, page.reason) == ((), None, "the page is blank")
 
 
-def test_rules_alone_need_no_engine_but_one_figure_beside_them_does():
-    page = Image.new("L", (1200, 1600), 255)
-    pen = ImageDraw.Draw(page)
-    pen.rectangle((60, 60, 1140, 1540), outline=0, width=2)
-    pen.line((100, 200, 1100, 200), fill=0, width=4)
-    assert survey(page) is None
-    pen.text((600, 180), "1", font_size=18)
-    assert survey(page) is not None
+@pytest.mark.parametrize(("side", "is_blank"), [(10, True), (30, False)])
+def test_a_rule_and_an_icon_on_an_empty_page_need_no_engine(side, is_blank):
+    icon = ImageReader(PAGE.resize((16, 16)).point(lambda tone: 255 * (tone > 250)))
+
+    def paint(canvas):
+        canvas.drawImage(icon, 50, 50, side, side)
+        canvas.line(20, 100, 200, 100)
+
+    page = parse(pdf(paint), ocr=Blot()).pages[0]
+    assert (page.reason == "the page is blank") == is_blank
 
 
 def test_a_truncated_image_is_named(tmp_path):
