@@ -41,9 +41,9 @@ def peer_command(python: Path, peer: str, pdfs: Path, output: Path) -> list[str 
     return [python, Path(__file__).with_name("peers.py"), peer, pdfs, output]
 
 
-def quality(data: Path, output: Path, python: Path, peers: Sequence[str], sets: Sequence[str]) -> None:
+def quality(data: Path, output: Path, python: Path, peers: Sequence[str], sets: Sequence[str], ocr: str) -> None:
     for name in sets:
-        write_markdown(data / name, output / "ours" / name, "auto" if name == "wide" else "off")
+        write_markdown(data / name, output / "ours" / name, ocr)
         rows = {f"ours, {part}": row for part, row in scores_by_part(data / name, output / "ours" / name).items()}
         for peer in peers:
             subprocess.run(peer_command(python, peer, data / name, output / peer / name), check=True, stdout=sys.stderr)
@@ -101,10 +101,11 @@ def main() -> None:
     parser.add_argument("--timed-peers", nargs="+", choices=PEERS, default=["pdf-inspector"])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS, help="on which quality is scored")
+    parser.add_argument("--ocr", choices=("off", "auto"), default="off", help="with which quality is scored")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     if "quality" in options.parts:
-        quality(options.data, options.output, options.python, options.peers, options.sets)
+        quality(options.data, options.output, options.python, options.peers, options.sets, options.ocr)
     if "speed" in options.parts:
         rows = speed_rows(options.data, options.output / "timed", options.python, options.timed_peers, options.repeats)
         print_table(["Data", "Tool", "Seconds", "ms a page", f"Times {options.timed_peers[0]}'s"], rows)

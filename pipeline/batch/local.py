@@ -20,7 +20,7 @@ from .worker import Bounds, Crash, Worker
 MOST_LOST_PAGES = 3
 #: Files after which a parsing process is replaced, since native libraries leak.
 FILES_PER_PROCESS = 1000
-#: About as long as PaddleOCR takes to load. A file waits so long for a worker that has it, before another loads it too.
+#: About as long as PaddleOCR takes to load. Once files have waited so long in all, another worker loads it too.
 LOAD_SECONDS = 5.0
 
 
@@ -97,26 +97,33 @@ class Parsers:
 
     def __init__(self, workers: list[ParsingWorker]) -> None:
         self._idle, self._with_models = list(workers), set[ParsingWorker]()
-        self._waiting_for_models, self._changed = 0, threading.Condition()
+        self._waiting_for_models, self._waited, self._changed = 0, 0.0, threading.Condition()
 
     @contextmanager
     def lend(self, needs_models: bool) -> Iterator[ParsingWorker]:
         with self._changed:
             if needs_models and self._with_models:
-                self._waiting_for_models += 1
-                self._changed.wait_for(lambda: self._with_models.intersection(self._idle), LOAD_SECONDS)
-                self._waiting_for_models -= 1
+                self._wait_for_models()
             free = self._changed.wait_for(lambda: self._free(needs_models))
             parser = max(reversed(free), key=lambda own: (own in self._with_models) == needs_models)
             self._idle.remove(parser)
-            self._with_models |= {parser} if needs_models else set()
-            self._changed.notify_all()
+            if needs_models and parser not in self._with_models:
+                self._with_models.add(parser)
+                self._waited = 0.0
         try:
             yield parser
         finally:
             with self._changed:
                 self._idle.append(parser)
                 self._changed.notify_all()
+
+    def _wait_for_models(self) -> None:
+        start = time.monotonic()
+        self._waiting_for_models += 1
+        self._changed.wait_for(lambda: self._with_models.intersection(self._idle), LOAD_SECONDS - self._waited)
+        self._waiting_for_models -= 1
+        self._changed.notify_all()
+        self._waited += time.monotonic() - start
 
     def _free(self, needs_models: bool) -> list[ParsingWorker]:
         reserved = self._with_models if self._waiting_for_models and not needs_models else ()

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -70,6 +71,21 @@ def test_a_second_worker_loads_the_models_only_after_a_wait(monkeypatch):
     monkeypatch.setattr(local, "LOAD_SECONDS", 0.01)
     with parsers.lend(True) as first:
         assert borrow(True) != first
+
+
+def test_many_short_waits_add_up_to_a_second_worker(monkeypatch):
+    monkeypatch.setattr(local, "LOAD_SECONDS", 0.2)
+    parsers = local.Parsers(["a", "b"])
+
+    def read(_):
+        with parsers.lend(True) as parser:
+            time.sleep(0.005)
+        time.sleep(0.001)  # so that the other thread has its turn
+        return parser
+
+    with ThreadPoolExecutor(2) as threads:
+        first, second = (threads.submit(lambda: list(map(read, range(100)))) for _ in "ab")
+    assert {*first.result(), *second.result()} == {"a", "b"}
 
 
 def in_a_new_process(prelude=""):
