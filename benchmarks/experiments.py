@@ -26,8 +26,8 @@ TUNING = {
     "cord-r": "--task tag --epochs 2 --batch-size 8 --learning-rate 3e-4",
 }
 PRETRAINING = "--attention bias --max-length 192 --batch-size 8 --max-steps 200 --learning-rate 3e-4 --ocr off"
-#: The switches of each start that is pre-trained.
-OBJECTIVES = {"mvlm": "--no-rop --no-rrp --no-tia", "all": ""}
+#: The switches of each start. The first learns nothing, and gets the others' shorter windows.
+OBJECTIVES = {"none": "--max-steps 1 --learning-rate 1e-12", "mvlm": "--no-rop --no-rrp --no-tia", "all": ""}
 CONTRACTS, GENERATED_PAGES = 60, 450
 
 
@@ -44,7 +44,6 @@ RUNS = {
         for data in TUNING
     },
     "funsd/bias-raster": Run("funsd", "--attention bias --order raster"),
-    "funsd/bias-image": Run("funsd", "--attention bias --images"),
     **{f"funsd/{start}": Run("funsd", "--no-images", start) for start in OBJECTIVES},
     **{f"funsd/{start}-image": Run("funsd", "--images", start) for start in OBJECTIVES},
 }
