@@ -130,7 +130,7 @@ def main():
         if "long-file" in arguments.parts:
             merge(scratch / "small", scratch / "long.pdf")
             long = show("The folder as one file", pages, run(scratch / "long.pdf", scratch / "long", 1))
-            ratios.append(f"One long file: {long.total_mb:.0f} MB (under 1,024)")
+            ratios.append(f"One long file: {long.largest_mb:.0f} MB in the largest process (under 400)")
         print("", *ratios, sep="\n")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ernie_layout.parser import Document, ParseError
 from ernie_layout.parser.api import build
@@ -54,7 +54,7 @@ class Parsing:
             raise FileError("a file of OCR results is read only from a local path, by the local executor")
         from ernie_layout.parser.read.opening import name_of
 
-        chosen = ChosenEngine(engine, job.settings)
+        chosen: Any = ChosenEngine(engine, job.settings)
         settings = replace(job.settings, ocr=chosen) if job.settings.ocr in TO_BE_CHOSEN else job.settings
         try:
             document = self._parse(source, settings, lost)

@@ -1,5 +1,8 @@
 """Where words lie and how they are set, from their first and last characters alone."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
@@ -27,8 +30,8 @@ def measure_words(
     fonts = objects.fonts[ranks]
     samples, kinds = _set_alike(fonts, ends)
     described = [objects.described[font] for font in fonts[samples].tolist()]
-    setting = read_settings(handle, starts[samples], described, objects.colours[ranks[samples]])
-    sizes, directions, styles, names, unmapped = [values.take(kinds, axis=0) for values in setting]
+    arrays: Iterable[Any] = read_settings(handle, starts[samples], described, objects.colours[ranks[samples]])
+    sizes, directions, styles, names, unmapped = [np.take(values, kinds, axis=0) for values in arrays]
     for font in _unscaled_fonts(fonts, ends, sizes, directions):
         own = fonts == font
         ink = pdfium.char_ink(handle, starts[own])
@@ -51,7 +54,8 @@ def _set_alike(fonts: pdfium.Handles, ends: Floats) -> tuple[Indices, Indices]:
     """Words in one font that reach equally far above and below their origin: one of each kind, and each word's kind."""
     kinds = result = np.empty(len(fonts), np.intp)
     known: dict[tuple[int, float, float], int] = {}
-    samples, reaches = [], (np.asarray(ends[:, 1::2]) * 200).round()
+    samples: list[int] = []
+    reaches = (np.asarray(ends[:, 1::2]) * 200).round()
     for n in range(len(fonts)):
         if n and fonts[n] == fonts[n - 1] and reaches[n, 0] == reaches[n - 1, 0] and reaches[n, 1] == reaches[n - 1, 1]:
             kinds[n] = kinds[n - 1]

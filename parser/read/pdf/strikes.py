@@ -31,11 +31,11 @@ class Strikes:
         if not len(self._rules):
             return np.zeros(len(words), bool)
         crossed = _crossing(self._rules, words)
-        is_strike = crossed.any(axis=1)
+        is_strike = crossed.max(axis=1)
         for n in is_strike.nonzero()[0].tolist():
             is_strike[n] = n < self._annotated or self._strikes_out(self._rules[n], words[crossed[n]])
         self._strikes = self._rules[is_strike]
-        return crossed[is_strike].any(axis=0)
+        return crossed[is_strike].max(axis=0, initial=False)
 
     def through(self, characters: Floats) -> Flags:
         if not len(self._strikes):

@@ -50,13 +50,14 @@ def read_words(
         fonts = list(map(texts.symbols.get, texts.fonts[words.ranks].tolist()))
         for n in [n for n, text in enumerate(words.texts) if fonts[n] or text >= chr(PRIVATE)]:
             words.texts[n] = as_signs(words.texts[n], fonts[n] or "")
-    for font in _fonts_of_one_width(words.texts, words.lengths, words.sizes, words.styles & MONOSPACE, words.fonts):
+    is_known = words.styles & MONOSPACE > 0
+    for font in _fonts_of_one_width(words.texts, words.lengths, words.sizes, is_known, words.fonts):
         words.styles[words.fonts == font] |= MONOSPACE
     return words, is_layer
 
 
 def _fonts_of_one_width(
-    texts: list[str], lengths: Floats, sizes: Floats, is_known: NDArray[np.uint8], fonts: NDArray[np.int64]
+    texts: list[str], lengths: Floats, sizes: Floats, is_known: Flags, fonts: NDArray[np.int64]
 ) -> list[int]:
     """A typewriter font need not say so. Its words have the same length for each letter, whichever the letters are."""
     letters = counts = np.empty(len(texts), np.intp)
