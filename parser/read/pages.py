@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..content import PageContent
 from ..errors import ParseError
 from ..geometry.arrays import extents, picture_share, place_of
@@ -15,6 +17,7 @@ from .ocr_decision import Doubt, doubt_text_layer, ocr_is_better
 from .ocr_results.file import WordsFile
 from .opening import OpenFile
 from .pdf.file import PdfFile
+from .pdf.graphics import THIN
 from .pdf.page import SCAN_COVER
 from .pdf.text_pictures import TextPicture
 from .poppler import PopplerFile
@@ -82,7 +85,7 @@ def _read_pdf_page(file: PdfFile, layer: PageContent, pictures: list[TextPicture
 
 def _ornaments(layer: PageContent) -> list[list[float]]:
     """A few rules and icons, if the page has nothing else. They are not read on a page that has text either."""
-    shapes = [*layer.rulings.tolist(), *layer.pictures.tolist()]
+    shapes = (np.vstack([layer.rulings, layer.pictures]) + np.array([-THIN, -THIN, THIN, THIN])).tolist()
     has_more = len(layer.drawings) or len(layer.fills) or extents(layer.pictures).max(initial=0) > ICON
     return [] if has_more or len(shapes) > MOST_ORNAMENTS else shapes
 
@@ -133,7 +136,7 @@ def _read_picture(
         if image := None if settings.ocr == "off" else _render(file, number, dpi, grey=True):
             for box in left_out:
                 x0, y0, x1, y1 = (round(side * image.width / size[0]) for side in box)
-                image.paste(255, (x0 - 2, y0 - 2, x1 + 2, y1 + 2))
+                image.paste(255, (x0, y0, x1, y1))
     else:
         image, size = file.image(number, MAX_PIXELS, grey=True)
     if image is None or settings.ocr == "off":

@@ -96,6 +96,8 @@ def test_a_rule_and_an_icon_on_an_empty_page_need_no_engine(side, is_blank):
     def paint(canvas):
         canvas.drawImage(icon, 50, 50, side, side)
         canvas.line(20, 100, 200, 100)
+        canvas.setLineWidth(3)
+        canvas.rect(20, 20, 180, 0.1)
 
     page = parse(pdf(paint), ocr=Blot()).pages[0]
     assert (page.reason == "the page is blank") == is_blank
