@@ -87,6 +87,7 @@ def test_paddleocr_is_the_default_and_the_hub_is_not_asked_twice(hub):
 @pytest.mark.parametrize(("behaviour", "cause"), [("refuse", "HTTP 403"), ("hang", "Timeout")])
 def test_without_weights_tesseract_is_used_and_this_is_said_once(hub, behaviour, cause, caplog, monkeypatch):
     monkeypatch.setattr(paddle_models, "HUB_PATIENCE", 0.3)
+    caplog.set_level("WARNING", "ernie_layout")  # the audit benchmark silences it
     hub.behaviour = behaviour
     assert [parse(SCAN).pages[0].source for _ in range(2)] == ["tesseract"] * 2
     (message,) = [record.getMessage() for record in caplog.records if record.name == "ernie_layout"]
