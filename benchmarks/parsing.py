@@ -37,6 +37,10 @@ def print_scores(title: str, rows: dict[str, Scores]) -> None:
     )
 
 
+def parse_command(source: Path, output: Path) -> list[str | Path]:
+    return [sys.executable, "-m", "ernie_layout.pipeline.cli", "parse", source, "-o", output]
+
+
 def peer_command(python: Path, peer: str, pdfs: Path, output: Path) -> list[str | Path]:
     return [python, Path(__file__).with_name("peers.py"), peer, pdfs, output]
 
@@ -67,7 +71,7 @@ def speed_rows(data: Path, output: Path, python: Path, peers: Sequence[str], rep
     for name in TIMED_SETS:
         pdfs = data / name
         pages = sum(len(pypdfium2.PdfDocument(pdf)) for pdf in pdfs.glob("*.pdf"))
-        parse: list[str | Path] = [sys.executable, "-m", "ernie_layout.pipeline.cli", "parse", pdfs, "-o", output]
+        parse = parse_command(pdfs, output)
         commands = {peer: peer_command(python, peer, pdfs, output) for peer in peers}
         commands |= {f"ours, `--ocr off --workers {n}`": [*parse, "--ocr", "off", "--workers", str(n)] for n in (1, 2)}
         commands |= {"ours, defaults": parse} if name == TIMED_SETS[0] else {}  # `wide` has many pictures of text
@@ -85,8 +89,7 @@ def speed_rows(data: Path, output: Path, python: Path, peers: Sequence[str], rep
 
 def small_file_row(output: Path) -> list[object]:
     """Beside what any program on these libraries has to pay."""
-    parse: list[str | Path] = [sys.executable, "-m", "ernie_layout.pipeline.cli", "parse", SMALL_PDF, "-o", output]
-    commands = parse, [sys.executable, "-c", "import numpy, pypdfium2"]
+    commands = parse_command(SMALL_PDF, output), [sys.executable, "-c", "import numpy, pypdfium2"]
     rounds = [[seconds(command, output) for command in commands] for _ in range(9)]
     ours, floor = map(median, zip(*rounds, strict=True))
     return [f"{ours:.2f}", f"{floor:.2f}", f"{ours / floor:.1f}"]

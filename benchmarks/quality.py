@@ -15,7 +15,7 @@ SETS = ("wide", "articles", "more/articles", "layouts", "more/layouts", "tables"
 
 
 def held_out(names: Iterable[str]) -> list[str]:
-    """Every third, by name. Only that of `wide` is still unseen."""
+    """Every third, by name. docs/benchmarks.md says which scores are from unseen files."""
     return sorted(names)[2::3]
 
 

@@ -12,5 +12,5 @@ cdef _transformed(const double[:, :] boxes, list affine)
 @cython.locals(known=list)
 cpdef list as_boxes(const double[:, :] boxes)
 
-@cython.locals(place=Py_ssize_t)
+@cython.locals(place=Py_ssize_t, shared=object)
 cdef _shared(double value, list known)

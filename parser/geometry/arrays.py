@@ -29,9 +29,10 @@ def _shared(value: float, known: list[float]) -> float:
     if not 0 <= 100 * value < len(known) - 1:
         return float(value)
     place = int(100 * value + 0.5)
-    if known[place] != value:
-        known[place] = float(value)
-    return known[place]
+    shared = known[place]  # read once, as another thread may replace it
+    if shared != value:
+        shared = known[place] = float(value)
+    return shared
 
 
 def extents(boxes: Floats) -> Floats:

@@ -133,7 +133,8 @@ def _read_picture(
 ) -> PageContent:
     if isinstance(file, PdfFile | PopplerFile):
         size: tuple[float, float] = file.size(number)
-        if image := None if settings.ocr == "off" else _render(file, number, dpi, grey=True):
+        image = None if settings.ocr == "off" else _render(file, number, dpi, grey=True)
+        if image is not None:
             for box in left_out:
                 x0, y0, x1, y1 = (round(side * image.width / size[0]) for side in box)
                 image.paste(255, (x0, y0, x1, y1))

@@ -16,7 +16,7 @@ from .pdf.file import PdfFile
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-LONG_FILE = 100  # pages
+SHARING_PAGES = 100  # past which a file's words share their strings
 REACH = 12  # pages; twice as far as a running head is compared
 #: A page that cannot even be measured has the size of a letter.
 UNREADABLE = PageContent(number=0, width=612, height=792, source="none", reason="it cannot be read")
@@ -48,7 +48,7 @@ def read_pages(
             except Exception as error:  # one page's fault, in whichever library, must not cost the others
                 content = replace(UNREADABLE, number=number, error=_cause(error, name))
                 failures += [] if is_context else [content.error]
-            if len(file) > LONG_FILE:  # one string for each spelling
+            if len(file) > SHARING_PAGES:
                 content = replace(content, texts=list(map(spellings.setdefault, content.texts, content.texts)))
             yield replace(content, is_context=True) if is_context else content
         if len(failures) == len(numbers):

@@ -15,7 +15,7 @@ from ernie_layout.parser import errors
 
 from .errors import BatchError, EngineNeeded, FileError, Step
 
-_progress: Any = [0, 0, 0, 0]
+_progress: Any = [0, 0, 0, 0]  # nobody reads it until `begin` shares one
 _work: Callable[..., Any]
 
 

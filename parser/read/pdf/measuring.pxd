@@ -1,7 +1,5 @@
 cimport cython
 
-cdef _subtract(double[:, :] cells, const double[:, :] origins)
-
 @cython.locals(kinds=Py_ssize_t[:], reaches=double[:, :])
 cdef _set_alike(const long long[:] fonts, const double[:, :] ends)
 

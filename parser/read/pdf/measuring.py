@@ -25,7 +25,7 @@ def measure_words(
     """The words, and which of them do not lie as a plain word would."""
     handle, starts = characters.text_page, characters.at(firsts)
     origins, ends = pdfium.char_origins(handle, starts), pdfium.char_cells(handle, characters.at(lasts))
-    _subtract(ends, origins)
+    ends -= np.concatenate([origins, origins], axis=1)
     ranks = characters.ranks(firsts, objects.objects)
     fonts = objects.fonts[ranks]
     samples, kinds = _set_alike(fonts, ends)
@@ -42,12 +42,6 @@ def measure_words(
     lengths, doubtful = _lengths(ends, sizes, directions, lasts - firsts + 1)
     marks, inner = np.zeros(len(texts), np.uint8), _inner_styles(characters, objects, firsts, lasts)
     return Words(texts, origins, lengths, directions, sizes, styles, inner, marks, names, unmapped, ranks), doubtful
-
-
-def _subtract(cells: Floats, origins: Floats) -> None:
-    for n in range(len(cells)):
-        for side in range(4):
-            cells[n, side] -= origins[n, side & 1]
 
 
 def _set_alike(fonts: pdfium.Handles, ends: Floats) -> tuple[Indices, Indices]:
