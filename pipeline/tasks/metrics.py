@@ -14,6 +14,8 @@ from .values import interpret, same_value, without_full_stop
 #: The first entry is the one that picks the best checkpoint.
 Scores = dict[str, float]
 Fields = Mapping[str, Sequence[str]]
+#: As Kleister's training labels spell them.
+_LEGAL_FORMS = {"inc": "Inc.", "incorporated": "Inc.", "ltd": "Ltd.", "limited": "Ltd.", "llc": "LLC", "lp": "LP"}
 
 
 def entity_f1(truths: Sequence[Sequence[Entity]], predictions: Sequence[Sequence[Entity]]) -> Scores:
@@ -96,7 +98,7 @@ def _kleister_token(value: str) -> str:
 
 
 def _kleister_notation(value: str) -> str:
-    """Dates as 2001-04-18 (month first if in doubt), terms as 2_years, names without commas, and states bare."""
+    """Dates as 2001-04-18 (month first if in doubt), terms as 2_years, names as Moss and Sons LP, states bare."""
     kind, readings = interpret(value)
     meaning = next(iter(readings.values()))
     if kind == "date":
@@ -104,6 +106,8 @@ def _kleister_notation(value: str) -> str:
     elif isinstance(meaning, tuple):
         value = f"{meaning[0]} {meaning[1]}{'' if meaning[0] == 1 else 's'}"
     else:
-        value = without_full_stop(value.replace(",", "").replace("’", "'"))
+        value = without_full_stop(value.replace(",", "").replace(" & ", " and "))
+        name, space, form = value.rpartition(" ")
+        value = name + space + _LEGAL_FORMS.get(form.replace(".", "").casefold(), form)
         value = re.sub(r"(?i)^(?:the )?(?:state|commonwealth) of ", "", value)
     return _kleister_token(value)

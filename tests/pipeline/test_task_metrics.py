@@ -44,6 +44,21 @@ def test_kleister_f1_compares_in_its_notation():
     assert (scores["precision"], scores["recall"]) == (0.75, 0.75)
 
 
+@pytest.mark.parametrize(
+    ("printed", "label"),
+    [
+        ("Moss & Sons, L.P.", "Moss and Sons LP"),
+        ("BIRCH PAPER, INCORPORATED", "Birch Paper Inc."),
+        ("Birch Paper, Inc", "Birch Paper Inc."),
+        ("Limited Editions Limited", "Limited Editions Ltd."),
+        ("Ada’s Tools, L.L.C.", "Ada’S Tools LLC"),
+    ],
+)
+def test_a_party_as_printed_is_right_in_kleisters_notation(printed, label):
+    assert metrics.kleister_f1([{"party": [label]}], [{"party": [printed]}])["f1"] == 1
+    assert metrics.kleister_f1([{"party": [label]}], [{"party": [printed.rsplit(maxsplit=1)[0]]}])["f1"] == 0
+
+
 def test_anls_takes_the_nearest_answer_and_cuts_below_a_half():
     truths = [["Acme Tools", "Acme"], ["abcd"], ["abcd"], ["abcd"], []]
     assert metrics.anls(truths, [" ACME ", "abcx", "abxx", "axxx", ""]) == {"anls": (1 + 0.75 + 0.5 + 0 + 1) / 5}
