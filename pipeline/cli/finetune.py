@@ -45,6 +45,7 @@ def _keeps_head(model: str | None, output: Path | None) -> bool:
 @click.option("-o", "--output", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", required=True)
 @_setting("--model", f"A model to start from: a folder, a hub id, or '{ASKING_MODEL}'.", metavar="M")
 @fields_option
+@_setting("--max-windows", "The most that are read for a field, with a model that answers.", type=COUNT)
 @click.option("--preset", type=click.Choice(list(PRESETS)), help="The paper's settings for that data set (Table 2).")
 @_setting("--order", "Word order.", type=click.Choice(get_args(Order)))
 @_setting("--attention", "[default: the model's own]", type=click.Choice(["plain", "bias", "disentangled"]))
@@ -87,10 +88,9 @@ def command(
     data_set = open_data(data, task)
     data_set.require("train")  # a malformed line is reported before torch is loaded
     asking = task in ("qa", "extract") and _keeps_head(settings.get("model"), None if options["force"] else output)
-    if fields and not (asking and task == "extract"):
-        raise click.UsageError(
-            f"--fields needs --task extract and a model that answers, such as --model {ASKING_MODEL}"
-        )
+    if (fields or "max_windows" in settings) and not (asking and task == "extract"):
+        flag = "--fields" if fields else "--max-windows"
+        raise click.UsageError(f"{flag} needs --task extract and a model that answers, such as --model {ASKING_MODEL}")
     recipe = replace(PRESETS[preset] if preset else ASKING if asking else _DEFAULT, asking=asking, **settings)
 
     from transformers.utils.logging import disable_progress_bar

@@ -25,6 +25,8 @@ class Field(Struct, frozen=True, omit_defaults=True):
     expected: bool
     #: What a question-answering model is asked for it. None where the words are tagged.
     question: str | None = None
+    #: Stems of the words that stood near its values in training. With the question's, they choose the windows.
+    cues: tuple[str, ...] = ()
 
 
 class Spec(Struct, frozen=True, kw_only=True):

@@ -1,5 +1,6 @@
 """From scores to answers, with a model whose scores the test dictates."""
 
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -9,8 +10,10 @@ from task_tools import text_of
 
 from ernie_layout.model import ErnieLayoutProcessor
 from ernie_layout.parser.document import Box
+from ernie_layout.pipeline.tasks.asking.cues import with_cues
 from ernie_layout.pipeline.tasks.asking.fields import as_fields, asking_for
 from ernie_layout.pipeline.tasks.conventions import Conventions
+from ernie_layout.pipeline.tasks.examples import Example
 from ernie_layout.pipeline.tasks.kinds import task_for
 from ernie_layout.pipeline.tasks.predictor import Predictor
 from ernie_layout.pipeline.tasks.spec import Spec
@@ -90,6 +93,27 @@ def test_a_long_document_is_read_best_first_and_not_whole():
     assert ([(span.text, span.page) for span in prediction.spans], read) == ([("Ohio", 62)], [1, 62])
     assert len(asked(pages, "Which law governs the deal?", {}, max_windows=4)[1]) == 4
     assert len(asked(pages, "Which law governs the deal?", {})[1]) == 100
+
+
+def deed(place, value, seal):
+    pages = [" ".join(["the clause says nothing"] * 70)] * 8
+    pages[place] = f"{seal} signed and witnessed by {value}"
+    return text_of(*pages)
+
+
+def test_labels_teach_where_to_read_for_a_question_that_shares_no_word_with_the_place():
+    deeds = {"Ann Bell": deed(2, "Ann Bell", "oak"), "Ann Lee": deed(5, "Ann Lee", "elm")}
+    examples = [Example(Path(name), lambda _, text=text: text, fields={"it": (name,)}) for name, text in deeds.items()]
+    plain = as_fields({"it": "Who bought?"})
+    learnt = with_cues(plain, examples, "parser")
+    assert set(learnt["it"].cues[:4]) == {"signe", "and", "witne", "by"}
+    assert not {"ann", "oak"} & set(learnt["it"].cues)
+    unseen, spec = deed(3, "Cox", "ash"), Spec(task="qa", order="parser", abstains=True, max_windows=2)
+    found = [
+        task_for(asking_for(fields, spec)).predict(Dictated(unseen, {"Cox": 5}, None), unseen, None).values()
+        for fields in (plain, learnt)
+    ]
+    assert found == [{}, {"it": ["Cox"]}]
 
 
 @pytest.mark.parametrize(

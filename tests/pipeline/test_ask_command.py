@@ -12,6 +12,7 @@ from task_tools import invoice, run
 from ernie_layout.parser import parse
 from ernie_layout.pipeline import ask
 from ernie_layout.pipeline.tasks import prediction
+from ernie_layout.pipeline.tasks.spec import Spec
 
 pytestmark = pytest.mark.slow
 
@@ -61,9 +62,14 @@ def test_corrected_answers_train_a_better_model(tmp_path):
         return json.loads(run("evaluate", "--model", name, *labels, "-o", model, *more).stdout)["scores"]["f1"]
 
     training = "--epochs", 25, "--validate-every", 999, "--learning-rate", 1e-2, "--freeze", -1, "--attention", "plain"
-    run("finetune", "--task", "extract", "--model", start, "--fields", fields, *labels, "-o", model, *training)
+    reading = "--fields", fields, "--max-windows", 3
+    run("finetune", "--task", "extract", "--model", start, *reading, *labels, "-o", model, *training)
     assert score(start, "--fields", fields) < 0.6 < 0.8 < score(model)
-    assert json.loads((model / "task.json").read_bytes())["fields"]["total"]["question"] == "What is the total?"
+    spec = Spec.load(model)
+    assert (spec.fields["total"].question, spec.max_windows) == ("What is the total?", 3)
+    assert "total" in spec.fields["total"].cues
+    refused = run("finetune", "--task", "extract", "--max-windows", 3, *labels, "-o", tmp_path / "tagger", status=2)
+    assert "--max-windows needs" in refused.output
 
 
 @pytest.mark.parametrize(

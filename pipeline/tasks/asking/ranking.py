@@ -26,7 +26,7 @@ def reading_list(
 
     def ranked(places: Sequence[range]) -> Iterator[int]:
         passages = [" ".join(text.words[position].text for position in place) for place in places]
-        order = best_first(field.question or "", passages)
+        order = best_first([*stems(field.question or ""), *field.cues], passages)
         return (n for n in order if field.kind == "text" or any(find_values(passages[n], field.kind)))
 
     spans = text.page_spans()
@@ -38,20 +38,24 @@ def reading_list(
     return [page_windows[n] for n in order[:limit]], limit is None or len(order) <= limit
 
 
-def best_first(question: str, passages: Sequence[str]) -> list[int]:
+def best_first(query: Sequence[str], passages: Sequence[str]) -> list[int]:
     """The opening, which names the parties, numbers and dates; then by BM25; and among equals from the end.
 
     The end comes early because totals stand there, and a question in another language shares no word with them.
     """
-    counts = [Counter(_stems(passage)) for passage in passages]
+    counts = [Counter(stems(passage)) for passage in passages]
     scores = [0.0] * len(passages)
-    for stem in dict.fromkeys(_stems(question)):
-        holding = sum(stem in count for count in counts)
-        rarity = math.log(1 + (len(counts) - holding + 0.5) / (holding + 0.5))
+    for stem in dict.fromkeys(query):
+        weight = rarity(sum(stem in count for count in counts), len(counts))
         for number, count in enumerate(counts):
-            scores[number] += rarity * count[stem] / (count[stem] + SATURATION)
+            scores[number] += weight * count[stem] / (count[stem] + SATURATION)
     return sorted(range(len(passages)), key=lambda number: (number > 0, -scores[number], -number))
 
 
-def _stems(text: str) -> list[str]:
+def rarity(holding: int, passages: int) -> float:
+    """BM25's inverse document frequency."""
+    return math.log(1 + (passages - holding + 0.5) / (holding + 0.5))
+
+
+def stems(text: str) -> list[str]:
     return [word.removesuffix("s")[:STEM] for word in re.findall(r"\w+", text.casefold())]

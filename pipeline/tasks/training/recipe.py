@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ..models import MAX_WINDOWS
 from ..text import Order
 
 RECORD = "training.json"
@@ -37,6 +38,8 @@ class Recipe(Struct, frozen=True, kw_only=True):
     seed: int = 0
     #: Keeps the model's question-answering head, and extracts a field by asking for it.
     asking: bool = False
+    #: The most windows that are read for a field that is asked for.
+    max_windows: int = MAX_WINDOWS
 
 
 #: A model that already answers needs only a nudge, and each field costs it a pass.

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from ernie_layout.model.inference import has_fast_bf16
 
 from ...training.devices import named_device, start_accelerator
+from ..asking.cues import with_cues
 from ..asking.fields import with_questions
 from ..datasets import DataSet
 from ..errors import TaskError
@@ -23,7 +24,6 @@ from ..evaluation import evaluate
 from ..examples import Example, TaskName, hold_out, respelled
 from ..kinds import TASKS, Task, task_for
 from ..kinds.base import Search
-from ..models import MAX_WINDOWS
 from ..parsing import with_words
 from ..predictor import Predictor
 from ..spec import Field
@@ -72,7 +72,7 @@ def finetune(
     if not validation or not training:
         raise TaskError(f"{data.path}: too few readable documents to keep some for validation")
 
-    task, search, password = _task(name, readable, recipe, fields), Search(), parsing.get("password")
+    task, search, password = _task(name, readable, training, recipe, fields), Search(), parsing.get("password")
     model, processor, untrained = initial_model(task, recipe)
     predictor, images = Predictor(model, processor, place, password), model.config.trained_with_images
     features = list(features_of(task, processor, training, search))
@@ -122,10 +122,17 @@ def _parsed(
     return broadcast_object_list(result)[0]
 
 
-def _task(name: TaskName, examples: Sequence[Example], recipe: Recipe, fields: Mapping[str, Field]) -> Task:
+def _task(
+    name: TaskName,
+    examples: Sequence[Example],
+    training: Sequence[Example],
+    recipe: Recipe,
+    fields: Mapping[str, Field],
+) -> Task:
     spec = TASKS[name].specify(examples, recipe.order)
     if recipe.asking and name == "extract":
-        spec = replace(spec, fields=with_questions(spec.fields, fields), abstains=True, max_windows=MAX_WINDOWS)
+        asked = with_cues(with_questions(spec.fields, fields), training, recipe.order)
+        spec = replace(spec, fields=asked, abstains=True, max_windows=recipe.max_windows)
     return task_for(spec)
 
 
