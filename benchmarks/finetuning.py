@@ -17,16 +17,19 @@ from asking import FIELDS
 from ernie_layout.pipeline.tasks.datasets import open_data
 from ernie_layout.pipeline.tasks.examples import Example
 
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 #: Each run's options for finetune, and for evaluate.
 RUNS = {
     "funsd-file": ("--task tag --order file --attention bias --augment --epochs 10", ""),
     "funsd-raster": ("--task tag --order raster --attention bias --epochs 6", ""),
     "funsd-parser": ("--task tag --order parser --attention bias --epochs 6", ""),
+    "funsd": ("--task tag --augment --epochs 8", ""),
     "sroie": ("--task extract --order file --attention bias --freeze 6 --epochs 1 --validation-share 0.05", ""),
     "ten-receipts-ask": ("--task extract --model ask", ""),
     "ten-receipts-layoutlm": ("--task extract", ""),
-    "cord-r": ("--task tag --attention bias --batch-size 8 --epochs 3 --validate-every 150", ""),
-    "kleister-nda": ("--task extract --attention bias --freeze 6 --max-steps 150 --validation-share 0.02", ""),
+    "cord-r": (f"--task tag --model {SMALL_ENCODER} --batch-size 8 --learning-rate 3e-4 --epochs 8 --augment", ""),
+    "kleister-nda": ("--task extract --model ask --max-windows 2 --freeze 8 --max-steps 400 --validate-every 100", ""),
+    "kleister-short": ("--task extract --attention bias --freeze 6 --max-steps 150 --validation-share 0.02", ""),
     "funsd-questions": ("--task qa --attention bias --max-steps 350 --validation-share 0.02", ""),
     "kinds": ("--task classify --attention bias --freeze 9 --epochs 2 --pages 1", "--pages 1"),
 }
@@ -95,15 +98,16 @@ def ernie_layout(*arguments: object) -> None:
 def main(run: str, more: tuple[str, ...], output: Path, data: Path, limit: int | None) -> None:
     """Fine-tune, then score the kept checkpoint on the test documents."""
     (output / "labels").mkdir(parents=True, exist_ok=True)
-    if prepare := {"sroie": receipts, "ten": partial(receipts, count=10), "kinds": kinds}.get(run.partition("-")[0]):
+    family = run.partition("-")[0]
+    if prepare := {"sroie": receipts, "ten": partial(receipts, count=10), "kinds": kinds}.get(family):
         training, test = prepare(data, output / "labels")
     else:
-        training = test = data / ("funsd" if run.startswith("funsd") else run)
+        training = test = data / {"funsd": "funsd", "kleister": "kleister-nda"}.get(family, run)
     tuning, scoring = map(str.split, RUNS[run])
     if limit:
         scoring += "--limit", str(limit)
     if "ask" in tuning:
-        (output / "labels/fields.json").write_text(json.dumps(FIELDS["sroie"]))
+        (output / "labels/fields.json").write_text(json.dumps(FIELDS.get(run, FIELDS["sroie"])))
         more = ("--fields", str(output / "labels/fields.json"), *more)
     ernie_layout("finetune", "--data", training, "-o", output, *tuning, *more)
     ernie_layout("evaluate", "--data", test, "--model", output, "-o", output, *scoring)
