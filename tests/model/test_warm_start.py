@@ -3,6 +3,7 @@ import pickle
 import pytest
 import torch
 import transformers
+from hub_models import LAYOUTLM, LAYOUTLM_REVISION
 from model_tools import SIZES, random_inputs, shaken, small_model
 from torch.nn import functional as F
 
@@ -38,9 +39,8 @@ def test_a_warm_start_keeps_the_function(family, attention, tmp_path):
 @pytest.mark.slow
 @pytest.mark.network
 def test_layoutlm_base_and_resnet_50():
-    name = "microsoft/layoutlm-base-uncased"
-    model = ErnieLayoutModel.from_encoder(name)
-    assert_same_function(model, transformers.AutoModel.from_pretrained(name), 1e-3)
+    model = ErnieLayoutModel.from_encoder(LAYOUTLM, revision=LAYOUTLM_REVISION)
+    assert_same_function(model, transformers.AutoModel.from_pretrained(LAYOUTLM, revision=LAYOUTLM_REVISION), 1e-3)
 
     resnet, pixels = transformers.ResNetModel.from_pretrained("microsoft/resnet-50"), 255 * torch.rand(1, 3, 224, 224)
     mean, std = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]

@@ -1,24 +1,23 @@
 import pytest
 import torch
+from hub_models import LAYOUTLM, LAYOUTLM_REVISION
 from transformers import AutoModel, AutoTokenizer, LayoutLMv2Processor, LayoutLMv2Tokenizer
 from transformers.models.layoutlmv2.image_processing_pil_layoutlmv2 import LayoutLMv2ImageProcessorPil
 
 from ernie_layout.parser import parse
 from ernie_layout.parser.interop import from_layoutparser, model_inputs, to_layoutparser
 
-LAYOUTLM = "microsoft/layoutlm-base-uncased"
-
 
 @pytest.mark.slow
 @pytest.mark.network
 def test_a_real_layoutlm_takes_the_inputs(examples):
     [page] = model_inputs(examples / "article.pdf", pages=[2])
-    tokenizer = LayoutLMv2Tokenizer(vocab=AutoTokenizer.from_pretrained(LAYOUTLM).get_vocab())
-    processor = LayoutLMv2Processor(LayoutLMv2ImageProcessorPil(apply_ocr=False), tokenizer)
+    vocabulary = AutoTokenizer.from_pretrained(LAYOUTLM, revision=LAYOUTLM_REVISION).get_vocab()
+    processor = LayoutLMv2Processor(LayoutLMv2ImageProcessorPil(apply_ocr=False), LayoutLMv2Tokenizer(vocab=vocabulary))
     batch = processor(page.image, page.words, boxes=page.boxes, truncation=True, max_length=32, return_tensors="pt")
     assert batch["image"].shape == (1, 3, 224, 224)
     assert batch["bbox"][0, 1].tolist() == page.boxes[0]
-    model = AutoModel.from_pretrained(LAYOUTLM)
+    model = AutoModel.from_pretrained(LAYOUTLM, revision=LAYOUTLM_REVISION)
     with torch.no_grad():
         placed = model(batch["input_ids"], bbox=batch["bbox"]).last_hidden_state
         unplaced = model(batch["input_ids"]).last_hidden_state
