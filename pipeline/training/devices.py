@@ -1,11 +1,11 @@
 """Where a run trains: the device, the precision and the other processes."""
 
-import os
 from datetime import timedelta
 
 import torch
 from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.state import AcceleratorState
+from accelerate.utils import patch_environment
 
 from ernie_layout.model.inference import choose_device
 
@@ -25,16 +25,16 @@ def named_device(name: str | None) -> torch.device:
 def start_accelerator(device: torch.device, precision: str, batch_size: int) -> Accelerator:
     if precision == "fp16" and device.type == "cpu":
         raise InputError("fp16 training needs a GPU; a CPU takes bf16 or fp32")
-    if device.index is not None:
-        os.environ["ACCELERATE_TORCH_DEVICE"] = str(device)
-    # Accelerate keeps the first run's precision for the life of the process. transformers' Trainer does the same.
-    AcceleratorState._reset_state()
-    accelerator = Accelerator(
-        cpu=device.type == "cpu",
-        mixed_precision="no" if precision == "fp32" else precision,
-        gradient_accumulation_steps=1,  # the trainer weighs its own micro-batches
-        kwargs_handlers=[InitProcessGroupKwargs(timeout=PARSING_TIME)],
-    )
+    # Accelerate keeps the first run's device and precision for the life of the process.
+    AcceleratorState._reset_state(reset_partial_state=True)
+    # Without an index, each process of several takes its own GPU.
+    with patch_environment(**{} if device.index is None else {"ACCELERATE_TORCH_DEVICE": str(device)}):
+        accelerator = Accelerator(
+            cpu=device.type == "cpu",
+            mixed_precision="no" if precision == "fp32" else precision,
+            gradient_accumulation_steps=1,  # the trainer weighs its own micro-batches
+            kwargs_handlers=[InitProcessGroupKwargs(timeout=PARSING_TIME)],
+        )
     if batch_size < accelerator.num_processes:
         raise InputError(f"a batch of {batch_size} cannot be shared by {accelerator.num_processes} processes")
     return accelerator

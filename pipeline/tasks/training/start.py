@@ -1,10 +1,11 @@
 """The model that a run starts from, and which of its weights train at what rate."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ernie_layout.model import ErnieLayoutProcessor
 from ernie_layout.model.checkpoints.released import stored_config
@@ -73,9 +74,17 @@ def freeze(model: Any, layers: int | None, untrained: Collection[str], resumed: 
         parameter.requires_grad_(name in resumed if resumed else parameter.requires_grad or name in untrained)
     if not any(parameter.requires_grad for parameter in frozen.parameters()):
         for layer in lowest:
-            # Otherwise the relative tables, which all layers share, would draw the backward pass through them.
-            layer.forward = torch.no_grad()(layer.forward)
+            layer.forward = partial(_without_gradients, layer.forward)
     return frozen
+
+
+@torch.no_grad()
+def _without_gradients(forward: Callable[..., Any], hidden: Tensor, this: Any, *shared: Tensor) -> Any:
+    """The relative tables, which all layers share, would draw the backward pass through the frozen ones.
+
+    They are detached too, or torch 2.7's autocast would hand the later layers the copy that it made here.
+    """
+    return forward(hidden, this, *(tensor.detach() for tensor in shared))
 
 
 def parameter_groups(parameters: dict[str, nn.Parameter], recipe: Recipe) -> list[ParameterGroup]:
