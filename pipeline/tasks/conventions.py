@@ -2,8 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
+from datetime import date
 from functools import cached_property
 
+from .centuries import with_century
+from .dates import ShortDate
 from .values import Kind, Readings, find_values, interpret
 
 _AMERICAN = re.compile(r"(?<![A-Z])(?:US)?\$|\bUSD\b|\bUSA\b|United States|\b[A-Z]{2},? \d{5}(?:-\d{4})?\b(?! \w+,)")
@@ -17,14 +21,20 @@ class Conventions:
     def __init__(self, text: str) -> None:
         self._text = text
 
-    def value(self, answer: str, kind: Kind, words: str = "") -> str | None:
-        """A decimal, an ISO date or an ISO duration. `words` are the whole words that the answer was taken from."""
+    def value(self, answer: str, kind: Kind, words: str = "", descriptions: Iterable[str] = ()) -> str | None:
+        """A decimal, an ISO date or an ISO duration.
+
+        `words` are the whole words that the answer was taken from, and `descriptions` say what it is.
+        """
         found, readings = interpret(answer)
         # Without a type, digits alone are as likely a reference number.
         if found == "text" or kind not in (found, "text") or (kind == "text" and answer.isdecimal()):
             return None
         if found == "date":
-            return str(readings[min(readings, key=self._date_orders(answer).index)])
+            day = readings[min(readings, key=self._date_orders(answer).index)]
+            if isinstance(day, ShortDate):
+                day = with_century(day, descriptions, self._days)
+            return str(day) if day else None
         if found == "amount":
             amount = f"{readings[self._point(readings)]:f}"
             return f"-{amount.lstrip('-')}" if _BRACKETED.fullmatch(words) else amount
@@ -45,6 +55,11 @@ class Conventions:
     def _points(self) -> Counter[str]:
         amounts = find_values(self._text, "amount")
         return Counter(point for amount in amounts if len(amount.readings) == 1 for point in amount.readings)
+
+    @cached_property
+    def _days(self) -> list[date]:
+        readings = (day for found in find_values(self._text, "date") for day in found.readings.values())
+        return [day for day in readings if isinstance(day, date)]
 
     @cached_property
     def _orders(self) -> Counter[str]:

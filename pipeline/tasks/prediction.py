@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
@@ -19,6 +20,7 @@ from .text import Text
 
 SUFFIX = ".prediction.json"
 SUMMARY = "predictions.csv"
+CAPTION_WORDS = 4
 
 
 class Span(Struct, frozen=True, omit_defaults=True):
@@ -74,13 +76,23 @@ class Prediction(Struct, frozen=True, kw_only=True):
 def with_values(spans: Iterable[Span], fields: Mapping[str, Field], text: Text) -> tuple[Span, ...]:
     """The spans, with the `value` of each that is a date, an amount or a duration."""
     conventions = Conventions(" ".join(word.text for word in text.words))
-    words = {(word.page, word.box): word.text for word in text.words}
+    places = {(word.page, word.box): number for number, word in enumerate(text.words)}
 
     def value(span: Span) -> str | None:
-        whole = "".join(words.get((span.page, box), "") for box in span.boxes)
-        return conventions.value(span.text, fields[span.label].kind if span.label in fields else "text", whole)
+        own = [places[span.page, box] for box in span.boxes if (span.page, box) in places]
+        field = fields.get(span.label, Field("text", many=False, expected=False))
+        whole = "".join(text.words[number].text for number in own)
+        descriptions = span.label, field.question or "", _caption(text, own[0], span.text) if own else ""
+        return conventions.value(span.text, field.kind, whole, descriptions)
 
     return tuple(replace(span, value=value(span)) for span in spans)
+
+
+def _caption(text: Text, start: int, answer: str) -> str:
+    """The words before an answer, back to the last number: "Date of birth:"."""
+    before = [word.text for word in text.words[max(start - CAPTION_WORDS, 0) : start]]
+    glued = text.words[start].text.partition(answer.partition(" ")[0] or " ")[0]
+    return re.split(r"\d", " ".join([*before, glued]))[-1]
 
 
 def dump(prediction: Prediction) -> bytes:

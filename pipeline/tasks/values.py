@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterator, Mapping
 from datetime import date
-from functools import cache, lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
+
+from .dates import date_readings, date_spans, same_day
 
 Kind = Literal["date", "amount", "duration", "text"]
 #: What a spelling means under each convention that it fits: 01/02/2024 has two meanings, and so has 1.234.
@@ -15,9 +16,6 @@ _SEPARATORS = " ,;:"
 _LONG_ABBREVIATIONS = ("corp", "bros", "dept", "assn", "intl", "blvd", "ltda")
 #: "No:A-17" is one word on the page.
 _GLUED_KEY = re.compile(r"^[^\W\d][^\d\s:]*:(?=\w)")
-#: Those whose names of months are known. Where two share a name, the earlier one decides.
-_LANGUAGES = "en de fr es it nl pt pl cs sv da nb fi tr id ms ro hu ru uk el"
-_MONTHS = "january february march april may june july august september october november december"
 _SMALL_NUMBERS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen"
@@ -27,9 +25,6 @@ _NUMBERS = {word: n for n, word in enumerate(_SMALL_NUMBERS.split(), 1)} | {
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
 
-_DAY = r"\d{1,2}(?:\s?(?:st|nd|rd|th|er))?"
-_YEAR = r"(?:\d{4}|\d{2})"
-_GAP = r"[\s,./-]*(?:(?:day\s+)?of\s+|de\s+)?"
 _AMOUNT = re.compile(
     r"(?:(?<![\w.,])[-−][$€£¥₹]?)?(?<!\d)(?<!\d[.,/:-])"
     r"(?:\d{1,3}(?: \d{3})+,\d{2}|\d+(?:[.,'’\u00a0\u202f]\d+)*)(?![.,/:-]?\d)"
@@ -41,61 +36,6 @@ _DURATION = re.compile(
     rf"\b(?:\d+|{_NUMBER_WORD}(?:[\s-]{_NUMBER_WORD})?)(?:\s*\(\w+\))?\)?[\s-]*(?P<unit>day|week|month|year)s?\b",
     re.IGNORECASE,
 )
-
-
-@cache
-def _month_languages() -> dict[str, str]:
-    """The language of each name of a month."""
-    from dateparser.languages import default_loader
-
-    names: dict[str, str] = {}
-    for language in reversed(_LANGUAGES.split()):
-        words = default_loader.get_locale(language).info
-        names |= {name: language for month in _MONTHS.split() for name in words[month] if name.isalpha() and name[2:]}
-    return names
-
-
-@cache
-def _date_pattern() -> re.Pattern[str]:
-    month = f"(?:{'|'.join(sorted(_month_languages(), key=len, reverse=True))})"
-    return re.compile(
-        rf"(?<!\d)(?:\d{{1,4}}\s?(?P<mark>[./-])\s?\d{{1,2}}\s?(?P=mark)\s?(?:\d{{4}}|\d{{1,2}})"
-        rf"|{_DAY}{_GAP}{month}{_GAP}{_YEAR}|\b(?=[^\W\d]+[\s,./-]*\d){month}{_GAP}{_DAY}[\s,./-]+{_YEAR}"
-        r"|\d{4}\s?年\s?\d{1,2}\s?月\s?\d{1,2}\s?日)(?!\d)",
-        re.IGNORECASE,
-    )
-
-
-@lru_cache(maxsize=4096)
-def _date_readings(spelling: str) -> Readings:
-    numbers = re.findall(r"\d+", spelling)
-    months = (word for word in re.findall(r"[^\W\d]+", spelling.lower()) if word in _month_languages())
-    if month := next(months, None):
-        found = _parse_date(numbers[0], month, numbers[-1], _month_languages()[month])
-        return {"dmy": found} if found else {}
-    if len(numbers) != 3:
-        return {}
-    a, b, c = numbers
-    parts = {"mdy": (b, a, c), "dmy": (a, b, c), "ymd": (c, b, a)}
-    return {convention: found for convention, part in parts.items() if (found := _parse_date(*part, "en"))}
-
-
-def _parse_date(day: str, month: str, year: str, language: str) -> date | None:
-    if len(year) not in (2, 4) or len(day) > 2:
-        return None
-    found = _date_parser(language).get_date_data(f"{day} {month} {year}").date_obj
-    # dateparser swaps the parts of a date that does not exist.
-    if found and found.day == int(day) and (not month.isdecimal() or found.month == int(month)):
-        return found.date() if found.year % 10 ** len(year) == int(year) else None
-    return None
-
-
-@cache
-def _date_parser(language: str) -> Any:
-    from dateparser import DateDataParser
-
-    settings = {"DATE_ORDER": "DMY", "STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-    return DateDataParser(languages=[language], settings=settings)
 
 
 def _amount_readings(spelling: str) -> Readings:
@@ -128,9 +68,10 @@ class Value(NamedTuple):
 
 def find_values(text: str, kind: Kind) -> Iterator[Value]:
     """Every date, amount or duration in the text."""
-    pattern = _date_pattern() if kind == "date" else _AMOUNT if kind == "amount" else _DURATION
-    read = _date_readings if kind == "date" else _amount_readings if kind == "amount" else _duration_readings
-    return (Value(match[0], match.span(), found) for match in pattern.finditer(text) if (found := read(match[0])))
+    pattern = _AMOUNT if kind == "amount" else _DURATION
+    spans = date_spans(text) if kind == "date" else (match.span() for match in pattern.finditer(text))
+    read = date_readings if kind == "date" else _amount_readings if kind == "amount" else _duration_readings
+    return (Value(text[a:b], (a, b), found) for a, b in spans if (found := read(text[a:b])))
 
 
 def interpret(value: str) -> tuple[Kind, Readings]:
@@ -148,8 +89,12 @@ def interpret(value: str) -> tuple[Kind, Readings]:
 def agree(first: Readings, second: Readings) -> bool:
     """Two ambiguous spellings must agree under one convention, so that 01/02/2024 is not 02/01/2024."""
     if len(first) == 1 or len(second) == 1:
-        return not set(first.values()).isdisjoint(second.values())
-    return any(second.get(convention) == meaning for convention, meaning in first.items())
+        return any(_same(one, other) for one in first.values() for other in second.values())
+    return any(_same(meaning, second.get(convention)) for convention, meaning in first.items())
+
+
+def _same(first: Hashable, second: Hashable) -> bool:
+    return same_day(first, second) if isinstance(first, date) and isinstance(second, date) else first == second
 
 
 def same_value(first: str, second: str) -> bool:
