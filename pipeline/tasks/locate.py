@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from rapidfuzz import fuzz
 
-from .values import Kind, Readings, agree, find_values, interpret
+from .values import PERCENTAGE, Kind, Readings, agree, find_values, interpret, same_value
 
 #: Similarity, of 100, from which a passage counts as a misread value.
 MIN_SIMILARITY = 80
@@ -34,7 +34,7 @@ class Locator:
         """Every place that spells the value; failing that, the place that looks most like a misreading of it."""
         kind, readings = interpret(value)
         if kind == "text":
-            return self._verbatim(value) or self._misread(value)
+            return self._percentages(value) or self._verbatim(value) or self._misread(value)
         days = list(readings.values()) if kind == "date" else []
         return (
             self._by_meaning(self._spaced.text, kind, readings)
@@ -49,6 +49,10 @@ class Locator:
 
     def _by_meaning(self, text: str, kind: Kind, readings: Readings) -> list[range]:
         return [self._spaced.words(*v.span) for v in find_values(text, kind) if agree(readings, v.readings)]
+
+    def _percentages(self, value: str) -> list[range]:
+        rates = PERCENTAGE.finditer(self._spaced.text) if PERCENTAGE.fullmatch(value) else ()
+        return [self._spaced.words(*rate.span()) for rate in rates if same_value(rate[0], value)]
 
     def _verbatim(self, value: str) -> list[range]:
         if not (folded := _fold(value)):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterator, Mapping
 from datetime import date
+from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from .dates import date_readings, date_spans, same_day
@@ -30,6 +31,8 @@ _AMOUNT = re.compile(
     r"(?:\d{1,3}(?: \d{3})+,\d{2}|\d+(?:[.,'’\u00a0\u202f]\d+)*)(?![.,/:-]?\d)"
     r"(?:(?<=[.,]\d\d)-(?!\S))?"  # accounting software prints the minus last
 )
+#: A text, whose decimal mark and last zeros do not count.
+PERCENTAGE = re.compile(r"(?<![\d.,])(-?\d+(?:[.,]\d+)?) ?%")
 _CURRENCY = re.compile(r"[\s$€£¥₹]*(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SGD|MYR|IDR|RM|Rp|Rs|US|kr|zł)?[\s$€£¥₹.]*")
 _NUMBER_WORD = f"(?:{'|'.join(_NUMBERS)})"
 _DURATION = re.compile(
@@ -83,7 +86,10 @@ def interpret(value: str) -> tuple[Kind, Readings]:
             rest = value[: match.span[0]] + value[match.span[1] :]
             if _CURRENCY.fullmatch(rest) if kind == "amount" else not rest.strip(" .,()"):
                 return kind, match.readings
-    return "text", {"": "".join(unicodedata.normalize("NFKC", value).casefold().split()).strip(_SEPARATORS)}
+    plain = "".join(unicodedata.normalize("NFKC", value).casefold().split()).strip(_SEPARATORS)
+    if rate := PERCENTAGE.fullmatch(plain):
+        plain = f"{Decimal(rate[1].replace(',', '.')).normalize():f}%"
+    return "text", {"": plain}
 
 
 def agree(first: Readings, second: Readings) -> bool:

@@ -84,6 +84,11 @@ def test_spaces_and_case_make_no_new_class(read):
         ("file,total,Total\na.pdf,1,2\n", "labels.csv", "two columns are named"),
         ("a.pdf,1\nb.pdf,2\n", "labels.csv", "no header"),
         ("", "labels.csv", "no header"),
+        ("file,total\na.pdf,#N/A\n", "labels.csv", "cell B2 holds the error #N/A"),
+        ("file;total\na.pdf;#WERT!\n", "labels.csv", "cell B2 holds the error #WERT!"),
+        ("file,total\na.pdf,1.23457E+11\n", "labels.csv", "cell B2 .*lost its last digits"),
+        ("file;seller;total\r\na.pdf;Čech;1,50\r\nb.pdf;Acme;2\r\n".encode("cp1250"), "labels.csv", "as UTF-8"),
+        (b"\0\1\2\xff" * 9, "labels.csv", "as UTF-8"),
         ("file,total\n", "labels.xlsx", "not a readable spreadsheet"),
     ],
 )
@@ -94,3 +99,20 @@ def test_a_malformed_sheet_is_refused_with_its_cause(read, content, name, messag
 
 def test_a_number_that_a_narrow_column_saved_with_an_exponent(read):
     assert read("file,total\na.pdf,1.25670E+03\n")[0].fields == {"total": ("1256.70",)}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "sellers"),
+    [
+        ("cp1250", ["Spółka Żywiec Łódź", "Przedsiębiorstwo Wałęsa"]),
+        ("cp1250", ["Dvořák a syn", "Plzeňský Prazdroj"]),
+        ("cp1251", ["ООО Ромашка", "Завод имени Кирова"]),
+        ("cp1252", ["Société Générale", "Crédit Agricole"]),
+        ("cp1252", ["£12.50", "£7.00"]),
+        ("cp1253", ["Εθνική Τράπεζα", "Αφοί Παπαδόπουλοι"]),
+        ("cp1254", ["Yılmaz İnşaat", "Doğan Şirketi"]),
+    ],
+)
+def test_a_csv_in_a_windows_code_page(read, encoding, sellers):
+    content = "file;seller\r\na.pdf;{}\r\nb.pdf;{}\r\n".format(*sellers).encode(encoding)
+    assert [example.fields["seller"][0] for example in read(content)] == sellers

@@ -3,42 +3,41 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
-from decimal import Decimal
 from pathlib import Path
 
 from ..errors import TaskError
+from .cell_text import of_text
+from .workbooks import Rows, ods_sheets, xls_sheets, xlsx_sheets
 
 TEXT_SUFFIXES = (".csv", ".tsv")
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-#: What spreadsheets write for Western languages.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-Rows = list[list[str]]
+WORKBOOKS = {".xlsx": xlsx_sheets, ".xlsm": xlsx_sheets, ".xls": xls_sheets, ".ods": ods_sheets}
+#: What spreadsheets write for the languages whose dates are read.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254"]
+#: An encoding that has this share of the likeliest one's confidence may as well be the true one.
+AS_LIKELY = 0.9
 
 
-def readings(path: Path) -> Iterator[Rows]:
+def readings(path: Path) -> list[Rows]:
     """Each sheet of a workbook, or a text file split at each separator that it might have."""
-    from charset_normalizer import from_path
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
-        if path.suffix.lower() in WORKBOOK_SUFFIXES:
-            book = CalamineWorkbook.from_path(path)
-            sheets = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names)
-            yield from ([list(map(_text, row)) for row in sheet] for sheet in sheets)
-        elif (text := from_path(path, cp_isolation=ENCODINGS, threshold=1).best()) is not None:
-            for separator in ",;\t|":
-                rows = csv.reader(io.StringIO(str(text), newline=""), delimiter=separator, skipinitialspace=True)
-                yield [list(map(_text, row)) for row in rows]
-    except (CalamineError, csv.Error, OSError) as error:
+        return list(WORKBOOKS.get(path.suffix.lower(), _separated)(path.read_bytes()))
+    except Exception as error:  # on a damaged file, each reader raises whatever its parsing runs into
         raise TaskError(f"{path}: not a readable spreadsheet: {error}") from error
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{Decimal(f'{cell:.15g}'):f}"  # the digits that a spreadsheet keeps
-    text = " ".join(str(cell).split())
-    if re.fullmatch(r"-?\d\.\d+E[+-]\d\d", text):  # as a narrow column is saved
-        return f"{Decimal(text):f}"
-    # An apostrophe keeps a cell from being a formula, and a spreadsheet gives each date a time.
-    return re.sub(r"^'(?=[-+=@])|[ T]0?0:00(:00)?$", "", text)
+def _separated(content: bytes) -> list[Rows]:
+    text = _decoded(content)
+    readers = (csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True) for mark in ",;\t|")
+    return [[list(map(of_text, row)) for row in reader] for reader in readers]
+
+
+def _decoded(content: bytes) -> str:
+    from chardet import detect_all
+
+    guesses = detect_all(content, True, max_bytes=len(content) + 1, include_encodings=ENCODINGS, no_match_encoding=None)
+    least = AS_LIKELY * guesses[0]["confidence"]
+    texts = [content.decode(g["encoding"]) for g in guesses if g["encoding"] and g["confidence"] >= least]
+    # Only words are in doubt: £12 is not Ł12.
+    if len({tuple(re.findall(r"[^\W\d]{2,}", text)) for text in texts}) != 1:
+        raise ValueError("its encoding cannot be told from its text; save it as UTF-8")
+    return texts[0]

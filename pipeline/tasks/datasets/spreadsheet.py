@@ -9,11 +9,13 @@ from typing import NamedTuple
 from ...batch.report import REPORT
 from ..errors import TaskError
 from ..examples import Example, Question, TaskName
-from .cells import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Rows, readings
+from .cell_text import Unknown
+from .cells import TEXT_SUFFIXES, WORKBOOKS, readings
 from .files import read_text
 from .labels import distinct, refuse
+from .workbooks import Rows
 
-SUFFIXES = TEXT_SUFFIXES + WORKBOOK_SUFFIXES
+SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOKS)
 _FILE_HEADER = re.compile(r"file[ _-]?(name|path)?", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[^,;\t|]+\.(pdf|png|jpe?g|tiff?|webp|bmp|json|hocr)", re.IGNORECASE)
 _CLASS_HEADERS = ("label", "class", "category", "type", "kind")
@@ -38,8 +40,12 @@ def read(path: Path, task: TaskName) -> list[Example]:
     columns, inputs = _columns(path, table, task), _recorded_inputs(path.with_name(REPORT))
     examples, problems = [], []
     first_rows: dict[Path, int] = {}
+    if unknown := _unknown_cell(table, table.header + 1, columns):
+        problems.append(f"{path}, row {table.header + 1}: {unknown}")
     for number, name, cells in _labelled_rows(table, columns):
         try:
+            if unknown := _unknown_cell(table, number, columns):
+                raise ValueError(unknown)
             if stray := next((cell for n, cell in cells.items() if not "".join(table.names[n : n + 1])), None):
                 raise ValueError(f"{stray!r} is under no header; a value with the separator in it needs quotes")
             file = _find(name, path.parent, inputs)
@@ -89,6 +95,15 @@ def _labelled_rows(table: _Table, columns: dict[int, str]) -> Iterator[tuple[int
         # Nobody looked at a file that failed, so its empty cells do not say that it has no values.
         if row != table.names and (labelled or (name and cells.keys().isdisjoint(errors))):
             yield number, name, cells
+
+
+def _unknown_cell(table: _Table, number: int, columns: dict[int, str]) -> str | None:
+    for column, cell in enumerate(table.rows[number - 1]):
+        if isinstance(cell, Unknown) and (column in columns or column == table.files):
+            from openpyxl.utils import get_column_letter
+
+            return f"cell {get_column_letter(column + 1)}{number} {cell}"
+    return None
 
 
 def _recorded_inputs(report: Path) -> dict[str, str]:
