@@ -50,8 +50,9 @@ def choose_models(folder: Path | None, lang: str) -> list[tuple[str, Path]]:
 def alphabet(model: Path) -> list[str]:
     import yaml
 
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # the fast one needs libyaml
     try:
-        settings = yaml.load((model / "inference.yml").read_bytes(), yaml.CBaseLoader)
+        settings = yaml.load((model / "inference.yml").read_bytes(), loader)
         return list(settings["PostProcess"]["character_dict"])
     except (yaml.YAMLError, KeyError, TypeError) as error:
         raise Unavailable(f"{model / 'inference.yml'} has no alphabet under PostProcess.character_dict") from error
@@ -77,14 +78,15 @@ def from_hub(name: str, option: str = "--ocr-models") -> Path:
         return Path(str(cached[0])).parent
     try:
         hub.get_hf_file_metadata(hub.hf_hub_url(repository, files[0]), timeout=HUB_PATIENCE)
-        paths = [hub.hf_hub_download(repository, file) for file in files]
+        folder = Path(hub.hf_hub_download(repository, files[0])).parent
+        hub.hf_hub_download(repository, files[1], revision=folder.name)  # of the same commit
     except Exception as error:  # offline, refused, a proxy, a full disk: each HTTP library has its own classes
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"HTTP {status}" if status else type(error).__name__
         raise Unavailable(
             f"PaddleOCR's weights cannot be downloaded from {repository} ({cause}); {option} takes them from a folder"
         ) from error
-    return Path(paths[0]).parent
+    return folder
 
 
 def load(kind: str, name: str, folder: Path, threads: int) -> Any:
