@@ -13,13 +13,14 @@ from dataclasses import replace as changed
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import click
 import torch
 from msgspec.structs import replace
 from torch import nn
 
-from ernie_layout.pipeline.batch.stage import model_fingerprint
+from ernie_layout.pipeline.identity import model_identity
 from ernie_layout.pipeline.tasks import metrics
 from ernie_layout.pipeline.tasks.asking.fields import as_fields, asking_for
 from ernie_layout.pipeline.tasks.datasets import open_data
@@ -199,7 +200,7 @@ def main(
         if speed:
             report_speed(predictor, spec, data["invoices"])
             continue
-        predictor.model = Remembering(predictor.model, output / precision / model_fingerprint(model))
+        predictor.model = Remembering(predictor.model, output / precision / quote(model_identity(model), safe=""))
         for name, examples in data.items():
             predicted = predictions(name, examples, predictor, spec, row.types)
             answers = list(judged(name, examples, predicted))

@@ -11,6 +11,7 @@ import torch
 from transformers import AutoModel
 
 from ernie_layout.model import ErnieLayoutModel, ErnieLayoutProcessor
+from ernie_layout.model.hub import hub_options
 from ernie_layout.parser import parse
 
 ENCODERS = ("microsoft/layoutlm-base-uncased", "FacebookAI/roberta-base", "google-bert/bert-base-uncased")
@@ -21,7 +22,7 @@ def warm_start(name: str, article: Path) -> float:
     (page,) = parse(article, pages=[2]).pages
     processor, words = ErnieLayoutProcessor.from_pretrained(name), page.words
     windows = processor.windows([word.text for word in words], [page.model_box(word.box) for word in words])
-    inputs, source = processor.collate(windows[:1]), AutoModel.from_pretrained(name)
+    inputs, source = processor.collate(windows[:1]), AutoModel.from_pretrained(name, **hub_options(name))
     boxes = {"bbox": inputs["bbox"]} if source.config.model_type == "layoutlm" else {}
     ours = ErnieLayoutModel.from_encoder(name, visual=None)(**inputs).last_hidden_state
     return (ours - source(inputs["input_ids"], **boxes).last_hidden_state).abs().max().item()

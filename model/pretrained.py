@@ -79,7 +79,8 @@ class ErnieLayoutPreTrainedModel(PreTrainedModel):
         cls, pretrained_model_name_or_path: str | os.PathLike[str] | None, *args: Any, **options: Any
     ) -> Self:
         """transformers' `from_pretrained`, which here also reads PaddleNLP's format."""
-        name, hub = pretrained_model_name_or_path, hub_options(options)
+        name = pretrained_model_name_or_path
+        hub = hub_options(name, options)
         stored = {} if name is None else released.stored_config(name, **hub)
         if stored.get("model_type") in text_encoders.MODEL_TYPES:
             raise ValueError(f"{name} is a {stored['model_type']} model: start from it with from_encoder")
@@ -110,7 +111,7 @@ class ErnieLayoutPreTrainedModel(PreTrainedModel):
             config, weights = text_encoders.convert(name, settings, cls._source_head if keep_head else None)
             if visual is not None:
                 # A revision and a subfolder belong to the text encoder's repository.
-                hub = hub_options(settings | {"revision": None, "subfolder": None})
+                hub = hub_options(None, settings | {"revision": None, "subfolder": None})
                 weights |= {f"visual.{key}": value for key, value in backbones.convert(visual, **hub).items()}
             return super().from_pretrained(None, config=config, state_dict=weights, dtype=torch.float32)
 

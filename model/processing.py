@@ -199,7 +199,7 @@ class ErnieLayoutProcessor:
     @classmethod
     def from_pretrained(cls, name: str | os.PathLike[str], **options: Any) -> Self:
         """The processor of one of our checkpoints, of the released one, or of an encoder that `from_encoder` takes."""
-        hub = hub_options(options)
+        hub = hub_options(name, options)
         if stored := find_file(name, SETTINGS_FILE, **hub):
             settings = json.loads(stored.read_bytes())
         else:

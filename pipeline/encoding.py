@@ -10,7 +10,7 @@ from ernie_layout.parser import Page
 from ernie_layout.parser.interop.layoutlm import visible
 
 from .batch import Parsed, Stage
-from .batch.stage import model_fingerprint
+from .identity import model_identity
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -30,7 +30,7 @@ class EncodeStage(Stage):
     suffixes = (".safetensors",)
 
     def fingerprint(self) -> str:
-        return f"encode {FORMAT_VERSION} {model_fingerprint(self.model)} {self.precision}"
+        return f"encode {FORMAT_VERSION} {model_identity(self.model)} {self.precision}"
 
     def load(self) -> None:
         from transformers.utils.logging import disable_progress_bar

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from transformers import AutoConfig, ResNetModel
 
+from ..hub import hub_options
 from .arrays import load_arrays
 
 #: Detectron2's defaults, for BGR values in 0..255. Its checkpoints do not store them.
@@ -51,6 +52,7 @@ def _transformers(name: str | os.PathLike[str], **hub: Any) -> dict[str, Tensor]
         prefix = "embedder.embedder" if block is None else f"encoder.stages.0.layers.{block}.{within}"
         return [f"{prefix}.convolution.weight", *(f"{prefix}.normalization.{part}" for part in _TORCH_NORM)]
 
+    hub = hub_options(name, hub)
     config = AutoConfig.from_pretrained(name, **hub)
     if config.model_type != "resnet" or config.layer_type != "bottleneck" or config.downsample_in_first_stage:
         raise ValueError(f"{name} is not a ResNet of bottleneck blocks, such as microsoft/resnet-50")

@@ -42,7 +42,7 @@ def convert(
     name: str | os.PathLike[str], settings: dict[str, Any], head: str | None = None
 ) -> tuple[ErnieLayoutConfig, dict[str, Tensor]]:
     """A config and weights that compute the same function as the encoder `name`."""
-    hub = hub_options(settings)
+    hub = hub_options(name, settings)
     source = AutoConfig.from_pretrained(name, **hub)
     if source.model_type not in MODEL_TYPES:
         raise ValueError(f"{name} is a {source.model_type} model; a warm start takes {', '.join(MODEL_TYPES)}")

@@ -13,13 +13,14 @@ from .labels import to_regions
 MODEL = "PP-DocLayout_plus-L"
 
 
+def official_model() -> Path:
+    return paddle_models.from_hub(MODEL, "--layout pp-doclayout:FOLDER")
+
+
 class DocLayout:
     def __init__(self, folder: Path | None, threads: int) -> None:
         paddle_models.require_paddleocr()
-        if folder:
-            models = paddle_models.models_in(folder)
-        else:
-            models = {MODEL: paddle_models.from_hub(MODEL, "--layout pp-doclayout:FOLDER")}
+        models = paddle_models.models_in(folder) if folder else {MODEL: official_model()}
         name = next((name for name in models if "Layout" in name), None)
         if name is None:
             raise Unavailable(f"{folder} has no PP-DocLayout model, which is an inference.onnx and its inference.yml")

@@ -14,9 +14,13 @@ from ..geometry.boxes import shared_part
 from ..ocr.protocol import Unavailable
 from .labels import to_regions
 
+#: Each model's repository on the hub, and its commit.
 MODELS = {
-    "detection": "microsoft/table-transformer-detection",
-    "structure": "microsoft/table-transformer-structure-recognition-v1.1-all",
+    "detection": ("microsoft/table-transformer-detection", "2357cbe2b5a5d1c03e54f32764f06058933b65ab"),
+    "structure": (
+        "microsoft/table-transformer-structure-recognition-v1.1-all",
+        "7587a7ef111d9dcbf8ac695f1376ab7014340a0c",
+    ),
 }
 SIDE = 800  # pixels along the longer side, for both models
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -87,21 +91,20 @@ def _without_doubles(regions: list[Region]) -> list[Region]:
 
 def _load(name: str, folder: Path | None) -> Any:
     """Both have a ResNet-18. The detection model's is saved for timm, and is read into transformers' own."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import hf_hub_download
     from safetensors.torch import load_file
     from transformers import TableTransformerConfig, TableTransformerForObjectDetection
 
+    repository, commit = MODELS[name]
+
     def locate(file: str) -> str:
-        if folder:
-            return str(folder / name / file)
-        cached = try_to_load_from_cache(MODELS[name], file)
-        return cached if isinstance(cached, str) else hf_hub_download(MODELS[name], file)
+        return str(folder / name / file) if folder else hf_hub_download(repository, file, revision=commit)
 
     try:
         config = json.loads(Path(locate("config.json")).read_bytes())
         saved = load_file(locate("model.safetensors"))
     except Exception as error:
-        place = folder / name if folder else MODELS[name]
+        place = folder / name if folder else repository
         raise Unavailable(f"Table Transformer cannot be loaded from {place}: {error}") from error
     config |= {"backbone": None, "backbone_config": dict(RESNET_18), "dilation": False}
     model = TableTransformerForObjectDetection(TableTransformerConfig(**config))

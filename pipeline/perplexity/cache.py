@@ -21,6 +21,14 @@ class ScoreCache:
             self._database = sqlite3.connect(path, timeout=60, isolation_level=None)
             # The format's version is in the table's name: another version starts empty beside it.
             self._database.execute("CREATE TABLE IF NOT EXISTS scores_v1 (key BLOB PRIMARY KEY, scores BLOB NOT NULL)")
+            self._database.execute("CREATE TABLE IF NOT EXISTS models_v1 (sample BLOB PRIMARY KEY, identity TEXT)")
+
+    def key_prefix(self, sample: bytes, identity: str) -> bytes:
+        """Release 0.1 knew a model only by a sample of its weights. Those scores go to the first model that has it."""
+        with self._naming_the_file():
+            self._database.execute("INSERT OR IGNORE INTO models_v1 VALUES (?, ?)", (sample, identity))
+            (first,) = self._database.execute("SELECT identity FROM models_v1 WHERE sample = ?", (sample,)).fetchone()
+        return sample if identity == first else sample + identity.encode()
 
     def get(self, key: bytes) -> list[float] | None:
         with self._naming_the_file():

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
+from ernie_layout.model.hub import hub_options
 from ernie_layout.model.inference import DTYPES, choose_device, choose_precision
 
+from ..identity import model_identity
 from .cache import ScoreCache
 
 MAX_WINDOW = 1024
@@ -43,9 +45,9 @@ class Scorer:
         place = choose_device(device)
         self.precision = choose_precision(precision, place)
         self._model = _load_model(name, DTYPES[self.precision])
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(name)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(name, **hub_options(name))
         self._cache = cache
-        self._fingerprint = _fingerprint(self._model)
+        self._prefix = cache.key_prefix(_sample(self._model), model_identity(name))
         self._model.to(place)
         self.window = min(getattr(self._model.config, "max_position_embeddings", MAX_WINDOW), MAX_WINDOW)
         marks = (self._tokenizer.bos_token_id, self._tokenizer.eos_token_id)
@@ -70,7 +72,7 @@ class Scorer:
 
     def _score(self, ids: list[int], count: int) -> list[float]:
         """The surprise of the last `count` of `ids`."""
-        key = hashlib.sha256(self._fingerprint + repr((ids, count)).encode()).digest()
+        key = hashlib.sha256(self._prefix + repr((ids, count)).encode()).digest()
         if (known := self._cache.get(key)) is not None:
             return known
         tokens = torch.tensor(ids, device=self._model.device)
@@ -86,12 +88,13 @@ class Scorer:
 
 
 def _load_model(name: str, dtype: torch.dtype) -> Any:
-    config = AutoConfig.from_pretrained(name)
+    hub = hub_options(name)
+    config = AutoConfig.from_pretrained(name, **hub)
     if config.model_type != "gpt2":
-        return AutoModelForCausalLM.from_pretrained(name, dtype=dtype)
+        return AutoModelForCausalLM.from_pretrained(name, dtype=dtype, **hub)
     if config.activation_function == "gelu_new":
         config.activation_function = "gelu_pytorch_tanh"  # the same function in one kernel
-    model: Any = AutoModelForCausalLM.from_pretrained(name, config=config, dtype=torch.float32)
+    model: Any = AutoModelForCausalLM.from_pretrained(name, config=config, dtype=torch.float32, **hub)
     if dtype != torch.float32:
         # GPT-2's logits lie near -100, where bfloat16 has steps of 0.5. A softmax is the same without their mean.
         weight = model.lm_head.weight.detach()
@@ -99,8 +102,8 @@ def _load_model(name: str, dtype: torch.dtype) -> Any:
     return model.to(dtype)
 
 
-def _fingerprint(model: torch.nn.Module) -> bytes:
-    """Tells models apart by a sample of every tensor, since a name can come to mean other weights."""
+def _sample(model: torch.nn.Module) -> bytes:
+    """A digest of the precision, and of some values of every tensor."""
     digest = hashlib.sha256()
     for name, tensor in model.state_dict().items():
         sample = tensor.flatten()[:: tensor.numel() // 1021 + 1]

@@ -34,7 +34,7 @@ class RunFolder:
                 log.write(json.dumps(entry) + "\n")
 
     def _check_same_run(self) -> None:
-        stored = self.state.notes()
+        stored = {"start": self.identity["start"]} | self.state.notes()  # release 0.1 did not note it
         changes = [
             f"{key} was {stored.get(key)!r} and is {value!r}"
             for key, value in self.identity.items()

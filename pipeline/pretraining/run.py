@@ -14,6 +14,7 @@ from ernie_layout.model.pretraining.examples import ExampleMaker
 
 from ..batch import BatchError, Summary, run_batch
 from ..batch.locations import Location
+from ..identity import model_identity
 from ..training.devices import named_device, start_accelerator
 from .cache import SUFFIX, CacheStage, Corpus
 from .data import Examples
@@ -68,7 +69,8 @@ def pretrain(
             )
 
     folder.mkdir(parents=True, exist_ok=True)
-    identity = asdict(recipe) | {"pages": len(training), "documents": _digest(training, pages)}
+    start = [model_identity(name) for name in (recipe.model, recipe.visual, recipe.tokenizer) if name]
+    identity = asdict(recipe) | {"start": start, "pages": len(training), "documents": _digest(training, pages)}
     run = RunFolder(folder, identity, accelerator.is_main_process)
     maker = ExampleMaker(processor, model.config)
     examples, unseen = (Examples(corpus, maker, recipe.order, recipe.seed) for corpus in (training, held_out))

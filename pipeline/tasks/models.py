@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from ..identity import pinned_revision
 from .datasets.files import read_json
 from .errors import TaskError
 from .spec import FILE, Spec
@@ -46,7 +47,7 @@ def _find(model: str | os.PathLike[str], filename: str) -> Path | None:
     from huggingface_hub.errors import EntryNotFoundError
 
     try:
-        return Path(hf_hub_download(name, filename))
+        return Path(hf_hub_download(name, filename, revision=pinned_revision(name)))
     except (EntryNotFoundError, OSError, ValueError) as error:
         # Every model has a config, so that is where a wrong name or a lost connection shows.
         if filename != "config.json":

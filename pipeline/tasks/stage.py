@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..batch import Parsed, Stage, Summary
-from ..batch.stage import model_fingerprint
 from ..batch.store import open_store
+from ..identity import model_identity
 from . import prediction
 from .spec import Spec
 from .text import Text
@@ -25,7 +25,7 @@ class PredictStage(Stage):
     def fingerprint(self) -> str:
         asked = {name: field for name, field in self.spec.fields.items() if field.question}
         reading = (asked, self.spec.max_windows) if asked or self.spec.max_windows else ()
-        return repr(("predict", model_fingerprint(self.model), self.spec.order, self.questions, *reading))
+        return repr(("predict", model_identity(self.model), self.spec.order, self.questions, *reading))
 
     def load(self) -> None:
         from .evaluation import open_checkpoint

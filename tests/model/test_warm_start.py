@@ -39,7 +39,7 @@ def test_a_warm_start_keeps_the_function(family, attention, tmp_path):
 @pytest.mark.slow
 @pytest.mark.network
 def test_layoutlm_base_and_resnet_50():
-    model = ErnieLayoutModel.from_encoder(LAYOUTLM, revision=LAYOUTLM_REVISION)
+    model = ErnieLayoutModel.from_encoder(LAYOUTLM)
     assert_same_function(model, transformers.AutoModel.from_pretrained(LAYOUTLM, revision=LAYOUTLM_REVISION), 1e-3)
 
     resnet, pixels = transformers.ResNetModel.from_pretrained("microsoft/resnet-50"), 255 * torch.rand(1, 3, 224, 224)

@@ -108,3 +108,16 @@ def test_a_file_that_is_no_cache_is_named_and_kept(tmp_path):
     with pytest.raises(CacheError, match=r"notes\.txt"):
         ScoreCache(path)
     assert path.read_text() == "my notes " * 100
+
+
+@pytest.mark.parametrize("changed", ["weight", "setting"])
+def test_the_cache_notices_any_change_of_the_model(changed, tmp_path, cache):
+    folder = tmp_path / "model"
+    model = save_tiny(folder, tiny_gpt2())
+    first = Scorer(str(folder), cache)(WORDS)
+    if changed == "weight":
+        model.lm_head.weight.data[13, 1] += 5  # the full stop's
+    else:
+        model.config.layer_norm_epsilon = 0.1
+    model.save_pretrained(folder)
+    assert first != Scorer(str(folder), cache)(WORDS) == Scorer(str(folder), ScoreCache(tmp_path / "new"))(WORDS)

@@ -160,3 +160,10 @@ def test_a_stored_cache_of_format_1_serves_both_orders(tmp_path):
     (tmp_path / "cut.zip").write_bytes(SAMPLE.read_bytes()[:100])
     with pytest.raises(BatchError, match=r"cut\.zip is not a page cache"):
         Corpus([tmp_path / "cut.zip"])
+
+
+def test_a_run_is_not_resumed_from_a_changed_start(home, tmp_path):
+    start = shutil.copytree(home / "start", tmp_path / "start")
+    assert run(home, "changed", "--model", start, "--max-steps", 1).exit_code == 0
+    ErnieLayoutProcessor(letter_tokenizer(), image_size=112).save_pretrained(start)
+    assert "a different run (start was" in run(home, "changed", "--model", start, "--max-steps", 1).output

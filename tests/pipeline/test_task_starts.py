@@ -77,3 +77,10 @@ def test_loader_workers_are_not_sent_the_model(home, tmp_path, monkeypatch):
     monkeypatch.setattr(steps, "DataLoader", loader)
     finetune(home, tmp_path)
     assert len(sent) == 1 and b"ErnieLayoutForTokenClassification" not in sent[0]
+
+
+def test_a_run_is_not_current_once_its_start_has_changed(home, tmp_path):
+    encoder = tiny_encoder(tmp_path / "encoder")
+    finetune(home, tmp_path / "model", model=encoder)
+    (encoder / "config.json").write_text((encoder / "config.json").read_text().replace("1e-12", "1e-05"))
+    assert "another version of" in finetune(home, tmp_path / "model", model=encoder, status=1).output

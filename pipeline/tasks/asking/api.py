@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ernie_layout.parser import Document, ParseError, parse
 
-from ...batch.stage import model_fingerprint
+from ...identity import model_identity
 from ..errors import TaskError
 from ..evaluation import open_checkpoint
 from ..kinds import task_for
@@ -29,7 +29,8 @@ def ask(source: Any, questions: Questions, model: str | os.PathLike[str] | None)
     if failed := next((page for page in document.pages if page.error and not page.blocks), None):
         file = Path(source) if isinstance(source, str | os.PathLike) else "the document"
         raise ParseError(f"{file}, page {failed.number}: {failed.error}")
-    spec, predictor = _loaded(name, model_fingerprint(name))
+    # A folder may have been trained again. The hub is not asked in every call.
+    spec, predictor = _loaded(name, model_identity(name) if os.path.isdir(name) else None)
     pictures = None
     if predictor.model.config.trained_with_images:
         if isinstance(source, Document):
@@ -41,7 +42,7 @@ def ask(source: Any, questions: Questions, model: str | os.PathLike[str] | None)
 
 
 @lru_cache(maxsize=1)
-def _loaded(model: str, fingerprint: str) -> tuple[Spec, Predictor]:
+def _loaded(model: str, identity: str | None) -> tuple[Spec, Predictor]:
     spec = load_spec(model)
     if not answers_questions(model):
         raise TaskError(f"{model} was trained for the task {spec.task}, and answers no questions")

@@ -36,6 +36,8 @@ class Record(Struct, kw_only=True):
     recipe: Recipe
     #: A digest of the training and validation labels, and of the windows made from them.
     data: str
+    #: The identity of the model that it started from. Release 0.1 did not note it.
+    start: str | None = None
     training_documents: int
     validation_documents: int
     windows_per_epoch: int
@@ -68,12 +70,15 @@ class RunFolder:
             return None
         found = read_json(self.path / RECORD, Record)
         settings = [n for n in Recipe.__struct_fields__ if getattr(found.recipe, n) != getattr(record.recipe, n)]
-        if settings or found.data != record.data:
-            what = f"another {settings[0].replace('_', '-')} setting" if settings else "other labels or words"
-            raise TaskError(
-                f"{self.path} holds a run with {what}. Choose another folder, or pass --force to replace it"
-            )
-        return found
+        if settings:
+            what = f"another {settings[0].replace('_', '-')} setting"
+        elif found.start not in (None, record.start):
+            what = f"another version of {record.recipe.model}"
+        elif found.data != record.data:
+            what = "other labels or words"
+        else:
+            return found
+        raise TaskError(f"{self.path} holds a run with {what}. Choose another folder, or pass --force to replace it")
 
     def start(self, record: Record) -> None:
         self._discard_state()

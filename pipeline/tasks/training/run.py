@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from ernie_layout.model.inference import has_fast_bf16
 
+from ...identity import model_identity
 from ...training.devices import named_device, start_accelerator
 from ..asking.cues import with_cues
 from ..asking.fields import with_questions
@@ -24,6 +25,7 @@ from ..evaluation import evaluate
 from ..examples import Example, TaskName, hold_out, respelled
 from ..kinds import TASKS, Task, task_for
 from ..kinds.base import Search
+from ..models import resolve
 from ..parsing import with_words
 from ..predictor import Predictor
 from ..spec import Field
@@ -89,6 +91,7 @@ def finetune(
     record = Record(
         recipe=recipe,
         data=_digest(name, readable, features),
+        start=model_identity(resolve(recipe.model)),
         training_documents=len(training),
         validation_documents=len(validation),
         windows_per_epoch=dataset.per_epoch,
