@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 from contextlib import redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,6 +13,7 @@ from ..extras import require
 from ..pretraining.recipe import PRESETS
 from ..tasks.ablation import ROWS, Grid
 from ..tasks.datasets import open_data
+from ..training.private import move_out
 from . import INTERRUPTED, main
 from .options import COUNT, device_option, inputs_argument, order_option
 
@@ -64,6 +66,7 @@ def command(
     )
     if not dry_run:
         require("model")
+        move_out(output, say=partial(click.echo, err=True))
     for arguments in grid.commands():
         click.echo(shlex.join(["ernie-layout", *arguments]), err=not dry_run)
         if not dry_run:

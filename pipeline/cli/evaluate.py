@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
@@ -16,6 +17,7 @@ from ..tasks.examples import Split, TaskName, respelled
 from ..tasks.models import ASKING_MODEL, load_spec
 from ..tasks.spec import Spec
 from ..tasks.text import Order
+from ..training.private import PARSED, private_folder
 from .options import COUNT, device_option, document_options
 
 
@@ -96,10 +98,15 @@ def command(
 
     from ..tasks.evaluation import evaluate, open_checkpoint
     from ..tasks.parsing import with_words
+    from ..tasks.private import clear_of_documents
 
     disable_progress_bar()
+    cache = output and output / "parsed"
+    if output and (output / "config.json").is_file():  # a model's folder
+        clear_of_documents(output, examples, partial(click.echo, err=True))
+        cache = private_folder(output) / PARSED
     with TemporaryDirectory() as temporary:
-        examples, failures = with_words(examples, (output or Path(temporary)) / "parsed", **options)
+        examples, failures = with_words(examples, cache or Path(temporary), **options)
         for failure in failures:
             click.echo(failure, err=True)
         scores = evaluate(*open_checkpoint(model, spec, device, options["password"]), examples, data_set.name)

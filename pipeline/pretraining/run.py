@@ -16,6 +16,7 @@ from ..batch import BatchError, Summary, run_batch
 from ..batch.locations import Location
 from ..identity import model_identity
 from ..training.devices import named_device, start_accelerator
+from ..training.private import PAGES, move_out, private_folder
 from .cache import SUFFIX, CacheStage, Corpus
 from .data import Examples
 from .estimate import Estimate, default_micro_batch
@@ -40,7 +41,7 @@ def pretrain(
     `parsing` are options of `run_batch`.
     """
     running, folder = running or Running(), Path(output)
-    pages = Path(cache) if cache else folder / "pages"
+    pages = Path(cache) if cache else private_folder(folder) / PAGES
     device = named_device(running.device)
     accelerator = start_accelerator(device, choose_precision(running.precision, device), recipe.batch_size)
     tell = say if say and accelerator.is_main_process else lambda message: None
@@ -57,6 +58,8 @@ def pretrain(
 
     summary, names = None, []
     if accelerator.is_main_process:
+        move_out(folder, [pages], tell)
+        tell(f"The parsed pages are kept in {pages}, which is not for sharing.")
         summary = run_batch(inputs, pages, stage=CacheStage(), progress=running.progress, **parsing)
         names = [record.file for record in summary.records if record.status != "failed"]
     names = broadcast_object_list([names])[0]

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..training.private import PAGES, private_folder
+
 PRETRAINING_TASKS = ("mvlm", "tia", "rrp", "rop")
 PRETRAINING_EPOCHS = 5
 
@@ -39,7 +41,7 @@ class Grid(NamedTuple):
         for number in self.rows:
             row, pretrained = ROWS[number], str(self.output / f"row-{number}" / "pretrained")
             yield [
-                *("pretrain", *self.inputs, "-o", pretrained, "--cache", str(self.output / "pages")),
+                *("pretrain", *self.inputs, "-o", pretrained, "--cache", str(private_folder(self.output) / PAGES)),
                 *("--epochs", str(PRETRAINING_EPOCHS), "--attention", row.attention),
                 *(f"--no-{task}" for task in PRETRAINING_TASKS if task not in row.tasks),
                 *self.extra["pretrain"],

@@ -1,11 +1,14 @@
 """task.json: what a fine-tuned checkpoint was trained to do."""
 
+import zlib
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ..files import replacing
 from .datasets.files import read_json
 from .errors import TaskError
 from .examples import TaskName
@@ -13,6 +16,12 @@ from .text import Order
 from .values import Kind
 
 FILE = "task.json"
+#: Few enough that each stands for hundreds of possible stems, and enough that a document's own seldom share one.
+BUCKETS = 2**16
+
+
+def bucket(stem: str) -> int:
+    return zlib.crc32(stem.encode(errors="surrogatepass")) % BUCKETS
 
 
 class Field(Struct, frozen=True, omit_defaults=True):
@@ -26,11 +35,13 @@ class Field(Struct, frozen=True, omit_defaults=True):
     #: What a question-answering model is asked for it. None where the words are tagged.
     question: str | None = None
     #: Stems of the words that stood near its values in training. With the question's, they choose the windows.
-    cues: tuple[str, ...] = ()
+    #: They are saved as their buckets, since they are words of the training documents.
+    cues: tuple[str | int, ...] = ()
 
 
 class Spec(Struct, frozen=True, kw_only=True):
-    version: Literal[1] = 1
+    #: 2 where cues are buckets.
+    version: Literal[1, 2] = 1
     task: TaskName
     order: Order
     #: Entity types, field names or classes.
@@ -43,8 +54,16 @@ class Spec(Struct, frozen=True, kw_only=True):
     #: The slope and the intercept that turn an answer's log odds into its confidence's.
     calibration: tuple[float, float] = (1.0, 0.0)
 
+    def without_words(self) -> "Spec":
+        fields = {
+            name: replace(field, cues=tuple(bucket(cue) if isinstance(cue, str) else cue for cue in field.cues))
+            for name, field in self.fields.items()
+        }
+        return self if fields == self.fields else replace(self, version=2, fields=fields)
+
     def save(self, folder: Path) -> None:
-        (folder / FILE).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+        with replacing(folder / FILE) as path:
+            path.write_bytes(msgspec.json.format(msgspec.json.encode(self.without_words())) + b"\n")
 
     @staticmethod
     def load(folder: Path) -> "Spec":

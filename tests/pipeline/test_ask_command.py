@@ -12,7 +12,7 @@ from task_tools import invoice, run
 from ernie_layout.parser import parse
 from ernie_layout.pipeline import ask
 from ernie_layout.pipeline.tasks import prediction
-from ernie_layout.pipeline.tasks.spec import Spec
+from ernie_layout.pipeline.tasks.spec import Spec, bucket
 
 pytestmark = pytest.mark.slow
 
@@ -67,7 +67,7 @@ def test_corrected_answers_train_a_better_model(tmp_path):
     assert score(start, "--fields", fields) < 0.6 < 0.8 < score(model)
     spec = Spec.load(model)
     assert (spec.fields["total"].question, spec.max_windows) == ("What is the total?", 3)
-    assert "total" in spec.fields["total"].cues
+    assert bucket("total") in spec.fields["total"].cues
     refused = run("finetune", "--task", "extract", "--max-windows", 3, *labels, "-o", tmp_path / "tagger", status=2)
     assert "--max-windows needs" in refused.output
 

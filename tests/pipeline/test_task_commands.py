@@ -64,7 +64,7 @@ def test_from_labelled_invoices_to_fields_in_two_commands(encoder, invoices, tmp
     # More epochs would memorise the one invoice that is taught to have no total.
     log = finetune("extract", write_labels(folder / "fields.jsonl", lines), encoder, model, "--epochs", 4).stderr
     assert "Found 59 of 60 labelled values" in log
-    missing = json.loads((model / "not-found.jsonl").read_text())
+    missing = json.loads((tmp_path / "model.private" / "not-found.jsonl").read_text())
     assert missing == {"file": str(folder / "1.pdf"), "label": "total", "value": "123456.78"}
 
     truth = invoice(inbox / "sub" / "new.pdf", 100, cover=True)

@@ -8,6 +8,7 @@ import pytest
 import torch
 import transformers
 from safetensors.torch import load_file
+from task_tools import write_pdf
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
 from ernie_layout.model import (
@@ -131,3 +132,37 @@ def test_half_finished_pretraining_resumes_with_its_cache(run, steps):
     last, expected = log.removeprefix(earlier), Path("pretrained-1/log.jsonl").read_text().splitlines()[-1]
     for key in "step", "loss", "rop", "rrp", "mvlm", "tia":
         assert json.loads(last)[key] == pytest.approx(json.loads(expected)[key], rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("command", "folder", "cache"), [(FINETUNE, "finetuning-1", "parsed"), (PRETRAIN, "pretraining-1", "pages")]
+)
+def test_a_resumed_run_moves_its_documents_out_of_the_model(run, command, folder, cache):
+    def names(place):
+        return {file.relative_to(place) for file in place.rglob("*")}
+
+    Path(folder, cache, "unused.pdf.json").write_text("{}")
+    before = names(Path(folder, cache))
+    run(f"{command} -o {folder}")
+    assert before <= names(Path(f"{folder}.private", ".cache", cache))
+    assert not Path(folder, cache).exists() and not Path(folder, "not-found.jsonl").exists()
+
+
+@pytest.mark.parametrize("sample", ["cues-1", "cues-2"])
+def test_a_tasks_cues_still_choose_the_page(run, sample):
+    """The samples have no weights. One window is read, and any model gives its only amount."""
+    pages = [[(40, 100, "Terms 0.00")]] * 6
+    pages[2] = [(40, 100, "Balance payable 54.65")]
+    pages[0] = [(40, 100, "Cover")]
+    write_pdf(Path("long.pdf"), *pages)
+    shutil.copy(f"{sample}/task.json", "adapter-1")
+    task = json.loads(Path("adapter-1/task.json").read_bytes())
+    Path("adapter-1/task.json").write_text(json.dumps(task | {"max_windows": 1}))
+    run("predict long.pdf --model adapter-1 -o out --device cpu --workers 1")
+    assert [span["page"] for span in json.loads(Path("out/long.pdf.prediction.json").read_bytes())["spans"]] == [3]
+
+
+def test_a_finished_run_loses_the_words_among_its_cues(run):
+    shutil.copy("cues-1/task.json", "finetuned-1")
+    run(f"{FINETUNE} -o finetuned-1")
+    assert Path("finetuned-1/task.json").read_bytes() == Path("cues-2/task.json").read_bytes()

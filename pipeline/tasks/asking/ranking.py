@@ -8,7 +8,7 @@ from itertools import islice
 
 from ernie_layout.model import ErnieLayoutProcessor
 
-from ..spec import Field
+from ..spec import Field, bucket
 from ..text import Text
 from ..values import find_values
 from ..windows import PageWindow, Pictures, cut
@@ -38,14 +38,19 @@ def reading_list(
     return [page_windows[n] for n in order[:limit]], limit is None or len(order) <= limit
 
 
-def best_first(query: Sequence[str], passages: Sequence[str]) -> list[int]:
+def best_first(query: Sequence[str | int], passages: Sequence[str]) -> list[int]:
     """The opening, which names the parties, numbers and dates; then by BM25; and among equals from the end.
 
     The end comes early because totals stand there, and a question in another language shares no word with them.
+    The query holds stems, or their buckets.
     """
-    counts = [Counter(stems(passage)) for passage in passages]
+    counts: list[Counter[str | int]] = [Counter(stems(passage)) for passage in passages]
+    if any(isinstance(term, int) for term in query):
+        for count in counts:
+            count.update([bucket(str(stem)) for stem in count.elements()])
     scores = [0.0] * len(passages)
-    for stem in dict.fromkeys(query):
+    asked = {bucket(term) for term in query if isinstance(term, str)}  # a cue that the question has counts once
+    for stem in dict.fromkeys(term for term in query if term not in asked):
         weight = rarity(sum(stem in count for count in counts), len(counts))
         for number, count in enumerate(counts):
             scores[number] += weight * count[stem] / (count[stem] + SATURATION)

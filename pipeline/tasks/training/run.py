@@ -17,6 +17,7 @@ from ernie_layout.model.inference import has_fast_bf16
 
 from ...identity import model_identity
 from ...training.devices import named_device, start_accelerator
+from ...training.private import NOT_FOUND, PARSED, private_folder
 from ..asking.cues import with_cues
 from ..asking.fields import with_questions
 from ..datasets import DataSet
@@ -28,6 +29,7 @@ from ..kinds.base import Search
 from ..models import resolve
 from ..parsing import with_words
 from ..predictor import Predictor
+from ..private import clear_of_documents
 from ..spec import Field
 from .dataset import Feature, WindowDataset, features_of
 from .folder import Record, RunFolder
@@ -35,7 +37,6 @@ from .recipe import Recipe
 from .start import initial_model
 from .steps import train
 
-NOT_FOUND = "not-found.jsonl"
 MISSING_SHOWN = 10
 #: In a micro-batch. A CPU gains from a batch only of short windows.
 CPU_TOKENS, GPU_TOKENS = 512, 4096
@@ -63,7 +64,12 @@ def finetune(
     validation = validation_data.require("train") if validation_data else data.read("validation")
     if shared := {example.file for example in training} & {example.file for example in validation}:
         raise TaskError(f"{min(shared)} is among both the training and the validation documents")
-    examples, failures = _parsed(accelerator, respelled(training + validation, fields), output / "parsed", parsing)
+    examples, private = respelled(training + validation, fields), private_folder(output)
+    if accelerator.is_main_process:
+        clear_of_documents(output, examples, say)
+    if not all(example.load for example in examples):
+        say(f"The parsed documents are kept in {private}, which is not for sharing.")
+    examples, failures = _parsed(accelerator, examples, private / PARSED, parsing)
     readable = [example for example in examples if example.load]
     for failure in failures:
         say(failure)
@@ -83,8 +89,7 @@ def finetune(
     for example in validation:
         list(task.annotations(example, example.text(recipe.order), search))
     if accelerator.is_main_process:
-        output.mkdir(parents=True, exist_ok=True)
-        _report(search, output / NOT_FOUND, say)
+        _report(search, private / NOT_FOUND, say)
     if not dataset.per_epoch:
         raise TaskError(f"{data.path}: none of the labels was found among the words of the training documents")
 
@@ -112,7 +117,7 @@ def finetune(
         f"on {place}; validating on {len(validation)}."
     )
     shares = {"rank": accelerator.process_index, "processes": accelerator.num_processes}
-    validate = partial(evaluate, task, predictor, validation, data.name, **shares)
+    validate = partial(evaluate, task_for(task.spec.without_words()), predictor, validation, data.name, **shares)
     train(accelerator, predictor, untrained, task.spec, dataset, validate, record, folder, say)
     return record, failures
 
@@ -143,6 +148,7 @@ def _report(search: Search, path: Path, say: Callable[[str], None]) -> None:
     if not search.count:
         return
     lines = (json.dumps(missing, ensure_ascii=False) + "\n" for missing in search.missing)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(lines), encoding="utf-8", errors="backslashreplace")
     say(f"Found {search.count - len(search.missing)} of {search.count} labelled values among the words.")
     for missing in search.missing[:MISSING_SHOWN]:
