@@ -15,7 +15,7 @@ from ..batch.store import STATE
 from ..extras import require
 from ..perplexity.cache import CacheError, ScoreCache
 from ..perplexity.comparing import PageScores
-from ..perplexity.orderings import OrderingError, PageOrder, is_built_in, load_order, main_name
+from ..perplexity.orderings import OrderingError, PageOrder, is_built_in, load_order
 from ..perplexity.pages import Candidate, sample, single_pages
 from ..perplexity.results import Comparison, Skipped, encodable
 from ..perplexity.totals import totals, totals_by_layout
@@ -136,9 +136,8 @@ def command(
 def _load_orders(values: tuple[str, ...], baseline: str, texts: Collection[str]) -> dict[str, PageOrder | None]:
     """By name as it is typed, with the baseline last. A text has no function."""
     asked = [name for value in values for name in map(str.strip, value.split(",")) if name != baseline]
-    others = {main_name(name): name for name in [*(asked or ["parser"]), *texts]}
-    others.pop(main_name(baseline), None)
-    names = [*(others.values() or ["raster" if baseline == "parser" else "parser"]), baseline]
+    others = [name for name in dict.fromkeys([*(asked or ["parser"]), *texts]) if name != baseline]
+    names = [*(others or ["raster" if baseline == "parser" else "parser"]), baseline]
     try:
         return {name: None if name in texts else load_order(name) for name in names}
     except OrderingError as error:

@@ -32,23 +32,17 @@ def shuffled(words: list[str], boxes: list[Box]) -> list[int]:
 
 
 BASELINES: dict[str, Ordering] = {"raster": raster_scan, "file": as_drawn, "xycut": xy_cut, "random": shuffled}
-#: Other spellings that are accepted.
-ALIASES = {"drawing": "file"}
-
-
-def main_name(name: str) -> str:
-    return ALIASES.get(name, name)
 
 
 def is_built_in(name: str) -> bool:
-    return main_name(name) in ("parser", *BASELINES)
+    return name in ("parser", *BASELINES)
 
 
 def load_order(name: str) -> PageOrder:
     """The parser's order, a baseline, or the user's own `module:function`."""
     if name == "parser":
         return lambda page: page.words
-    return partial(_apply, name, BASELINES.get(main_name(name)) or _import(name))
+    return partial(_apply, name, BASELINES.get(name) or _import(name))
 
 
 def _import(name: str) -> Ordering:

@@ -38,7 +38,7 @@ def test_xy_cut_reads_a_title_then_each_column():
 
 def test_file_order_is_the_order_supplied():
     page = from_words(["last", "first", "middle"], [(0, 80, 40, 90), (0, 0, 40, 10), (0, 40, 40, 50)]).pages[0]
-    assert texts(load_order("file")(page)) == texts(load_order("drawing")(page)) == "last first middle"
+    assert texts(load_order("file")(page)) == "last first middle"
     assert texts(load_order("raster")(page)) == texts(load_order("parser")(page)) == "first middle last"
 
 

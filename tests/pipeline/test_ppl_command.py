@@ -49,13 +49,13 @@ def test_a_page_on_which_an_ordering_fails_counts_for_none(tmp_path, monkeypatch
     (tmp_path / "four_only.py").write_text("def backwards(words, boxes): return [3, 2, 1, 0]")
     write_note(tmp_path / "a.json")
     write_note(tmp_path / "b.json", "only two")
-    run = ppl("a.json", "b.json", "-o", "out", "--order", "four_only:backwards", "--baseline", "drawing")
+    run = ppl("a.json", "b.json", "-o", "out", "--order", "four_only:backwards", "--baseline", "file")
     result = read(tmp_path / "out")
     assert run.exit_code == 1
     assert "b.json, page 1: four_only:backwards must return" in run.stderr
     assert {name: total["pages"] for name, total in result["orders"].items()} == {
         "four_only:backwards": 1,
-        "drawing": 1,
+        "file": 1,
     }
     assert result["orders"]["four_only:backwards"]["ratio"] != 1
 
@@ -76,7 +76,7 @@ def test_texts_are_scored_on_the_words_that_all_share(tmp_path, monkeypatch):
         write_note(Path(f"{name}.json"), text)
     write_note(Path("d.json"), "Acme Tools Total")
     texts = ["--text", "whole=whole", "--text", "short=short"]
-    run = ppl("a.json", "b.json", "c.json", "-o", "out", *texts, "--order", "drawing,file", "--baseline", "parser")
+    run = ppl("a.json", "b.json", "c.json", "-o", "out", *texts, "--order", "file,file", "--baseline", "parser")
     result = read(Path("out"))
     assert list(result["orders"]) == ["file", "whole", "short", "parser"]
     assert result["texts"] == {
@@ -120,7 +120,7 @@ def test_blank_pages_are_no_failure(tmp_path):
         ("--order=zigzag", 2, "module:function"),
         ("--lm={}", 1, "cannot load the language model"),
         ("--text={}", 2, "is not NAME=DIR"),
-        ("--text=drawing={}", 2, "already called 'drawing'"),
+        ("--text=file={}", 2, "already called 'file'"),
         ("--text=tool={}/absent", 2, "absent is not a folder"),
     ],
 )
