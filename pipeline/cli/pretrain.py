@@ -51,9 +51,7 @@ SHARE = click.FloatRange(0, 1, max_open=True)
 @click.option("--log-every", type=COUNT, metavar="STEPS", help="[default: 10]")
 @click.option("--save-every", type=COUNT, metavar="STEPS", help="[default: 500]")
 @click.option("--eval-every", type=COUNT, metavar="STEPS", help="[default: 500]")
-@click.option(
-    "--cache", type=click.Path(file_okay=False), help="Folder for the parsed pages.  [default: in DIR.private]"
-)
+@click.option("--cache", type=click.Path(file_okay=False), help="For the parsed pages.  [default: in DIR.private]")
 @document_options
 def command(inputs: tuple[str, ...], output: str, preset: str, **options: Any) -> None:
     """Pre-train a model on a folder of documents.
