@@ -59,6 +59,15 @@ def write(path, cells, broken="=1/0"):
     return path
 
 
+def write_merged(path):
+    book = Workbook()
+    for row in ["file", "seller", "total"], ["a.pdf", "Acme", 1], ["b.pdf"]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.save(path)
+    return path
+
+
 def labels(path):
     path.with_name("a.pdf").touch()
     (example,) = open_data(path, "extract").require("train")
@@ -97,6 +106,14 @@ def test_a_damaged_workbook_is_refused(suffix, tmp_path):
         labels(path)
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_cell_that_spans_rows_labels_each(suffix, tmp_path):
+    for name in "a.pdf", "b.pdf":
+        (tmp_path / name).touch()
+    examples = open_data(Path(shutil.copy(SAVED / f"merged.{suffix}", tmp_path)), "extract").require("train")
+    assert [tuple(example.fields.values()) for example in examples] == [(("Acme",), ("1",)), (("Acme",), ())]
+
+
 def test_a_percentage_is_found_with_any_number_of_decimals():
     assert Locator(["Qty", "19", "VAT", "19,00", "%", "or", "19.0%", "1.9%"]).find("19%") == [range(3, 5), range(6, 7)]
     assert same_value("19%", "19,00 %") and not same_value("19%", "1.9%") and not same_value("19%", "19")
@@ -106,5 +123,6 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         errors = [(1, "General"), ("=1/0", "General")]
         sources = write(Path(folder, "labels.xlsx"), CELLS), write(Path(folder, "errors.xlsx"), errors)
+        sources += (write_merged(Path(folder, "merged.xlsx")),)
         for suffix in SUFFIXES:
             subprocess.run(["soffice", "--headless", "--convert-to", suffix, "--outdir", SAVED, *sources], check=True)

@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 from xml.etree import ElementTree
@@ -23,7 +23,8 @@ def xlsx_sheets(content: bytes) -> Iterator[Rows]:
         values, formulas = (load_workbook(io.BytesIO(content), data_only=only) for only in (True, False))
     for sheets in zip(values.worksheets, formulas.worksheets, strict=True):
         rows = zip(*(sheet.iter_rows(min_row=1, min_col=1) for sheet in sheets), strict=True)
-        yield [list(map(_xlsx_cell, *row)) for row in rows]
+        merged = ((area.min_row - 1, area.max_row, area.min_col - 1) for area in sheets[0].merged_cells.ranges)
+        yield _filled_down([list(map(_xlsx_cell, *row)) for row in rows], merged)
 
 
 def _xlsx_cell(cell: Any, as_formula: Any) -> str:
@@ -51,18 +52,32 @@ def xls_sheets(content: bytes) -> Iterator[Rows]:
             value = moment.time() if value < 1 else moment
         return of_value(value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or "General")
 
-    return ([list(map(text, row)) for row in sheet.get_rows()] for sheet in book.sheets())
+    for sheet in book.sheets():
+        yield _filled_down([list(map(text, row)) for row in sheet.get_rows()], (a[:3] for a in sheet.merged_cells))
 
 
 def ods_sheets(content: bytes) -> Iterator[Rows]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         root = ElementTree.fromstring(archive.read("content.xml"))
     for table in root.iter(f"{_TABLE}table"):
-        yield _repeated([(_ods_row(row), row) for row in table.iter(f"{_TABLE}table-row")], "rows")
+        rows = _repeated([(_ods_row(row), row) for row in table.iter(f"{_TABLE}table-row")], "rows")
+        spans = ((y, y + cell[1], x) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell)
+        yield _filled_down([[cell[0] if cell else "" for cell in row] for row in rows], spans)
 
 
-def _ods_row(row: ElementTree.Element) -> list[str]:
-    return _repeated([(_ods_cell(cell), cell) for cell in row], "columns")
+def _filled_down(rows: Rows, merged: Iterable[tuple[int, int, int]]) -> Rows:
+    """A merged cell, given by its first row, the row after it and its column, is stored in its first row only."""
+    for top, stop, column in merged:
+        for row in rows[top + 1 : stop]:
+            row += [""] * (column + 1 - len(row))
+            row[column] = rows[top][column]
+    return rows
+
+
+def _ods_row(row: ElementTree.Element) -> list[tuple[str, int] | None]:
+    """For each cell that is not empty, its text and the rows that it spans."""
+    cells = ((_ods_cell(cell), int(cell.get(f"{_TABLE}number-rows-spanned", 1)), cell) for cell in row)
+    return _repeated([((text, span) if text else None, cell) for text, span, cell in cells], "columns")
 
 
 def _repeated(items: list[tuple[Any, ElementTree.Element]], direction: str) -> list[Any]:
