@@ -67,6 +67,6 @@ def test_the_summary_keeps_document_text_as_text():
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "task.json").write_text('{"version": 2, "task": "tag", "order": "parser"}')
+    (tmp_path / "task.json").write_text('{"version": 3, "task": "tag", "order": "parser"}')
     with pytest.raises(TaskError, match=r"task\.json.*version"):
         Spec.load(tmp_path)
