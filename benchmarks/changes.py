@@ -10,14 +10,16 @@ import json
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
+import score_dpbench
+from lxml import html
 from quality import held_out_of_wide, mean_scores
-from score import Scores, score_folder
+from score import Scores, case_checks, score_folder
 from score_order import score_forms
 
 from ernie_layout.parser import Document, Page, ParseError, parse, reading_order
@@ -49,8 +51,8 @@ def store_all(data: Path, store: Path, sets: list[str], ocr: str, workers: int |
     with ProcessPoolExecutor(workers) as pool:
         seconds = sum(pool.map(partial(store_file, data=data, store=store, ocr=ocr), names, chunksize=4))
     print(f"{len(names)} files parsed in {seconds:.1f} s of processor time")
-    folders = sorted({name.parent for name in names if any((data / name.parent).glob("*.truth.json"))})
-    summary = {folder.as_posix(): score_folder(data / folder, store / folder) for folder in folders}
+    scorers = {folder: _scorer(data / folder) for folder in sorted({name.parent for name in names})}
+    summary = {folder.as_posix(): score(data / folder, store / folder) for folder, score in scorers.items() if score}
     if wide := summary.get("wide"):
         held = held_out_of_wide(data)
         summary["wide, held out"] = {"mean": mean_scores([wide.pop(name) for name in held])}
@@ -59,6 +61,15 @@ def store_all(data: Path, store: Path, sets: list[str], ocr: str, workers: int |
     store.mkdir(parents=True, exist_ok=True)
     (store / "scores.json").write_text(json.dumps(summary), encoding="utf-8")
     return summary
+
+
+def _scorer(folder: Path) -> Callable[[Path, Path], dict[str, Scores]] | None:
+    """None where there is no truth, or only that of fields or formulas."""
+    truths = [json.loads(path.read_bytes()) for path in folder.glob("*.truth.json")]
+    if any("markdown" in truth for truth in truths):
+        return score_dpbench.score_folder
+    fits = ["readings" in truth or "paragraphs" in truth or case_checks(truth, html.Element("div")) for truth in truths]
+    return score_folder if fits and all(fits) else None
 
 
 def outline(page: Page | None, document: Document) -> list[str]:
