@@ -22,6 +22,8 @@ from .survey import letter_height
 DETECTION_LETTER = 11  # pixels of letter height at which lines are detected
 DETECTION_SIDES = (1120, 4000)  # bounds on the longer side there
 DETECTION = {"limit_type": "resize_long", "thresh": 0.3, "box_thresh": 0.5, "unclip_ratio": 1.5}
+OVERLAP = 2  # letter heights by which the halves of a larger image reach into each other
+PAPER = 200  # grey level
 SHORTEST_STRIP = 160  # pixels; none is narrowed to less
 NARROWING = 0.75  # its time goes with the width, and it reads narrowed type as well
 WIDENING, HEADROOM = 1.25, 0.1  # for a second try at a line that it is not sure of
@@ -55,11 +57,38 @@ class PaddleOcr:
     def _detect(self, image: Image.Image, letter: float) -> list[Floats]:
         """The corners of each line, clockwise from its top left, from the top of the page."""
         longer = max(image.size)
+        if longer * min(DETECTION_LETTER / letter, 1) > 1.25 * DETECTION_SIDES[1]:
+            return self._detect_in_halves(image, letter)
         side = min(np.clip(longer * DETECTION_LETTER / letter, *DETECTION_SIDES), longer)
         size = [max(round(length * side / longer / 32), 1) * 32 for length in image.size]  # the network's stride
         small = image.resize((size[0], size[1]), Image.Resampling.BILINEAR)
         (found,) = self._detector.predict(np.asarray(small.convert("RGB")), limit_side_len=max(size), **DETECTION)
         lines = [corners * np.divide(image.size, size) for corners in found["dt_polys"]]
+        return sorted(lines, key=lambda corners: (corners[0, 1], corners[0, 0]))
+
+    def _detect_in_halves(self, image: Image.Image, letter: float) -> list[Floats]:
+        """For a large sheet with small type. A line that crosses the cut is parted where there is least ink."""
+        axis, pixels = int(image.height > image.width), np.asarray(image)
+        length, reach = image.size[axis], round(OVERLAP * letter)
+        tones = pixels.mean(axis=axis)[2 * length // 5 : 3 * length // 5]
+        cut = 2 * length // 5 + int(np.convolve(tones, np.ones(reach), "same").argmax())
+        lines = []
+        for start, end in (0, cut), (cut, length):
+            box = np.array([0, 0, *image.size])
+            box[axis::2] = max(start - reach, 0), min(end + reach, length)
+            if not (inked := image.crop(tuple(box.tolist())).point(lambda tone: tone < PAPER).getbbox()):
+                continue
+            # The network finds lines less well where most of its picture is blank.
+            box = np.clip(
+                inked + np.tile(box[:2], 2) + np.repeat((-4, 4), 2) * reach, np.tile(box[:2], 2), np.tile(box[2:], 2)
+            )
+            for corners in self._detect(image.crop(tuple(box.tolist())), letter):
+                corners = corners + box[:2]
+                low, high = corners[:, axis].min(), corners[:, axis].max()
+                if high - low > 2 * reach:
+                    corners[:, axis] = corners[:, axis].clip(start, end)
+                if start <= (low + high) / 2 < end or (high - low > 2 * reach and np.ptp(corners[:, axis]) > letter):
+                    lines.append(corners)
         return sorted(lines, key=lambda corners: (corners[0, 1], corners[0, 0]))
 
     def _read_line(self, pixels: NDArray[np.uint8], corners: Floats, letter: float) -> Reading:

@@ -12,6 +12,7 @@ from ..geometry.skew import find_skew
 Mask = NDArray[np.bool_]
 
 WORKING_SIDE = 1700  # pixels; larger images are surveyed at a fraction of their size
+MOST_REDUCED = 3  # times; past that, a part of the image is surveyed
 INK_CONTRAST = 0.12  # how much darker than its surroundings ink is
 LEAST_INK = 12  # pixels; a page with fewer is blank
 LARGEST_SKEW = 20.0  # degrees
@@ -34,15 +35,17 @@ class Survey(NamedTuple):
 
 def survey(image: Image.Image) -> Survey | None:
     """None for a blank page."""
-    ink, factor = _ink(image)
+    ink, factor, window = _sampled_ink(image)
     if np.count_nonzero(ink) < LEAST_INK or min(ink.shape) < SMALLEST_LETTER:
         return None
-    return _measure(ink, factor, *_axis(ink))
+    sideways, (x, y) = _axis(ink)
+    x0, y0, x1, y1 = window
+    return _measure(ink, factor, sideways, ((x0 + x * (x1 - x0)) / image.width, (y0 + y * (y1 - y0)) / image.height))
 
 
 def crosswise(image: Image.Image, seen: Survey) -> Survey:
     """The measures if the lines run the other way after all. A table's columns of figures look like lines."""
-    ink, factor = _ink(image)
+    ink, factor, _ = _sampled_ink(image)
     return _measure(ink, factor, not seen.sideways, seen.densest)
 
 
@@ -55,8 +58,19 @@ def _measure(ink: Mask, factor: int, sideways: bool, densest: tuple[float, float
 
 def letter_height(image: Image.Image) -> float:
     """The same measure as in a survey, for a page that is already straight."""
-    ink, factor = _ink(image)
+    ink, factor, _ = _sampled_ink(image)
     return _letter_height(ink, 0) * factor
+
+
+def _sampled_ink(image: Image.Image) -> tuple[Mask, int, tuple[int, int, int, int]]:
+    """The ink of a window, and by how much it is reduced. Reducing all of a large sheet would blur its small type."""
+    ink, factor = _ink(image)
+    if factor <= MOST_REDUCED or not ink.any():
+        return ink, factor, (0, 0, *image.size)
+    middle, side = np.multiply(_axis(ink)[1], image.size), np.minimum(2 * WORKING_SIDE, image.size)
+    corner = np.clip(middle - side / 2, 0, image.size - side).astype(int)
+    x0, y0, x1, y1 = np.append(corner, corner + side).tolist()
+    return *_ink(image.crop((x0, y0, x1, y1))), (x0, y0, x1, y1)
 
 
 def _ink(image: Image.Image) -> tuple[Mask, int]:
