@@ -247,3 +247,26 @@ def test_figures_are_saved_and_linked_or_embedded(tmp_path, monkeypatch, example
         assert image.crop((2, 2, 298, 148)).getcolors()[0][1] == (120, 120, 120)
     with pytest.raises(ParseError, match="another shape"):
         document.to_markdown(figures="embed", source=examples / "table.pdf")
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("See https://example.com/a_b?c=1&d=2.", "See <https://example.com/a_b?c=1&d=2>."),
+        ("(https://example.com/a_(b))", "(<https://example.com/a_(b)>)"),
+        ("www.example.com/a_b", "[www.example.com/a\\_b](http://www.example.com/a_b)"),
+        ("https://example.com/a<b>", "<https://example.com/a>\\<b>"),
+        ("https://example.com/plain and a_b", "https://example.com/plain and a\\_b"),
+    ],
+)
+def test_a_bare_address_holds_no_backslash(text, written):
+    assert made([("text", text)]).to_markdown().strip() == written
+    assert tree(written).text_content().strip() == text
+
+
+@given(st.lists(st.sampled_from([*"_&*[]()<>|`$~!\\.a ", "&amp;", "https://a.b/", "www.a.b/"]), max_size=8))
+def test_text_around_and_in_an_address_stays_text(parts):
+    text = " ".join(("See https://a.b/" + "".join(parts)).split())
+    rendered = tree(made([("text", text)]).to_markdown())
+    assert rendered.text_content().strip() == text
+    assert {element.tag for element in rendered.iterdescendants()} <= {"p", "a"}

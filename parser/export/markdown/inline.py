@@ -17,6 +17,9 @@ from ...text.links import is_safe_target
 References = Mapping[Word, tuple[str, ...]]
 
 _SYNTAX = re.compile(r"[\\`*_\[<|~$&]")
+#: An address ends before the punctuation of its sentence, and holds only brackets that pair up.
+_ADDRESS = r"(?<![\w!])(?:https?://|www\.)(?=\w)(?:[^\s\x00-\x1f\x7f<>|`\\()]|\([^\s\x00-\x1f\x7f<>|`\\()]*\))+(?<![.,;:!?'\"”’*\]])"
+_ADDRESS_OR_SYNTAX = re.compile(f"{_ADDRESS}|{_SYNTAX.pattern}")
 _SYNTAX_IN_LINK = re.compile(r"[\\`*_\[\]<|~$&]")
 _BLOCK_SYNTAX = re.compile(r"[#>+=-]|\d{1,9}(?=[.)](?: |$))")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
@@ -42,7 +45,21 @@ def is_plain(words: Sequence[Word]) -> bool:
 
 
 def escape(text: str, is_html: bool = False) -> str:
-    return html.escape(text, quote=False) if is_html else _SYNTAX.sub(r"\\\g<0>", text)
+    if is_html:
+        return html.escape(text, quote=False)
+    return (_ADDRESS_OR_SYNTAX if "://" in text or "www." in text else _SYNTAX).sub(_escaped, text)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    """GitHub makes a link of a bare address before it looks at backslashes, and keeps those in it."""
+    text = found[0]
+    if len(text) == 1:
+        return "\\" + text
+    if not _SYNTAX.search(text) and not _SYNTAX.match(found.string, found.end()):
+        return text
+    if "://" in text[:8] and not _ENTITY.search(text):
+        return f"<{text}>"
+    return _link(_SYNTAX_IN_LINK.sub(_escaped, text), text if "://" in text[:8] else f"http://{text}", False)
 
 
 def as_paragraph(text: str) -> str:
@@ -100,7 +117,7 @@ def _write(words: Sequence[Word], depth: int, style: _Style) -> str:
     if depth > len(_LAYERS):
         text = join_words([replace(word, marks=()) if word.marks else word for word in words])
         is_in_brackets = style.is_in_link and not style.is_html
-        return _SYNTAX_IN_LINK.sub(r"\\\g<0>", text) if is_in_brackets else escape(text, style.is_html)
+        return _SYNTAX_IN_LINK.sub(_escaped, text) if is_in_brackets else escape(text, style.is_html)
     key: Callable[[Word], Any] = _LAYERS[depth - 1] if depth else lambda w: w.marks and style.references.get(w, ())
     runs = [(value, list(run)) for value, run in groupby(words, key)]
     written, is_after_note = "", False
