@@ -6,6 +6,7 @@ import numpy as np
 
 from ..content import BOLD
 from ..geometry.boxes import x_overlap, y_overlap
+from ..geometry.neighbours import shapes_near
 from ..text.labels import CAPTION, NOTE
 from .block import PLAIN, SMALL_PRINT, Blocks, LayoutBlock
 
@@ -21,17 +22,20 @@ def mark_captions(blocks: Blocks, size: float) -> Blocks:
     floats = [block for block in blocks if block.role in ("figure", "table")]
     texts = sorted((block for block in blocks if block.role == "text"), key=lambda block: block.y0)
     marked: ByKey = {block.key: block for block in blocks}
-    for block in texts:
-        if (match := CAPTION.match(block.text)) and (caption := _as_caption(block, floats, size)):
+    numbered = [(block, match) for block in texts if (match := CAPTION.match(block.text))]
+    for (block, match), near in zip(numbered, shapes_near([b for b, _ in numbered], floats, REACH * size), strict=True):
+        if caption := _as_caption(block, near, size):
             marked[block.key] = caption
             if not match["table"]:
                 marked |= {claimed.key: claimed for claimed in _claim_area_above(caption, marked, size)}
     anchors = floats + [marked[block.key] for block in texts if marked[block.key].role == "caption"]
-    for block in texts if anchors else ():
-        anchor = next((anchor for anchor in anchors if _is_just_below(anchor, block, size)), None)
-        if anchor and marked[block.key].role == "text" and (note := _as_note(block, anchor, marked, size)):
-            marked[block.key] = note
-            anchors.append(note)
+    if not anchors:
+        return list(marked.values())
+    ranked = {anchor.key: (n, anchor) for n, anchor in enumerate(anchors)}
+    for block, near in zip(texts, shapes_near(texts, floats + texts, NOTE_REACH * size), strict=True):
+        above = [ranked[other.key] for other in near if other.key in ranked and _is_just_below(other, block, size)]
+        if above and marked[block.key].role == "text" and (note := _as_note(block, min(above)[1], marked, size)):
+            marked[block.key], ranked[note.key] = note, (len(ranked), note)
     return list(marked.values())
 
 

@@ -5,14 +5,14 @@ import numpy as np
 from ..content import Floats
 from ..document import Box
 from ..geometry.arrays import as_array, bounds, extents, meeting
-from ..geometry.boxes import area, is_near, share_inside, union, x_overlap, y_overlap
+from ..geometry.boxes import Shape, area, corners, share_inside, union, x_overlap, y_overlap
 from ..geometry.gutters import clusters
 from ..geometry.rows import group_rows
 from ..lines.prose import PROSE_WORDS
 from ..lines.spans import Span
 from ..lines.upright import Upright
 from ..text.labels import CAPTION
-from .block import Blocks, area_block, without_blocks
+from .block import Blocks, area_block
 
 # In body sizes.
 APART = 0.9  # shapes further apart are different figures
@@ -29,18 +29,38 @@ PICTURE, DRAWING, FILL = range(3)
 
 
 def find_figures(upright: Upright, tables: Blocks) -> Blocks:
-    figures = []
-    for box in _areas(upright):
+    figures: Blocks = []
+    if not (areas := _areas(upright)):
+        return figures
+    free = _FreeSpans(upright.spans)
+    for box in areas:
         if any(share_inside(box, table) > 0.3 or share_inside(table, box) > 0.8 for table in tables):
             continue
-        inside = [span for span in upright.spans if share_inside(span, box) > 0.6]
+        inside = [span for span in free.near(box, 0) if share_inside(span, box) > 0.6]
         if not _is_panel(box, inside, upright):
-            grown, labels = _with_labels_around(box, [s for s in inside if not CAPTION.match(s.text)], upright)
-            lines = [line for row in group_rows([span for span in upright.spans if span in labels]) for line in row]
+            grown, labels = _with_labels_around(
+                box, [s for s in inside if not CAPTION.match(s.text)], free, upright.size
+            )
+            lines = [line for row in group_rows(free.take(labels, grown)) for line in row]
             reason = "pictures or drawings, with no more text in them than labels"
             figures.append(area_block(upright, grown, lines).as_role("figure", reason, left=box.x0, right=box.x1))
-            upright = without_blocks(upright, figures[-1:])
     return figures
+
+
+class _FreeSpans:
+    """Those that no figure has taken yet, in the page's order."""
+
+    def __init__(self, spans: list[Span]) -> None:
+        self._spans, self._boxes, self._taken = spans, as_array(map(corners, spans)), set[Span]()
+
+    def near(self, shape: Shape, reach: float) -> list[Span]:
+        found = meeting(self._boxes, Box(*corners(shape)), reach).nonzero()[0].tolist()
+        return [span for span in map(self._spans.__getitem__, found) if span not in self._taken]
+
+    def take(self, spans: set[Span], area: Box) -> list[Span]:
+        ordered = [span for span in self.near(area, 0) if span in spans]
+        self._taken |= spans
+        return ordered
 
 
 def _areas(upright: Upright) -> list[Box]:
@@ -91,20 +111,20 @@ def _is_panel(box: Box, inside: list[Span], upright: Upright) -> bool:
     return is_wordy or sum(map(area, inside)) / area(box) > TEXT_COVER
 
 
-def _with_labels_around(box: Box, inside: list[Span], upright: Upright) -> tuple[Box, set[Span]]:
+def _with_labels_around(box: Box, inside: list[Span], free: _FreeSpans, size: float) -> tuple[Box, set[Span]]:
     """Tick labels, axis titles and legends lie just outside the drawing. The box grows to hold them."""
-    labels, size, spans = set(inside), upright.size, upright.spans
-    prose = [span for span in spans if _is_sentence(span, NO_SMALLER * size) or CAPTION.match(span.text)]
+    labels = set(inside)
     for _ in range(3):
-        near = [s for s in spans if is_near(s, box, REACH * size) and s not in labels and _is_label(s, prose, size)]
+        near = [s for s in free.near(box, REACH * size) if s not in labels and _is_label(s, free, size)]
         if not near:
             break
         box, labels = union([box, *near]), labels.union(near)
     return box, labels
 
 
-def _is_label(span: Span, prose: list[Span], size: float) -> bool:
+def _is_label(span: Span, free: _FreeSpans, size: float) -> bool:
     is_slight = span.size < 0.93 * size or (span.size < 1.1 * size and sum(map(str.isalpha, span.text)) <= 2)
+    prose = (s for s in free.near(span, 2.5 * span.size) if _is_sentence(s, NO_SMALLER * size) or CAPTION.match(s.text))
     alike = (line for line in prose if abs(line.size - span.size) < 0.1 * line.size)
     return is_slight and not any(y_overlap(span, s) > -0.6 * s.size and x_overlap(span, s) > -2 * s.size for s in alike)
 

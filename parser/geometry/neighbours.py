@@ -3,13 +3,58 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from heapq import merge
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Generic
 
+import numpy as np
+
+from ..content import Flags, Floats, Indices
+from .arrays import as_array, bounds, centres, meeting
+from .boxes import Shape, corners
 from .rows import S
 
 FEW = 300  # shapes, among which a whole band of the page is searched as quickly
+FEW_PAIRS = 20_000
 STRIP = 18  # usual heights of a shape
+
+
+def meeting_pairs(boxes: Floats, others: Floats) -> tuple[Indices, Indices]:
+    """Each box and other box that overlap, as two arrays of indices, sorted by the first and then the second."""
+    pending, found = [(np.arange(len(boxes)), np.arange(len(others)))], []
+    while pending:
+        own, near = pending.pop()
+        if len(own) * len(near) <= FEW_PAIRS or len(own) < 2:
+            (x0, y0, x1, y1), (left, top, right, bottom) = boxes[own].T[:, :, None], others[near].T
+            rows, columns = ((left < x1) & (top < y1) & (right > x0) & (bottom > y0)).nonzero()
+            found.append((own[rows], near[columns]))
+            continue
+        middles = centres(boxes[own])
+        for half in np.array_split(own[middles[:, np.ptp(middles, axis=0).argmax()].argsort()], 2):
+            pending.append((half, near[meeting(others[near], bounds(boxes[half]))]))
+    first, second = map(np.concatenate, zip(*found, strict=True))
+    order = np.lexsort((second, first))
+    return first[order], second[order]
+
+
+def meeting_each(boxes: Floats, others: Floats) -> list[Indices]:
+    """For each box, the other boxes that overlap it."""
+    first, second = meeting_pairs(boxes, others)
+    return [second[start:end] for start, end in pairwise(first.searchsorted(np.arange(len(boxes) + 1)).tolist())]
+
+
+def lie_within(boxes: Floats, areas: Floats) -> Flags:
+    """Which boxes lie inside one of many areas."""
+    own, near = meeting_pairs(boxes + np.array([-1, -1, 1, 1]), areas)
+    is_inside = ((boxes[own, :2] >= areas[near, :2]) & (boxes[own, 2:] <= areas[near, 2:])).all(axis=1)
+    return np.isin(np.arange(len(boxes)), own[is_inside])
+
+
+def shapes_near(shapes: Sequence[Shape], others: Sequence[S], reach: float) -> list[list[S]]:
+    """For each shape, the others that come within reach of it, in their order."""
+    if not shapes:
+        return []
+    areas = as_array(map(corners, shapes)) + np.array([-reach, -reach, reach, reach])
+    return [[others[n] for n in near.tolist()] for near in meeting_each(areas, as_array(map(corners, others)))]
 
 
 class Neighbours(Generic[S]):

@@ -29,6 +29,8 @@ class _Seen(NamedTuple):
     #: All blocks of that page, and how many figures and tables had gone by.
     neighbours: Blocks
     floats: int
+    #: That page's paragraphs that take more than half its width.
+    wide: Blocks
 
 
 def link_continuations(pages: Pages, each: EachPage) -> Pages:
@@ -42,10 +44,11 @@ def link_continuations(pages: Pages, each: EachPage) -> Pages:
         if page - 1 not in linked:
             flow.clear()
         later = _continued_table(linked.get(page - 1, []), blocks)
+        wide = [block for block in blocks if block.is_prose and block.x1 - block.x0 > block.upright.content.width / 2]
         for block in blocks:
             floats += block.role in FLOATS
             if block.role not in FLOATS:
-                seen = _Seen(block, page, blocks, floats)
+                seen = _Seen(block, page, blocks, floats, wide)
                 if block.role == "text" and (found := _earlier_part(flow, seen)) and found.continues not in continued:
                     later[block] = found
                     continued.add(found.continues)
@@ -79,11 +82,8 @@ def _is_in_the_margin(seen: _Seen) -> bool:
     """A note or a side heading: a few words, level with a much wider paragraph."""
     note = seen.block
     return len(note.text) < LONGEST_NOTE and any(
-        other.is_prose
-        and y_overlap(other, note) > 0 > x_overlap(other, note)
-        and other.x1 - other.x0 > 2.5 * (note.right - note.left)
-        and other.x1 - other.x0 > other.upright.content.width / 2
-        for other in seen.neighbours
+        y_overlap(other, note) > 0 > x_overlap(other, note) and other.x1 - other.x0 > 2.5 * (note.right - note.left)
+        for other in seen.wide
     )
 
 

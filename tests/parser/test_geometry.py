@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ernie_layout.parser import Box
-from ernie_layout.parser.geometry.arrays import as_array, as_boxes, rotation, transform_boxes
+from ernie_layout.parser.geometry.arrays import as_array, as_boxes, meeting, rotation, transform_boxes
 from ernie_layout.parser.geometry.gutters import clusters, gaps_between
-from ernie_layout.parser.geometry.neighbours import Neighbours
+from ernie_layout.parser.geometry.neighbours import Neighbours, meeting_pairs
 from ernie_layout.parser.geometry.rows import from_the_top, group_rows
 from ernie_layout.parser.geometry.skew import slope_of_words
 from ernie_layout.parser.text.direction import logical_order
@@ -81,3 +81,12 @@ def test_transformed_boxes_are_those_around_the_moved_corners(seed, degrees):
 @given(st.lists(st.tuples(*[st.floats(-10, 1100) | st.sampled_from([0.0, 0.004, 999.99, 999.995, 1000.0])] * 4)))
 def test_boxes_keep_their_values_though_they_share_objects(rows):
     assert as_boxes(as_array(rows)) == rows
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(0, 400), st.integers(0, 400))
+def test_meeting_pairs_are_those_that_comparing_all_gives(seed, count, other_count):
+    chance = np.random.default_rng(seed)
+    corners = [chance.integers(0, 100, (n, 2)).astype(float) for n in (count, other_count)]
+    boxes, others = (np.c_[own, own + chance.integers(0, 12, own.shape)] for own in corners)
+    expected = [(n, int(other)) for n, box in enumerate(boxes) for other in meeting(others, box).nonzero()[0]]
+    assert list(zip(*meeting_pairs(boxes, others), strict=True)) == expected
