@@ -31,17 +31,21 @@ def parse(
     layout: str | LayoutDetector | None = None,
     limits: Limits = Limits(),  # noqa: B008 (immutable)
     explain: bool = False,
+    hidden_text: bool = False,
 ) -> Document:
     """Read a PDF or an image, given as a path, as its bytes, or as an open binary file.
 
     `pages` count from 1. `order` is "parser", "raster", or a function like `reading_order`. A file that cannot be
     read raises ParseError; a page that cannot be read has its `error` set. `explain` fills each block's `reasons`.
+    `hidden_text` keeps the words that a page does not show, with the role "hidden".
     """
     from .read.opening import as_source
     from .read.source import read_pages
 
     options: dict[str, Any] = {"ocr": ocr, "force_ocr": force_ocr, "lang": lang, "ocr_models": ocr_models}
-    settings = Settings(pages=pages, password=password, layout=layout, limits=limits, **options)
+    settings = Settings(
+        pages=pages, password=password, layout=layout, hidden_text=hidden_text, limits=limits, **options
+    )
     with as_source(source, limits) as given:
         return build(read_pages(given, settings), order, explain)
 

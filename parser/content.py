@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -64,6 +65,21 @@ class Link(NamedTuple):
 
     box: Box
     target: str
+
+
+class NoticeKind(Enum):
+    WARNING = auto()
+    #: The page shows it, and its words lack it.
+    UNREAD = auto()
+    #: The same, but the caller chose that by turning OCR off.
+    LEFT_OUT = auto()
+
+
+class Notice(NamedTuple):
+    """What a user should know about a page, and where on it."""
+
+    kind: NoticeKind
+    text: str
 
 
 class TaggedCell(NamedTuple):
@@ -141,18 +157,15 @@ class PageContent:
     to_display: Floats | None = None
     source: str = "text-layer"
     reason: str = "the page has a text layer"
-    warnings: tuple[str, ...] = ()
-    #: What the page shows and its words lack, and where. Each is one of the warnings too.
-    unread: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    #: The lines of text that the page does not show, on the page as displayed.
+    hidden: tuple[Box, ...] = ()
     error: str | None = None
     #: It was not asked for, and only shows what the pages that were have in common with the rest.
     is_context: bool = False
 
-    def warning(self, text: str) -> "PageContent":
-        return replace(self, warnings=(*self.warnings, text))
-
-    def lacking(self, text: str) -> "PageContent":
-        return replace(self.warning(text), unread=(*self.unread, text))
+    def with_notice(self, kind: NoticeKind, text: str) -> "PageContent":
+        return replace(self, notices=(*self.notices, Notice(kind, text)))
 
     def select(self, words: Indices) -> "PageContent":
         """The same page with only these words."""

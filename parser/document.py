@@ -21,6 +21,8 @@ TableStyle = Literal["auto", "pipes", "html"]
 FURNITURE: frozenset[Role] = frozenset({"running_head", "page_number", "line_number", "watermark", "hidden", "ruby"})
 #: Roles that stand beside the running text and do not interrupt a paragraph.
 FLOATS: frozenset[Role] = frozenset({"figure", "table", "caption", "footnote"})
+#: Among the warnings of each page that has `hidden` areas.
+HIDDEN_WARNING = "the page has hidden text"
 
 
 class Box(NamedTuple):
@@ -126,6 +128,8 @@ class Page(Struct, frozen=True, omit_defaults=True):
     unread: tuple[str, ...] = ()
     #: What the file calls the page, such as "iv" or "A-2".
     label: str | None = None
+    #: Where the file has lines of text that the page does not show. Their words are kept only on request.
+    hidden: tuple[Box, ...] = ()
 
     @property
     def words(self) -> tuple[Word, ...]:

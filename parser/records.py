@@ -8,7 +8,21 @@ import numpy as np
 from msgspec.structs import replace
 
 from .blocks.block import Blocks, LayoutBlock, Pages
-from .content import ATTACHED, BOLD, HIDDEN, ITALIC, MATH, STRUCK, SUBSCRIPT, SUPERSCRIPT, Floats, Indices, PageContent
+from .content import (
+    ATTACHED,
+    BOLD,
+    HIDDEN,
+    ITALIC,
+    MATH,
+    STRUCK,
+    SUBSCRIPT,
+    SUPERSCRIPT,
+    Floats,
+    Indices,
+    Notice,
+    NoticeKind,
+    PageContent,
+)
 from .document import (
     Block,
     Box,
@@ -25,8 +39,9 @@ from .document import (
     WordMark,
     join_words,
 )
-from .geometry.arrays import as_array, as_boxes, bounds_of_runs, common_extents, extents, transform_boxes
+from .geometry.arrays import as_array, as_boxes, bounds_of_runs, extents, transform_boxes
 from .geometry.boxes import union
+from .geometry.neighbours import meeting_pairs
 from .isolation import ByPage, EachPage
 from .lines.whole_words import word_starts
 from .order.graph import edges_between
@@ -118,8 +133,7 @@ def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequel
         table = _table(block, block.table, own_lines, content) if block.table else None
         box, reasons = union(areas) if len(areas) > 1 else areas[0], block.explained() if explain else ()
         records.append(Block(block_id, block.role, box, own_lines, block.level, table, reasons))
-    warnings = blocks[0].upright.content.warnings if blocks else content.warnings
-    return replace(_page_of(content, tuple(records)), warnings=warnings)
+    return _page_of(content, tuple(records), blocks[0].upright.content.notices if blocks else content.notices)
 
 
 def _plain_page(content: PageContent, ids: Ids, cause: str) -> Page:
@@ -131,10 +145,11 @@ def _plain_page(content: PageContent, ids: Ids, cause: str) -> Page:
     words = [Word(text, box, content.number, 0, 0, n, confidence=sure) for text, box, n, sure in fields]
     roles: list[Role] = ["hidden" if flag else "text" for flag in hidden]
     blocks = reordered_blocks(words, roles, raster_scan(content.texts, [w.box for w in words]), *map(count, ids))
-    return replace(_page_of(content, blocks), error=f"layout failed, so the words are in raster order: {cause}")
+    page = _page_of(content, blocks, content.notices)
+    return replace(page, error=f"layout failed, so the words are in raster order: {cause}")
 
 
-def _page_of(content: PageContent, blocks: tuple[Block, ...]) -> Page:
+def _page_of(content: PageContent, blocks: tuple[Block, ...], notices: tuple[Notice, ...]) -> Page:
     width, height = round(float(content.width), DECIMALS), round(float(content.height), DECIMALS)
     return Page(
         content.number,
@@ -143,10 +158,11 @@ def _page_of(content: PageContent, blocks: tuple[Block, ...]) -> Page:
         content.source,
         content.reason,
         blocks,
-        content.warnings,
+        tuple([notice.text for notice in notices]),
         content.error,
-        content.unread,
+        tuple([notice.text for notice in notices if notice.kind is not NoticeKind.WARNING]),
         content.label,
+        content.hidden,
     )
 
 
@@ -171,12 +187,13 @@ def _link_targets(content: PageContent, boxes: Floats) -> Iterable[str | None]:
     """A word has the link with which it shares most, if that is half the width and height of the smaller one."""
     if not content.links:
         return repeat(None)
-    sizes, best, targets = extents(boxes), np.zeros(len(boxes)), np.full(len(boxes), None)
-    for box, target in content.links:
-        shared = common_extents(boxes, box)
-        is_under = (2 * shared > np.minimum(sizes, (box.x1 - box.x0, box.y1 - box.y0))).all(axis=1)
-        areas = shared.prod(axis=1) * is_under
-        targets[areas > best], best = target, np.maximum(areas, best)
+    areas, targets = as_array(link.box for link in content.links), np.full(len(boxes), None)
+    words, links = meeting_pairs(boxes, areas)
+    shared = np.minimum(boxes[words, 2:], areas[links, 2:]) - np.maximum(boxes[words, :2], areas[links, :2])
+    is_under = (2 * shared > np.minimum(extents(boxes[words]), extents(areas[links]))).all(axis=1)
+    for n in np.lexsort((-links, shared.prod(axis=1))).tolist():  # the best comes last
+        if is_under[n]:
+            targets[words[n]] = content.links[links[n]].target
     return targets.tolist()
 
 

@@ -44,6 +44,8 @@ class Settings:
     ocr_models: str | PathLike[str] | None = None
     #: A detector as NAME or NAME:FOLDER, or one of the caller's own. None is geometry alone.
     layout: str | LayoutDetector | None = None
+    #: Whether to keep the words that a page does not show.
+    hidden_text: bool = False
     limits: Limits = Limits()
     #: Cores that OCR and detectors may use. None is all of them.
     threads: int | None = None

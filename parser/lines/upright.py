@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from ..content import HIDDEN, Floats, Indices, PageContent
+from ..content import HIDDEN, Floats, Indices, NoticeKind, PageContent
 from ..geometry.arrays import as_array, centres, moved_page, rotation, transform_boxes
 from ..text.scripts import RIGHT_TO_LEFT, UNSPACED, non_ascii
 from .bare_boxes import with_sizes
@@ -88,7 +88,7 @@ def _with_vertical_writing(page: PageContent) -> PageContent:
     if vertical.sum() > MOSTLY * single.sum() and single.mean() > MOSTLY:
         vertical = np.array([len(text) == 1 for text in page.texts])
     angles = np.where(vertical, 90.0, 0.0 if page.angles is None else page.angles)
-    return replace(page, angles=angles).warning(VERTICAL_WARNING)
+    return replace(page, angles=angles).with_notice(NoticeKind.WARNING, VERTICAL_WARNING)
 
 
 def _upright(kind: Kind, page: PageContent, words: Indices, angle: float, is_bare: bool) -> Upright:

@@ -24,12 +24,15 @@ class Tesseract:
         if not shutil.which("tesseract"):
             raise Unavailable(f"Tesseract is not installed ({INSTALL})")
         languages = tesseract_languages(lang)
-        installed = _run(["--list-langs"]).splitlines()[1:]
+        heading, *installed = _run(["--list-langs"]).splitlines() or [""]
         for language in languages:
             if language not in installed:
                 package = f"tesseract-ocr-{language.replace('_', '-')}"
                 raise Unavailable(f"Tesseract has no language {language!r} (apt install {package})")
         self._languages = "+".join(languages)
+        folder = heading.partition('"')[2].rpartition('"')[0]
+        #: The program and its models.
+        self.files = [shutil.which("tesseract"), *(os.path.join(folder, f"{own}.traineddata") for own in languages)]
 
     def read(self, image: Image.Image) -> list[list[OcrWord]]:
         # Its layout analysis finds nothing in a strip or among a few lone words, which it reads well as one block.

@@ -4,8 +4,10 @@ import io
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, ImageStat, UnidentifiedImageError
@@ -37,16 +39,20 @@ class ImageFile:
 
     def __init__(self, source: Path | bytes, max_pixels: int) -> None:
         self._max_pixels = max_pixels
-        with _decoding():
-            self._file = Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS)
+        with _decoding(), ExitStack() as opened:
+            # Given a path, Pillow maps an uncompressed TIFF into memory, with its sides swapped if it is turned.
+            stream: IO[bytes] = io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
+            self._stream = opened.enter_context(stream)
+            self._file = opened.enter_context(Image.open(self._stream, formats=FORMATS))
             # Further frames of other formats are animation, previews or depth maps.
             self._pages = self._count_frames() if self._file.format == "TIFF" else 1
+            self._opened = opened.pop_all()
 
     def __len__(self) -> int:
         return self._pages
 
     def close(self) -> None:
-        self._file.close()
+        self._opened.close()
 
     def image(self, number: int, max_pixels: int, grey: bool = False) -> tuple[Image.Image, tuple[int, int]]:
         """The page as displayed, in at most `max_pixels`; and its size before any reduction."""
@@ -62,6 +68,22 @@ class ImageFile:
         scale = min(1.0, (max_pixels / (size[0] * size[1])) ** 0.5)
         wanted = max(int(size[0] * scale), 1), max(int(size[1] * scale), 1)
         return (image if wanted == image.size else image.resize(wanted, reducing_gap=2)), size
+
+    @cached_property
+    def is_damaged(self) -> bool:
+        """Pillow decodes a JPEG past corrupt data, and a PNG without a look at its checksums."""
+        from .syntax.streams import DamagedStream, verify_jpeg
+
+        self._stream.seek(0)
+        try:
+            if self._file.format in ("JPEG", "MPO"):
+                verify_jpeg(self._stream.read())
+            elif self._file.format == "PNG":
+                with _decoding():
+                    Image.open(io.BytesIO(self._stream.read())).verify()
+        except (DamagedStream, ParseError):
+            return True
+        return False
 
     def _count_frames(self) -> int:
         """A damaged frame counts, so that it is reported, but nothing after it can be found."""

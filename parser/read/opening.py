@@ -1,7 +1,7 @@
 """Opens a path or bytes as a PDF or an image, or says why it is neither."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -9,9 +9,11 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import ParseError
 from ..settings import Limits
+from ..unchanged import CHANGED, unchanged
 from .ocr_results.file import WordsFile
 from .ocr_results.formats import is_ocr_file
 from .pdf.file import PdfFile
+from .syntax.objects import repaired
 
 if TYPE_CHECKING:
     from .images import ImageFile
@@ -58,9 +60,15 @@ def _read_whole(file: Any, limit: int) -> bytes:
 
 @contextmanager
 def open_source(source: Source, password: str | None, limits: Limits) -> Iterator[OpenFile]:
-    """The content decides what kind of file it is, not the name."""
     name = name_of(source)
     data = bytes(source) if isinstance(source, bytes | bytearray | memoryview) else Path(source)
+    with unchanged(data, ParseError(f"{name}: {CHANGED}")), _open(data, name, password, limits) as file:
+        yield file
+
+
+@contextmanager
+def _open(data: Path | bytes, name: str, password: str | None, limits: Limits) -> Iterator[OpenFile]:
+    """The content decides what kind of file it is, not the name."""
     size, head, tail = _ends(data, name)
     if not size:
         raise ParseError(f"{name}: the file is empty")
@@ -103,6 +111,9 @@ def _open_pdf(data: Path | bytes, name: str, password: str | None, whole: bool) 
             raise
         from .poppler import open_with_poppler
 
+        with suppress(ParseError):
+            if copy := repaired(data, password):
+                return PdfFile(data, password, copy)
         if second := open_with_poppler(data, password):
             return second
         raise ParseError(f"{name}: {cause if whole else 'the PDF is truncated: its end is missing'}") from error

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..content import PageContent
+from ..content import NoticeKind, PageContent
 from ..errors import ParseError
 from ..geometry.arrays import extents, picture_share, place_of
 from ..ocr.protocol import Unavailable
 from ..settings import Settings
+from .hidden_text import with_hidden_text_noted
 from .models import find_regions
 from .ocr_decision import Doubt, doubt_text_layer, ocr_is_better
 from .ocr_results.file import WordsFile
@@ -19,8 +19,9 @@ from .opening import OpenFile
 from .pdf.file import PdfFile
 from .pdf.graphics import THIN
 from .pdf.page import SCAN_COVER
-from .pdf.text_pictures import TextPicture
+from .pdf.text_pictures import MAX_PIXELS, TextPicture, limited_dpi
 from .poppler import PopplerFile
+from .unknown_glyphs import with_unknown_glyphs_read
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 OCR_DPI = 250  # for a page that has no resolution of its own
 SCAN_DPI = (36, 400)  # a scan is drawn pixel for pixel, within these bounds
 DETECTOR_DPI = 144
-MAX_PIXELS = 36_000_000  # larger pages are drawn at a lower resolution; this is A2 at 300 dpi
+SHEET_PIXELS = 160_000_000  # for a large sheet with small type; A0 at 300 dpi has 140 million
 ICON, MOST_ORNAMENTS = 12, 8  # points a side, and on a page
 LETTER_AREA = 8.5 * 11  # square inches
 
@@ -38,13 +39,19 @@ LETTER_AREA = 8.5 * 11  # square inches
 def read_page(file: OpenFile, number: int, settings: Settings) -> PageContent:
     if isinstance(file, PdfFile):
         layer, pictures = file.content(number, for_ocr=settings.ocr != "off")
-        content = _read_pdf_page(file, layer, pictures, settings)
+        content = with_hidden_text_noted(_read_pdf_page(file, layer, pictures, settings), layer, settings.hidden_text)
         content = replace(content, links=layer.links, label=file.label(number), metadata=file.metadata)
     elif isinstance(file, WordsFile):
         content = file.pages[number - 1]
     else:
         why = "pdfium rejects the file, so Poppler drew it" if isinstance(file, PopplerFile) else "the file is an image"
         content = _read_picture(file, number, why, settings)
+    if isinstance(file, PdfFile | PopplerFile):
+        is_by_ocr = settings.ocr != "off" and (content.source != "text-layer" or content.confidences is not None)
+        for damage in file.syntax.damage_of(number, with_jpegs=is_by_ocr):
+            content = content.with_notice(NoticeKind.UNREAD, damage)
+    elif not isinstance(file, WordsFile) and file.is_damaged:
+        content = content.with_notice(NoticeKind.UNREAD, "the image is damaged, so text may be missing or wrong")
     if len(content.texts) > settings.limits.words:
         raise ParseError(f"{len(content.texts):,} words is past the limit of {settings.limits.words:,} words on a page")
     if settings.layout is not None and content.source == "text-layer":
@@ -69,18 +76,21 @@ def _read_pdf_page(file: PdfFile, layer: PageContent, pictures: list[TextPicture
         is_blank = not (len(layer.pictures) or len(layer.drawings) or len(layer.fills) or len(layer.rulings))
         left_out = [] if settings.force_ocr else _ornaments(layer)
         scan = _read_picture(file, number, doubt.reason, settings, dpi, left_out)
-        scan = replace(scan, warnings=(), unread=()) if is_blank and settings.ocr == "off" else scan
-        return reduce(PageContent.lacking, layer.unread if not layer.texts else (), scan)
+        return replace(scan, notices=layer.notices + (() if is_blank and settings.ocr == "off" else scan.notices))
     # A slide on a photograph has few words too, but no text in its picture.
-    unread = layer.lacking if doubt.garbled or pictures else layer.warning
+    has_more = doubt.garbled or pictures
     if settings.ocr == "off":
-        return unread(f"{doubt.reason}, but OCR is off")
+        kind = NoticeKind.LEFT_OUT if has_more else NoticeKind.WARNING
+        return layer.with_notice(kind, f"{doubt.reason}, but OCR is off")
     try:
         scan = _read_picture(file, number, doubt.reason, settings, dpi)
     except Unavailable as error:
         # Pictures and odd words are common in digital files, and those must parse where no engine is installed.
-        return unread(f"it seems that {doubt.reason}; {error}")
-    return scan if ocr_is_better(layer, scan, doubt) else _with_text_pictures(file, layer, pictures, settings)
+        kind = NoticeKind.UNREAD if has_more else NoticeKind.WARNING
+        return layer.with_notice(kind, f"it seems that {doubt.reason}; {error}")
+    if ocr_is_better(layer, scan, doubt):
+        return replace(scan, notices=layer.notices + scan.notices)
+    return _with_text_pictures(file, layer, pictures, settings)
 
 
 def _ornaments(layer: PageContent) -> list[list[float]]:
@@ -93,10 +103,11 @@ def _ornaments(layer: PageContent) -> list[list[float]]:
 def _with_text_pictures(
     file: PdfFile, page: PageContent, pictures: list[TextPicture], settings: Settings
 ) -> PageContent:
+    page = with_unknown_glyphs_read(file, page, settings)
     for picture in pictures:
         what = f"text {'in a picture' if picture.kind == 'picture' else 'drawn as outlines'} {place_of(picture.box)}"
         if picture.pixels is None:
-            page = page.lacking(f"{what} is not read, as OCR is off")
+            page = page.with_notice(NoticeKind.LEFT_OUT, f"{what} is not read, as OCR is off")
             continue
         from .picture_words import read_picture, with_picture_words
 
@@ -104,7 +115,7 @@ def _with_text_pictures(
             if (key := hash(picture.pixels.tobytes())) not in file.readings:
                 file.readings[key] = read_picture(picture, settings)
         except Unavailable as error:
-            page = page.lacking(f"{what} is not read: {error}")
+            page = page.with_notice(NoticeKind.UNREAD, f"{what} is not read: {error}")
         else:
             page = with_picture_words(page, picture, file.readings[key])
     return page
@@ -118,9 +129,8 @@ def _scan_dpi(file: PdfFile, layer: PageContent) -> float:
     return min(max(own, 150 if layer.texts else SCAN_DPI[0]), SCAN_DPI[1]) * (1 - 1e-5)  # pixel counts are rounded up
 
 
-def _render(file: PdfFile | PopplerFile, number: int, dpi: float, grey: bool) -> "Image":
-    width, height = file.size(number)
-    return file.render(number, min(dpi, 72 * (MAX_PIXELS / (width * height)) ** 0.5), grey=grey)
+def _render(file: PdfFile | PopplerFile, number: int, dpi: float, grey: bool, most: int = MAX_PIXELS) -> "Image":
+    return file.render(number, limited_dpi(file.size(number), dpi, most), grey=grey)
 
 
 def _read_picture(
@@ -131,19 +141,23 @@ def _read_picture(
     dpi: float = OCR_DPI,
     left_out: Sequence[list[float]] = (),
 ) -> PageContent:
-    if isinstance(file, PdfFile | PopplerFile):
-        size: tuple[float, float] = file.size(number)
-        image = None if settings.ocr == "off" else _render(file, number, dpi, grey=True)
-        if image is not None:
-            for box in left_out:
-                x0, y0, x1, y1 = (round(side * image.width / size[0]) for side in box)
-                image.paste(255, (x0, y0, x1, y1))
-    else:
-        image, size = file.image(number, MAX_PIXELS, grey=True)
-    if image is None or settings.ocr == "off":
-        unread = f"{reason}, but OCR is off"
-        width, height = size
-        return PageContent(number=number, width=width, height=height, source="none", reason=unread).lacking(unread)
-    from .scan import read_scan
+    def drawn(most: int) -> tuple["Image", tuple[float, float]]:
+        if not isinstance(file, PdfFile | PopplerFile):
+            return file.image(number, most, grey=True)
+        image, size = _render(file, number, dpi, True, most), file.size(number)
+        for box in left_out:
+            x0, y0, x1, y1 = (round(side * image.width / size[0]) for side in box)
+            image.paste(255, (x0, y0, x1, y1))
+        return image, size
 
+    if settings.ocr == "off":
+        unread = f"{reason}, but OCR is off"
+        width, height = file.size(number) if isinstance(file, PdfFile | PopplerFile) else drawn(MAX_PIXELS)[1]
+        page = PageContent(number=number, width=width, height=height, source="none", reason=unread)
+        return page.with_notice(NoticeKind.LEFT_OUT, unread)
+    from .scan import pixels_wanted, read_scan
+
+    image, size = drawn(MAX_PIXELS)
+    if image.width * image.height > 0.99 * MAX_PIXELS and (wanted := pixels_wanted(image)) > 1.1 * MAX_PIXELS:
+        image, size = drawn(min(wanted, SHEET_PIXELS))
     return read_scan(image, size, number, reason, settings)

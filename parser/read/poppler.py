@@ -1,11 +1,13 @@
 """Poppler, through pdf2image, as a second renderer for files that pdfium rejects."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 from ..errors import ParseError
+from .syntax.file import SyntaxFile
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,11 +25,23 @@ class PopplerFile:
             source = copy
         # An absolute path cannot be mistaken for one of Poppler's options.
         self._options: dict[str, Any] = {"pdf_path": str(source.absolute()), "userpw": password, "timeout": TIMEOUT}
+        self._source, self._password = source, password
+
+    @cached_property
+    def syntax(self) -> SyntaxFile:
+        return SyntaxFile(self._source, self._password, len(self))
+
+    @property
+    def unread(self) -> list[str]:
+        """What is missing from the file as a whole."""
+        return self.syntax.damage
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if "syntax" in vars(self):
+            self.syntax.close()
         self._folder.cleanup()
 
     def __len__(self) -> int:

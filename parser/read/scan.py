@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..content import PageContent
+from ..content import NoticeKind, PageContent
 from ..geometry.arrays import moved_page
 from ..ocr.orientation import LEGIBLE, find_turns, well_read
 from ..ocr.phantoms import without_phantoms
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..ocr.graphics import Graphics
 
 NO_OPENCV = "without OpenCV, rulings and figures are not found in scans: pip install 'ernie-layout[ocr]'"
+LEGIBLE_LETTER = 20  # pixels
 READABLE = 0.6  # confidence of a word that is surely text
 
 
@@ -67,10 +68,16 @@ def read_scan(
         content.rulings, content.pictures, content.drawings = graphics.settle(sure, letter)
         content.fills = graphics.fills
     else:
-        content = content.warning(NO_OPENCV)
+        content = content.with_notice(NoticeKind.WARNING, NO_OPENCV)
     if settings.layout is not None:
         content.regions = find_regions(straight.image.convert("RGB"), lambda boxes: boxes, settings)
     return _in_page_units(content, straight, image.size, turns)
+
+
+def pixels_wanted(image: Image.Image) -> int:
+    """How many a page that was reduced needs for its type to be read well."""
+    seen = survey(image)
+    return round(image.width * image.height * (LEGIBLE_LETTER / seen.letter_height) ** 2) if seen else 0
 
 
 def _read_upright(image: Image.Image, seen: Survey, engine: OcrEngine, threads: int) -> Attempt:

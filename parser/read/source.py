@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..content import PageContent, sample_of
+from ..content import NoticeKind, PageContent, sample_of
 from ..errors import ParseError, describe
 from ..settings import Limits, Settings
 from .models import detector_for
@@ -12,6 +12,7 @@ from .ocr_results.file import WordsFile
 from .opening import OpenFile, Source, name_of, open_source
 from .pages import page_image, read_page
 from .pdf.file import PdfFile
+from .poppler import PopplerFile
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -48,6 +49,9 @@ def read_pages(
             except Exception as error:  # one page's fault, in whichever library, must not cost the others
                 content = replace(UNREADABLE, number=number, error=_cause(error, name))
                 failures += [] if is_context else [content.error]
+            if number == numbers[0] and isinstance(file, PdfFile | PopplerFile):
+                for text in file.unread:
+                    content = content.with_notice(NoticeKind.UNREAD, text)
             if len(file) > SHARING_PAGES:
                 content = replace(content, texts=list(map(spellings.setdefault, content.texts, content.texts)))
             yield replace(content, is_context=True) if is_context else content

@@ -79,8 +79,8 @@ class Streams:
         return parse(self.bytes(), ocr=ocr, **options)
 
 
-def drawn(content, annotations=()):
-    return Streams().page(content, annotations).parse()
+def drawn(content, annotations=(), **options):
+    return Streams().page(content, annotations).parse(**options)
 
 
 def prose(document):

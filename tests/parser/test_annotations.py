@@ -1,8 +1,10 @@
 """Notes, form fields and check boxes."""
 
 import pytest
-from pikepdf import Name
+from pikepdf import Array, Dictionary, Name
 from stream_tools import Streams, drawn, fill, hidden, markdown, prose, show
+
+from ernie_layout.parser.read.source import page_images
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*not reachable from /AcroForm")
 RECT = [100, 196, 220, 212]
@@ -34,7 +36,7 @@ def test_a_note_that_the_page_does_not_show_is_left_out(annotation):
 
 def test_an_annotation_covers_and_strikes_as_a_shape_does():
     cover = {"Subtype": Name.Square, "Rect": [36, 194, 110, 214], "IC": [0, 0, 0], "C": [0, 0, 0]}
-    assert hidden(drawn(show("Ada Byron"), [cover])) == "Ada Byron"
+    assert hidden(drawn(show("Ada Byron"), [cover], hidden_text=True)) == "Ada Byron"
     marked = {"Rect": [39, 196, 65, 211], "QuadPoints": [39, 211, 65, 211, 39, 196, 65, 196], "C": [1, 1, 0]}
     assert markdown(drawn(show("sixty days"), [marked | {"Subtype": Name.StrikeOut}])) == "~~sixty~~ days"
     assert markdown(drawn(show("sixty days"), [marked | {"Subtype": Name.Highlight}])) == "sixty days"
@@ -74,3 +76,95 @@ def test_check_boxes_as_widgets_with_no_acroform():
         for y, state in ((199, Name.Yes), (181, Name.Off))
     ]
     assert prose(drawn(show("Heating", 55) + show("Parking", 55, 182), boxes)) == "☒ Heating ☐ Parking"
+
+
+def note(streams, text, **entries):
+    look = streams.appearance(show(text, 2, 4), (0, 0, 120, 16))
+    return {"Subtype": Name.FreeText, "Rect": RECT, "AP": {"/N": look}} | entries
+
+
+def with_field(value, look, others=(), needs_appearances=False, **entries):
+    streams = Streams()
+    field = note(streams, look, Subtype=Name.Widget, FT=Name.Tx, T="rate", V=value, DA="/H 12 Tf", **entries)
+    streams.page(LABEL, [field, *others])
+    streams.pdf.Root.AcroForm = Dictionary(Fields=[streams.pdf.pages[0].Annots[0]], NeedAppearances=needs_appearances)
+    return streams
+
+
+FORMATTED = {"AA": {"/F": {"/S": Name.JavaScript, "/JS": "AFPercent_Format(2, 0);"}}}
+
+
+@pytest.mark.parametrize(
+    ("look", "entries", "shown"),
+    [
+        ("7.50%", {}, "7.50%"),
+        ("7.50%", FORMATTED | {"needs_appearances": True}, "7.50%"),
+        ("an old value", {"needs_appearances": True}, "0.075"),
+        ("", {}, "0.075"),
+    ],
+)
+def test_a_field_gives_what_viewers_show(look, entries, shown):
+    assert prose(with_field("0.075", look, **entries).parse()) == f"Tenant: {shown} Signed below."
+
+
+@pytest.mark.parametrize("look", ["Ada Byron", ""])
+def test_a_field_that_is_blacked_out_is_hidden(look):
+    bar = {"Subtype": Name.Square, "Rect": [98, 192, 224, 216], "IC": [0, 0, 0], "C": [0, 0, 0]}
+    document = with_field("Ada Byron", look, [bar]).parse()
+    assert "Byron" not in document.to_json() and document.pages[0].hidden
+
+
+def test_a_black_highlight_hides_text():
+    marked = {"Rect": [36, 194, 110, 214], "QuadPoints": [36, 214, 110, 214, 36, 194, 110, 194], "C": [0, 0, 0]}
+    document = drawn(show("Ada Byron"), [marked | {"Subtype": Name.Highlight}], hidden_text=True)
+    assert (prose(document), hidden(document)) == ("", "Ada Byron")
+
+
+@pytest.mark.parametrize(
+    ("rule", "shows"),
+    [
+        (lambda on, off: on, True),
+        (lambda on, off: off, False),
+        (lambda on, off: Dictionary(Type=Name.OCMD, OCGs=[on, off]), True),
+        (lambda on, off: Dictionary(Type=Name.OCMD, OCGs=[on, off], P=Name.AllOn), False),
+        (lambda on, off: Dictionary(Type=Name.OCMD, OCGs=off, P=Name.AllOff), True),
+        (lambda on, off: Dictionary(Type=Name.OCMD, VE=[Name.And, on, Array([Name.Not, off])]), True),
+        (lambda on, off: Dictionary(Type=Name.OCMD, VE=[Name.Or, off, Array([Name.Not, on])]), False),
+    ],
+)
+@pytest.mark.parametrize(
+    "kind", [{}, {"Subtype": Name.Widget, "FT": Name.Tx, "T": "tenant", "V": "Ada"}], ids=["note", "field"]
+)
+def test_an_annotation_shows_only_if_its_layer_does(kind, rule, shows):
+    streams = Streams()
+    streams.page(LABEL, [note(streams, "Ada", OC=rule(*streams.layers()), **kind)])
+    streams.pdf.Root.AcroForm = Dictionary(Fields=list(streams.pdf.pages[0].Annots) if kind else [])
+    assert ("Ada" in streams.parse().to_json()) == shows
+    (image,) = page_images(streams.bytes(), dpi=72)
+    assert (image.crop((100, 88, 220, 104)).convert("L").getextrema()[0] < 128) == shows
+
+
+def test_a_cover_in_a_layer_that_is_off_hides_nothing():
+    streams = Streams()
+    cover = {"Subtype": Name.Square, "Rect": [36, 194, 110, 214], "IC": [0, 0, 0], "OC": streams.layers()[1]}
+    assert prose(streams.page(show("Ada Byron"), [cover]).parse()) == "Ada Byron"
+
+
+@pytest.mark.parametrize("in_array", [False, True])
+def test_notes_stay_on_their_page_when_pages_share_their_content(in_array):
+    streams = Streams()
+    for name in "Ada", "Ben", "Cy":
+        streams.page(LABEL, [note(streams, name)])
+    content = streams.pdf.pages[0].Contents
+    content = streams.pdf.make_indirect(Array([content])) if in_array else content
+    for page in streams.pdf.pages:
+        page.Contents = content
+    found = [[word.text for word in page.words if word.text in ("Ada", "Ben", "Cy")] for page in streams.parse().pages]
+    assert found == [["Ada"], ["Ben"], ["Cy"]]
+
+
+def test_every_check_box_of_a_crowded_page_is_read():
+    places = [(x, y) for x in range(20, 2000, 80) for y in range(20, 520, 20)]
+    streams = Streams().page("".join(f" {x} {y} 9 9 re S " + show("Yes", x + 14, y) for x, y in places), opening=None)
+    streams.pdf.pages[0].MediaBox = [0, 0, 2100, 600]
+    assert [word.text for word in streams.parse().pages[0].words].count("☐") == len(places) == 625

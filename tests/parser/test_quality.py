@@ -1,13 +1,15 @@
 """Fails when a score of docs/benchmarks.md drops. Raise a floor when its score rises."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 import pytest
 from score import score_folder
 from score_order import score_forms
 
-from ernie_layout.parser import parse, reading_order
+from ernie_layout.parser import ParseError, parse, reading_order
 from ernie_layout.parser.interop import chunks
+from ernie_layout.parser.read.pdf.file import PdfFile
 
 pytestmark = pytest.mark.slow
 
@@ -48,6 +50,16 @@ def test_no_score_drops_on_forms(data):
     assert scores["entities"] >= 0.958
 
 
+def test_no_healthy_file_is_called_damaged(data):
+    paths = [path for path in sorted(data.rglob("*.pdf")) if path.parent.name != "odd"]
+    alarms = []
+    for path in paths:
+        with suppress(ParseError), PdfFile(path) as file:  # a few need a password
+            pages = range(1, len(file) + 1)
+            alarms += [path.name] * bool(file.syntax.damage or any(file.syntax.page(n).damage for n in pages))
+    assert len(paths) > 100 and alarms == []
+
+
 def test_every_case_passes(data, tmp_path):
     for path in (data / "cases").iterdir():
         if path.suffix != ".json":
@@ -57,7 +69,7 @@ def test_every_case_passes(data, tmp_path):
     assert [name for name, score in scores.items() if score["passed"] < 1] == []
 
 
-@pytest.mark.parametrize("name", ["faults", "pages"])
+@pytest.mark.parametrize("name", ["faults", "pages", "painted"])
 def test_every_kind_of_fault_passes(data, tmp_path, name):
     for path in (data / name).glob("*.truth.json"):
         (file,) = [own for own in path.parent.glob(path.name.replace("truth.json", "*")) if own != path]

@@ -11,7 +11,7 @@ from scan_tools import LINES, Blot, pdf, render, saved, scan, skewed, text
 from ernie_layout.parser import Limits, ParseError, parse
 from ernie_layout.parser.ocr.straighten import straighten
 from ernie_layout.parser.ocr.survey import survey
-from ernie_layout.parser.read.source import read_pages
+from ernie_layout.parser.read.source import page_images, read_pages
 from ernie_layout.parser.settings import Settings
 
 PAGE = scan()
@@ -147,3 +147,14 @@ def test_rulings_are_found_and_hidden_from_the_engine():
     drawn = [(15, y, 285, y) for y in (15, 55.5, 100)] + [(x, 15, x, 100) for x in (15, 285)]
     assert page.rulings * 72 / 200 == pytest.approx(np.array(drawn), abs=1.5)
     assert (np.abs(np.asarray(engine.images[0], float) - PAGE) > 128).mean() < 0.001
+
+
+@pytest.mark.parametrize("orientation", [6, 8])
+@pytest.mark.parametrize("mode", ["L", "P", "RGBA", "CMYK"])
+def test_a_turned_uncompressed_tiff_is_the_same_from_a_path_and_from_bytes(tmp_path, mode, orientation):
+    turn = Image.Transpose.ROTATE_90 if orientation == 6 else Image.Transpose.ROTATE_270
+    PAGE.transpose(turn).convert(mode).save(
+        path := tmp_path / "a.tif", tiffinfo={ExifTags.Base.Orientation: orientation}
+    )
+    (shown,) = page_images(path, dpi=300)
+    assert shown.convert("L").tobytes() == PAGE.tobytes()

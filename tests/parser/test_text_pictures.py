@@ -75,3 +75,10 @@ def test_an_xfa_form_is_reported():
     streams.pdf.Root.AcroForm = Dictionary(Fields=[], XFA=streams.pdf.make_stream(b"<xdp/>"))
     streams.pdf.Root.NeedsRendering = True
     assert "XFA" in streams.parse().pages[0].unread[0]
+
+
+def test_every_picture_of_a_crowded_page_is_looked_at():
+    streams, image = Streams(), scan(100)
+    pictures = [streams.picture(image, x, y, 300, 130) for x in range(30, 2400, 350) for y in range(500, 1700, 160)]
+    streams.page("".join(pictures)).pdf.pages[0].MediaBox = [0, 0, 2600, 2600]
+    assert len(streams.parse().pages[0].unread) == len(pictures) == 56

@@ -7,6 +7,7 @@ from stream_tools import Streams, drawn, fill, hidden, prose, show
 
 from ernie_layout.parser import Document
 from ernie_layout.parser.interop import chunks, model_inputs
+from ernie_layout.parser.interop.graph import node_link_data
 from ernie_layout.parser.read.pdf import objects
 
 SECRET = show("Rent 795", before="")
@@ -17,7 +18,22 @@ def in_colour(colour):
     return show("Rent 795", before=colour)
 
 
+def masked(streams, grey):
+    """Sets a soft mask that is this light all over."""
+    group = Dictionary(S=Name.Transparency, CS=Name.DeviceGray)
+    mask = Dictionary(S=Name.Luminosity, G=streams.appearance(fill(0, 0, 400, 300, f"{grey} g"), Group=group))
+    streams.resources.ExtGState.Mask = Dictionary(SMask=mask)
+    return " /Mask gs "
+
+
 UNSEEN = {
+    "under a soft mask": lambda s: masked(s, 0) + SECRET,
+    "in a form under a soft mask": lambda s: masked(s, 0) + s.form(SECRET),
+    **{f"white in render mode {mode}": lambda s, mode=mode: in_colour(f"1 g 1 G {mode} Tr") for mode in (4, 5, 6)},
+    **{
+        f"under a bar in render mode {mode}": lambda s, mode=mode: in_colour(f"{mode} Tr") + fill(*AREA, "0 g")
+        for mode in (4, 5, 6, 7)
+    },
     "under a white box": lambda s: SECRET + fill(*AREA),
     "under a black bar": lambda s: SECRET + fill(*AREA, "0 g"),
     "under a thick line": lambda s: SECRET + "18 w 36 204 m 106 204 l S",
@@ -46,6 +62,9 @@ UNSEEN = {
     "in a form that is off": lambda s: s.form(SECRET, OC=s.layers()[1]),
 }
 SEEN = {
+    "under a soft mask that is open": lambda s: masked(s, 1) + SECRET,
+    "in render mode 4": lambda s: in_colour("4 Tr"),
+    "white, as the clip of a fill": lambda s: "BT /H 12 Tf 1 g 4 Tr 40 200 Td (Rent 795) Tj ET" + fill(*AREA, "0 g"),
     "on a tint": lambda s: fill(*AREA, ".9 g") + SECRET,
     "white on a dark fill": lambda s: fill(*AREA, "0 0 .4 rg") + in_colour("1 g"),
     "white on a dark picture": lambda s: s.picture(Image.new("L", (9, 9), 30), *AREA) + in_colour("1 g"),
@@ -70,35 +89,50 @@ def painted(paint):
 
 @pytest.mark.parametrize("paint", UNSEEN.values(), ids=UNSEEN)
 def test_text_that_does_not_show_is_hidden(paint):
-    document = painted(paint).parse()
+    document = painted(paint).parse(hidden_text=True)
     assert (prose(document), hidden(document)) == ("", "Rent 795")
+    document = painted(paint).parse()
+    assert "795" not in document.to_json()
+    assert document.pages[0].hidden == (pytest.approx((40, 90.6, 88.7, 102.6), abs=0.2),)
 
 
 @pytest.mark.parametrize("paint", SEEN.values(), ids=SEEN)
 def test_text_that_shows_is_read(paint):
     document = painted(paint).parse()
-    assert (prose(document), hidden(document)) == ("Rent 795", "")
+    assert (prose(document), document.pages[0].hidden, document.pages[0].warnings) == ("Rent 795", (), ())
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_a_corrected_amount_replaces_the_covered_one(rotation):
     streams = Streams().page(show("Total $795 due") + fill(68, 196, 30, 15) + show("$648", x=70))
     streams.pdf.pages[0].Rotate = rotation
-    document = streams.parse()
+    document = streams.parse(hidden_text=True)
     assert (prose(document), hidden(document)) == ("Total $648 due", "$795")
 
 
 def test_a_cell_that_is_cut_off_gives_the_part_that_shows():
-    document = drawn("q 36 194 61 20 re W n" + show("Northwind Traders") + "Q" + show("120", x=104))
+    document = drawn("q 36 194 61 20 re W n" + show("Northwind Traders") + "Q" + show("120", x=104), hidden_text=True)
     assert (prose(document), hidden(document)) == ("Northwind 120", "Traders")
 
 
-def test_hidden_words_stay_in_the_json_and_reach_nothing_else():
+def test_a_page_says_that_it_has_hidden_text_and_where():
+    (page,) = painted(UNSEEN["under a black bar"]).parse().pages
+    assert (page.warnings, page.unread) == (("the page has hidden text at [40, 91, 89, 103]",), ())
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_hidden_text_is_noted_on_a_page_that_has_no_other(keep):
+    document = Streams().page(in_colour("1 g"), opening=None).parse(hidden_text=keep)
+    assert (hidden(document), len(document.pages[0].hidden)) == ("Rent 795" * keep, 1)
+
+
+def test_hidden_words_that_are_asked_for_stay_in_the_json_and_reach_nothing_else():
     streams = painted(UNSEEN["under a black bar"])
-    document = streams.parse()
+    document = streams.parse(hidden_text=True)
     assert hidden(Document.from_json(document.to_json())) == "Rent 795"
     assert "795" not in document.to_markdown() + "".join(chunk.text for chunk in chunks(document))
-    assert next(model_inputs(streams.bytes(), ocr="off")).words == ["Terms", "of", "the", "lease"]
+    assert "Rent" not in str(node_link_data(document))
+    assert next(model_inputs(streams.bytes(), ocr="off", hidden_text=True)).words == ["Terms", "of", "the", "lease"]
 
 
 def test_forms_within_forms_are_followed_far_down():

@@ -120,7 +120,7 @@ def test_invisible_text_is_kept_out_of_prose():
     pdf.canvas.saveState()
     pdf.canvas.drawString(100, 300, "not painted", mode=3)
     pdf.canvas.restoreState()
-    document = pdf.parse()
+    document = pdf.parse(hidden_text=True)
     assert (passages(document), with_role(document, "hidden")) == ([paragraph(0)], ["not painted"])
 
 

@@ -1,6 +1,7 @@
 """What annotations and form fields show, which is not part of a page's text layer."""
 
 import ctypes
+import re
 import textwrap
 from collections.abc import Iterator
 from string import punctuation
@@ -14,8 +15,10 @@ from ...content import USUAL_SIZE, Floats, Link
 from ...document import Box
 from ...geometry.arrays import transform_boxes
 from ...text.links import is_safe_target
+from ..syntax.file import PageSyntax
 from .metadata import read_string
 from .objects import display_frame
+from .substitute_fonts import note_drawing
 
 TICKED, UNTICKED = "☒", "☐"
 LETTER_WIDTH = 0.5  # in font sizes: a field stores no positions, so words are spread by their length
@@ -30,27 +33,40 @@ _PAINTED = (
 )
 _READ = (*_PAINTED, raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_LINK)
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_SHOWING = re.compile(r"[^(<\s]\s*[)>]\s*(?:Tj|'|\")|TJ|Do")
 
 FieldWord = tuple[str, tuple[float, float, float, float]]
 
 
-class Annotations(NamedTuple):
-    #: Of values and of notes that have no appearance to read.
+class Value(NamedTuple):
+    """What a field or a note stores, which is read where it has no appearance to read."""
+
+    box: Box
     words: list[FieldWord]
+    #: Whether its appearance is among those that are painted.
+    is_painted: bool = False
+    #: Whether a later annotation lies over it.
+    is_covered: bool = False
+
+
+class Annotations(NamedTuple):
+    values: list[Value]
     strikes: list[tuple[float, float, float, float]]
     #: The indices of those that are read by making their appearance part of the page.
-    painted: list[int]
+    painted: set[int]
     links: list[Link]
 
 
-def read_annotations(pdf: Any, form: Any, page: Any) -> Annotations:
-    found = Annotations([], [], [], [])
+def read_annotations(pdf: Any, form: Any, page: Any, syntax: PageSyntax, needs_appearances: bool) -> Annotations:
+    found = Annotations([], [], set(), [])
     if not raw.FPDFPage_GetAnnotCount(page):
         return found
-    to_display = display_frame(page)
+    to_display = display_frame(page, syntax.unit)
     for index, annotation in _each(page):
         kind = raw.FPDFAnnot_GetSubtype(annotation)
-        if kind not in _READ or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
+        if (kind not in _READ and index not in syntax.dark_highlights) or raw.FPDFAnnot_GetFlags(
+            annotation
+        ) & _NOT_SHOWN:
             continue
         if kind == raw.FPDF_ANNOT_STRIKEOUT:
             quads = _quads(annotation, to_display)
@@ -58,21 +74,38 @@ def read_annotations(pdf: Any, form: Any, page: Any) -> Annotations:
         elif kind == raw.FPDF_ANNOT_LINK:
             found.links.extend(_links(pdf, annotation, to_display))
         elif (text := _text(form, annotation, kind)) is None:
-            found.painted.append(index)
-        elif text:
+            found.painted.add(index)
+            if index in syntax.covers and found.values:
+                x0, y0, x1, y1 = _rectangle(annotation, to_display)
+                for n, value in enumerate(found.values):
+                    if value.words and all(
+                        x0 < (a + c) / 2 < x1 and y0 < (b + d) / 2 < y1 for _, (a, b, c, d) in value.words
+                    ):
+                        found.values[n] = value._replace(is_covered=True)
+        elif (is_painted := _shows_text(form, annotation, needs_appearances)) or text:
             raw.FPDFAnnot_GetFontSize(form, annotation, size := ctypes.c_float())
             box = _rectangle(annotation, to_display)
-            found.words.extend(_spread(text, box, size.value if size.value > 0 else USUAL_SIZE))
+            words = _spread(text, box, size.value * syntax.unit if size.value > 0 else USUAL_SIZE) if text else ()
+            found.values.append(Value(box, list(words), is_painted))
+            found.painted.update([index] * is_painted)
     return found
 
 
-def flatten(page: Any, painted: list[int]) -> None:
+def switch_off(page: Any, indices: frozenset[int]) -> None:
+    """Keeps these annotations from being read or drawn."""
+    for index, annotation in _each(page) if indices else ():
+        if index in indices:
+            raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+
+
+def flatten(page: Any, painted: set[int]) -> None:
     """Makes these annotations part of the page's content, which shows once the page is loaded again."""
     for index, annotation in _each(page):
         raw.FPDFAnnot_SetFlags(annotation, 0 if index in painted else raw.FPDF_ANNOT_FLAG_HIDDEN)
     bitmap, box = raw.FPDFBitmap_Create(1, 1, 0), raw.FS_RECTF()
     raw.FPDF_RenderPageBitmap(bitmap, page, 2, 2, 1, 1, 0, raw.FPDF_ANNOT)  # gives shapes the appearance that they lack
     raw.FPDFBitmap_Destroy(bitmap)
+    note_drawing()
     raw.FPDF_GetPageBoundingBox(page, box)
     for set_box in raw.FPDFPage_SetMediaBox, raw.FPDFPage_SetCropBox:  # flattening knows nothing of inherited boxes
         set_box(page, box.left, box.bottom, box.right, box.top)
@@ -124,6 +157,19 @@ def _text(form: Any, annotation: Any, kind: int) -> str | None:
     return read_string(
         raw.FPDFAnnot_GetStringValue, annotation, b"V" if kind == raw.FPDF_ANNOT_WIDGET else b"Contents"
     ).strip()
+
+
+def _shows_text(form: Any, annotation: Any, needs_appearances: bool) -> bool:
+    """Whether a field's appearance is what viewers show. It may differ from the value, as 7.50% does from 0.075."""
+    if not form or raw.FPDFAnnot_GetFormFieldType(form, annotation) not in _TEXTS[:2]:  # a list box shows all options
+        return False
+    if raw.FPDFAnnot_GetFormFieldFlags(form, annotation) & raw.FPDF_FORMFLAG_TEXT_PASSWORD:
+        return False
+    script = read_string(
+        raw.FPDFAnnot_GetFormAdditionalActionJavaScript, form, annotation, raw.FPDF_ANNOT_AACTION_FORMAT
+    )
+    look = read_string(raw.FPDFAnnot_GetAP, annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL)
+    return bool(script or not needs_appearances) and _SHOWING.search(look) is not None
 
 
 def _value(form: Any, widget: Any) -> str:

@@ -76,8 +76,9 @@ class Getter(Function):
         self._row, self._number = (width,), np.dtype(number)
 
     def __call__(self, handles: ArrayLike, indices: ArrayLike = _NO_INDEX) -> Floats:
-        """A row for each call; zeros where pdfium has no answer."""
-        return self._run(handles, indices, self._row, self._number).astype(np.float64, copy=False)
+        """A row for each call; zeros where pdfium has no answer, or where a damaged file makes it overflow."""
+        rows = self._run(handles, indices, self._row, self._number).astype(np.float64, copy=False)
+        return rows if (is_finite := np.isfinite(rows)).all() else np.where(is_finite, rows, 0)
 
 
 def ranges(counts: NDArray[Any]) -> Handles:

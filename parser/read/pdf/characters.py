@@ -20,6 +20,8 @@ Codes = NDArray[np.uint32]
 #: Some characters, and the glyphs that show them.
 Cluster = tuple[str, list[int]]
 
+#: Parts the words of a replacement text, which is measured as one word.
+INNER_SPACE = "\x01"
 _UNKNOWN = 0xFFFD
 _IS_SPACE = np.zeros(0x10001, bool)
 _IS_SPACE[[9, 10, 13, 32, 0x85, 0xA0, 0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000, 0xFEFF]] = True
@@ -32,6 +34,7 @@ _NEEDS_REPAIR = re.compile(
 _PARTS = dict(enumerate("⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", 0xF8E6))
 
 SPACE = 0.13  # heights of a character's cell: a narrower gap between two glyphs of a shaped script is none
+STOP = 0.2  # font sizes; a full stop is smaller
 
 
 class Characters(NamedTuple):
@@ -102,10 +105,29 @@ def read_characters(
         ends_line[doubtful] = pdfium.chars_hyphen(handle, doubtful) == 1
         codes[unprintable] = _UNKNOWN
         codes[ends_line] = ord("-")
+    if len(unknown := (codes == _UNKNOWN).nonzero()[0]):
+        codes[unknown] = _by_their_ink(handle, unknown)
     characters = Characters(handle, codes, np.arange(count), ends_line)
     if count and (replacements or (((codes >= 0x900) & (codes < 0x1800)).any() and SHAPED.search(text))):
         return _respelled(characters, objects, replacements)
     return characters
+
+
+def _by_their_ink(text_page: int, glyphs: Indices) -> Codes:
+    """A glyph with no character is a space if it has no ink, and a full stop if it is a speck on the line."""
+    left, right, bottom, top = pdfium.char_ink(text_page, glyphs).T
+    a, b, c, d = pdfium.char_matrices(text_page, glyphs)[:, :4].T
+    sizes = np.array([pdfium.char_size(text_page, glyph) for glyph in glyphs.tolist()]) * np.hypot(c, d)
+    x, y = pdfium.char_origins(text_page, glyphs).T
+    # A font that is not in the file may just lack the glyph.
+    fonts = pdfium.object_fonts(pdfium.char_objects(text_page, glyphs)).tolist()
+    is_own = np.array([bool(font and pdfium.font_is_embedded(font)) for font in fonts])
+    is_own &= (a > 0) & (b == 0) & (sizes > 1)
+    width, height, advance = right - left, top - bottom, pdfium.char_cells(text_page, glyphs)[:, 2] - x
+    is_space = (height < 0.01 * sizes) & (advance > SPACE * sizes)
+    is_stop = (np.maximum(width, height) < STOP * sizes) & (np.minimum(width, height) > 0.6 * np.maximum(width, height))
+    is_stop &= (abs(bottom - y) < 0.04 * sizes) & (advance > 1.5 * width)
+    return np.select([is_own & is_space, is_own & is_stop], [ord(" "), ord(".")], _UNKNOWN).astype(np.uint32)
 
 
 def _respelled(characters: Characters, objects: PageObjects, replacements: list[tuple[str, list[int]]]) -> Characters:
@@ -123,9 +145,14 @@ def _respelled(characters: Characters, objects: PageObjects, replacements: list[
     cells = pdfium.char_cells(characters.text_page, characters.glyphs)
     changed: dict[int, Cluster] = {}  # at each glyph that does not stand for itself
     for span, glyphs in members.items():
-        changed |= {n: ("", []) for n in range(glyphs[0], glyphs[-1] + 1) if text[n].isspace() or spans[n] == span}
         own = replacements[span][0]
-        if len(glyphs) > 1 and cells[glyphs, 3].max() < cells[glyphs, 1].min():  # they share a line
+        if own == text[glyphs[0] : glyphs[-1] + 1] and not is_shaped:
+            continue
+        changed |= {n: ("", []) for n in range(glyphs[0], glyphs[-1] + 1) if text[n].isspace() or spans[n] == span}
+        share_a_line = cells[glyphs, 3].max() < cells[glyphs, 1].min()
+        if share_a_line and not (is_shaped or RIGHT_TO_LEFT.search(own)):
+            own = re.sub(r"(?<=\S)\s+(?=\S)", INNER_SPACE, own)  # its words need not end where the glyphs' do
+        if len(glyphs) > 1 and share_a_line:
             glyphs = [glyphs[n] for n in (*cells[glyphs, 0].argsort(kind="stable"), cells[glyphs, 2].argmax())]
         changed[min(glyphs)] = own[::-1] if RIGHT_TO_LEFT.search(own) else own, glyphs
     if is_shaped:

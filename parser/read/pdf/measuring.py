@@ -38,6 +38,7 @@ def measure_words(
         if 0.3 < np.median((ink[:, 3] - ink[:, 2]) / np.maximum(sizes[own], 1e-9)) < 1.5:
             continue  # its size is right, and only its cells are tall, as those of a font for mathematics are
         sizes[own] = max(np.percentile(ends[own, 1] - ends[own, 3], 85) * 1.35, 0.01)
+    sizes = np.maximum(sizes, 0.01)  # a matrix may flatten text to nothing, and much is measured in sizes
     styles[objects.modes[ranks] == raw.FPDF_TEXTRENDERMODE_FILL_STROKE] |= BOLD
     lengths, doubtful = _lengths(ends, sizes, directions, lasts - firsts + 1)
     marks, inner = np.zeros(len(texts), np.uint8), _inner_styles(characters, objects, firsts, lasts)

@@ -63,6 +63,9 @@ def iso_date(text: str) -> str | None:
 
 def _outline(pdf: pypdfium2.PdfDocument) -> Iterator[Bookmark]:
     for bookmark in islice(pdf.get_toc(), MOST_BOOKMARKS):
-        index = place.get_index() if (place := bookmark.get_dest()) else None
+        # pdfium takes the page of an action that opens another file for a page of this one.
+        action = raw.FPDFBookmark_GetAction(bookmark)
+        leads_away = action and raw.FPDFAction_GetType(action) != raw.PDFACTION_GOTO
+        index = place.get_index() if not leads_away and (place := bookmark.get_dest()) else None
         title = read_string(raw.FPDFBookmark_GetTitle, bookmark)
         yield Bookmark(title, bookmark.level + 1, None if index is None else index + 1)

@@ -14,6 +14,7 @@ from ...errors import ParseError
 from ...geometry.arrays import transform_boxes
 from . import calls as pdfium
 from .calls import Handles
+from .substitute_fonts import note_drawing
 
 MOST_OBJECTS = 1_000_000
 MOST_CLIP_POINTS = 4000
@@ -33,9 +34,10 @@ class Form(NamedTuple):
 class PageObjects:
     """An object's rank is its place in the order of painting. Boxes are on the page as displayed."""
 
-    def __init__(self, page: Any) -> None:
-        self.page, self.to_display = page, display_frame(page)
-        self.width, self.height = raw.FPDF_GetPageWidthF(page), raw.FPDF_GetPageHeightF(page)
+    def __init__(self, page: Any, unit: float = 1.0) -> None:
+        """`unit` is the page's /UserUnit, in points, of which pdfium knows nothing."""
+        self.page, self.unit, self.to_display = page, unit, display_frame(page, unit)
+        self.width, self.height = raw.FPDF_GetPageWidthF(page) * unit, raw.FPDF_GetPageHeightF(page) * unit
         self.forms = [Form(0, 0, 0, self.to_display)]
         runs: list[tuple[Handles, Handles, int]] = []
         self._count = 0
@@ -68,6 +70,14 @@ class PageObjects:
 
     def of_kind(self, kind: int) -> Indices:
         return (self.kinds == kind).nonzero()[0]
+
+    def texts_in(self, form: int) -> list[int]:
+        """The ranks of the text in a form and in the forms within it, which follow it in the list."""
+        end = form + 1
+        while end < len(self.forms) and self.forms[end].depth > self.forms[form].depth:
+            end += 1
+        holders = self.holders[self.texts]
+        return self.texts[(holders >= form) & (holders < end)].tolist()
 
     def ranks_of(self, handles: Handles) -> Indices:
         """-1 where there is no object."""
@@ -137,10 +147,11 @@ class PageObjects:
             bitmap, self.page, -x0, -y0, round(self.width * scale), round(self.height * scale), 0, 0
         )
         raw.FPDFBitmap_Destroy(bitmap)
+        note_drawing()
         return pixels[:, :, 0] if grey else pixels
 
 
-def display_frame(page: Any) -> Floats:
+def display_frame(page: Any, unit: float = 1.0) -> Floats:
     """From the PDF's own frame to the crop box after rotation, origin top left."""
     box = raw.FS_RECTF()
     raw.FPDF_GetPageBoundingBox(page, box)
@@ -150,4 +161,4 @@ def display_frame(page: Any) -> Floats:
         ((-1, 0, box.right), (0, 1, -box.bottom)),
         ((0, -1, box.top), (-1, 0, box.right)),
     )
-    return np.array(turns[raw.FPDFPage_GetRotation(page) % 4], np.float64)
+    return np.array(turns[raw.FPDFPage_GetRotation(page) % 4], np.float64) * unit

@@ -55,6 +55,9 @@ class Glyphs:
             ink = pdfium.char_ink(self.characters.text_page, self.characters.at(self.positions[suspects]))
             ink = transform_boxes(ink[:, [0, 2, 1, 3]], self.texts.objects.to_display)
             hidden[suspects] = visibility.unseen(ink, self.ranks[suspects])
+        if (clips := hidden & self.texts.clips[self.ranks]).any():
+            hidden[clips] = ~visibility.is_painted_through(self.boxes[clips], self.ranks[clips])
+        if suspects.any() or clips.any():
             # A lone glyph that differs from both its neighbours is too thin, or reaches too far, to tell.
             alike = (
                 (self.owners[:-2] == self.owners[2:])

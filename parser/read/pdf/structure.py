@@ -12,8 +12,8 @@ import pypdfium2.raw as raw
 from ...content import ARTIFACT, NO_ELEMENTS, Element, Indices, TaggedCell
 from ...document import Role
 from . import calls as pdfium
+from .marked_content import has_mark
 from .objects import PageObjects
-from .text_objects import has_mark
 
 DEEPEST = 60
 _ROLES: dict[str, Role] = {

@@ -1,18 +1,21 @@
 """All the words of a page's text objects, seen and unseen."""
 
 from contextlib import nullcontext
+from itertools import accumulate
 
 import numpy as np
 import pypdfium2.raw as raw
 
-from ...content import HIDDEN, Indices
-from .characters import read_characters, repair
+from ...content import ATTACHED, HIDDEN, Indices
+from ..syntax.resources import Finding
+from .characters import INNER_SPACE, read_characters, repair
 from .graphics import Paths, Pictures
 from .joining import drop_reprints, join_parts
+from .marked_content import read_marked_content
 from .objects import PageObjects
 from .raised_type import mark_initials, mark_scripts
 from .strikes import Strikes
-from .text_objects import TextObjects, has_mark, read_marked_content, revive_missing_glyphs
+from .text_objects import TextObjects, revive_missing_glyphs
 from .visibility import Visibility
 from .word_arrays import Words
 from .words import read_words
@@ -24,15 +27,16 @@ def read_text_layer(
     pictures: Pictures,
     strikes: Strikes,
     is_scan: bool,
-    has_optional_forms: bool,
+    findings: Finding,
 ) -> tuple[Words, bool] | None:
     """The words, and whether they are an OCR layer."""
     if not len(objects.texts):
         return None
     replacements, layers = read_marked_content(objects)
-    if len(objects.forms) > 1:
-        layers += _optional_forms(objects, has_optional_forms)
-    visibility = Visibility(TextObjects(objects), paths, pictures, layers)
+    if Finding.OPTIONAL_FORM in findings:  # pdfium does not say which form it is
+        holders = objects.holders[objects.texts]
+        layers += [objects.texts[holders == form].tolist() for form in np.unique(holders[holders > 0])]
+    visibility = Visibility(TextObjects(objects), paths, pictures, layers, Finding.MASK in findings)
     revive_missing_glyphs(visibility.texts)
 
     def read(left_out: Indices | None = None) -> tuple[Words, bool] | None:
@@ -52,16 +56,22 @@ def read_text_layer(
         if not unseen.all() and (parts := [part[0] for own in (unseen, ~unseen) if (part := read(objects.texts[own]))]):
             words = _in_paint_order(parts)
     words = join_parts(mark_initials(mark_scripts(drop_reprints(words))))
+    words = _parted(words) if replacements else words
     words.texts = repair(words.texts)
     return words, is_layer
 
 
-def _optional_forms(objects: PageObjects, has_optional_forms: bool) -> list[list[int]]:
-    """The text of each form that may be in a layer: by its own entry, or by marked content around it."""
-    may_be, holders = [False], objects.holders[objects.texts]
-    for form in objects.forms[1:]:
-        may_be.append(has_optional_forms or may_be[form.parent] or has_mark(form.handle, "OC"))
-    return [objects.texts[holders == form].tolist() for form in np.unique(holders[np.array(may_be)[holders]])]
+def _parted(words: Words) -> Words:
+    """The words of a replacement text share its room by their lengths."""
+    parts = [text.split(INNER_SPACE) for text in words.texts]
+    owners = np.arange(len(parts)).repeat(list(map(len, parts)))
+    parted, letters = words.take(owners), np.array(list(map(len, words.texts)))[owners]
+    parted.texts = [part for own in parts for part in own]
+    starts = np.array([start for own in parts for start in accumulate((len(part) + 1 for part in own[:-1]), initial=0)])
+    parted.origins += parted.directions * (parted.lengths * starts / letters)[:, None]
+    parted.lengths *= np.array(list(map(len, parted.texts))) / letters
+    parted.marks[starts > 0] &= ~np.uint8(ATTACHED)
+    return parted.take(np.flatnonzero([bool(text) for text in parted.texts]))
 
 
 def _objects_of_hidden(words: Words) -> Indices:

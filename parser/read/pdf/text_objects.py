@@ -1,9 +1,7 @@
-"""What a page's text objects are painted with, and the marked content that they stand in."""
+"""What a page's text objects are painted with."""
 
 import ctypes
-from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
@@ -23,7 +21,9 @@ class TextObjects:
 
     def __init__(self, objects: PageObjects) -> None:
         self.objects, handles = objects, objects.handles
-        self.fonts, self.modes = pdfium.object_fonts(handles), pdfium.render_modes(handles)
+        self.fonts, modes = pdfium.object_fonts(handles), pdfium.render_modes(handles)
+        #: How each is painted, and whether it also clips what follows, as modes 4 to 7 do.
+        self.modes, self.clips = np.where(modes < 0, modes, modes % 4), modes >= raw.FPDF_TEXTRENDERMODE_FILL_CLIP
         self.described = {font: describe_font(font) for font in set(self.fonts.tolist())}
         self.symbols = {handle: font.symbols for handle, font in self.described.items() if font.symbols}
         #: Red, green, blue and opacity.
@@ -38,7 +38,9 @@ class TextObjects:
         ranks, objects = self.objects.texts, self.objects
         scales = np.hypot(*objects.affines[:, :, 0].T)[objects.holders[ranks]]
         matrices = pdfium.object_matrices(objects.handles[ranks])
-        return _looks(ranks, matrices, scales, self.fonts, 2 * self.modes + self.is_clipped, self.colours)
+        return _looks(
+            ranks, matrices, scales, self.fonts, 4 * self.modes + 2 * self.clips + self.is_clipped, self.colours
+        )
 
     def distinct_colours(self) -> set[tuple[float, ...]]:
         return _distinct(self.colours, self.objects.texts)
@@ -76,57 +78,6 @@ def _are_equal(colours: Floats, one: int, other: int) -> bool:
         and colours[one, 2] == colours[other, 2]
         and colours[one, 3] == colours[other, 3]
     )
-
-
-def read_marked_content(objects: PageObjects) -> tuple[list[tuple[str, list[int]]], list[list[int]]]:
-    """Each ActualText, and each stretch of an optional layer, with the ranks of its text objects.
-
-    The ActualText is taken off the objects: pdfium would place it wrongly, reverse it, or give it twice.
-    """
-    counts = pdfium.mark_counts(objects.handles[objects.texts])
-    if not counts.any():
-        return [], []
-    ranks = objects.texts.repeat(counts)
-    marks = pdfium.object_marks(objects.handles[ranks], pdfium.ranges(counts))
-    has_text = pdfium.mark_value_types(marks, ctypes.addressof(_ACTUAL_TEXT)) == raw.FPDF_OBJECT_STRING
-    has_type = pdfium.mark_value_types(marks, ctypes.addressof(_TYPE)) == raw.FPDF_OBJECT_NAME  # as a layer has
-    members: dict[int, list[int]] = {}
-    for mark, rank in zip(marks[has_text | has_type].tolist(), ranks[has_text | has_type].tolist(), strict=True):
-        members.setdefault(mark, []).append(rank)
-    with_text = {mark: members[mark] for mark in marks[has_text].tolist()}
-    texts = [(_pdf_string(_filled(pdfium.mark_bytes, mark, b"ActualText")), own) for mark, own in with_text.items()]
-    for mark, own in with_text.items():  # not before, as marks may share their properties
-        pdfium.remove_mark_value(objects.handles.item(own[0]), mark, b"ActualText")
-    layers = [own for mark, own in members.items() if _name(mark) == "OC"]
-    return [(text, own) for text, own in texts if text], layers
-
-
-def has_mark(handle: int, name: str) -> bool:
-    return any(_name(pdfium.object_marks.once(handle, n)) == name for n in range(pdfium.mark_counts.once(handle)))
-
-
-def _name(mark: int) -> str:
-    return _filled(pdfium.mark_name, mark)[:-2].decode("utf-16-le", "replace")
-
-
-_ACTUAL_TEXT, _TYPE = ctypes.create_string_buffer(b"ActualText"), ctypes.create_string_buffer(b"Type")
-_LENGTH = (ctypes.c_ulong * 1)()
-
-
-def _filled(getter: Callable[..., int], *arguments: Any) -> bytes:
-    getter(*arguments, None, 0, _LENGTH)
-    getter(*arguments, buffer := (ctypes.c_ubyte * _LENGTH[0])(), len(buffer), _LENGTH)
-    return bytes(buffer)
-
-
-def _pdf_string(value: bytes) -> str:
-    if value.startswith((b"\xfe\xff", b"\xff\xfe", b"\xef\xbb\xbf")):
-        return value.decode("utf-8-sig" if value[0] == 0xEF else "utf-16", "replace").strip("\0")
-    return value.decode("latin-1").translate(_PDF_DOC_ENCODING).strip("\0")
-
-
-#: Where it differs from Latin-1.
-_PDF_DOC_ENCODING = dict(enumerate("•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\ufffd€", 0x80))
 
 
 def revive_missing_glyphs(texts: TextObjects) -> None:

@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from ...content import Floats, Indices
-from ...geometry.arrays import as_array, bounds, extents, inset, is_within
+from ...geometry.arrays import bounds, extents, inset, is_within
 from ...geometry.gutters import clusters
 from ...ocr.text_likeness import count_letters, has_plain_ground
 from .graphics import Paths, Pictures
@@ -21,14 +21,13 @@ LETTER_HEIGHTS = (2.5, 90.0)
 PADDING = 3.0
 
 LOOK_DPI, READ_DPI = 100, (200, 300)
-MOST_PIXELS = 36_000_000
+MAX_PIXELS = 36_000_000  # larger areas are drawn at a lower resolution; this is A2 at 300 dpi
 MARGIN = 0.12  # share of the page's height, in which a few letters are a logo's
 #: In the body and in a margin: the fewest letters, by the least share of the ink that they are.
 FEWEST_LETTERS = {0.8: (3, 14), 0.4: (16, 40), 0.0: (36, 60)}
 PHOTOGRAPH = 1.05  # bytes for each pixel of a picture that is stored without loss
 SMALL_PICTURE = 50_000  # bytes; colour profiles and the like make a smaller one look dense
 LETTER_SEGMENTS = 16  # of a usual letter's outline
-MOST_AREAS, MOST_SHAPES = 40, 20_000
 
 
 #: For a whole file, which pictures and areas may hold text. A logo comes on every page.
@@ -57,21 +56,29 @@ def find_text_pictures(
     areas = (_picture_areas(objects, pictures, seen) if len(pictures.ranks) else []) + (
         _outline_areas(paths) if paths else []
     )
-    for kind, box, dpi, key in sorted(areas, key=lambda area: -(area.box[2:] - area.box[:2]).prod())[:MOST_AREAS]:
-        box = box.clip(0, (objects.width, objects.height) * 2)
-        size, in_margin = box[2:] - box[:2], box[3] < MARGIN * objects.height or box[1] > (1 - MARGIN) * objects.height
-        if (size < SMALLEST).any() or is_within(inset(box[None], 0.2), as_array(other.box for other in found))[0]:
-            continue
-        most = (MOST_PIXELS / size.prod()) ** 0.5
-        if (key := (key, *box.round().tolist())) not in seen:
-            with objects.without(objects.texts):
-                letters, share = count_letters(objects.draw(box, min(LOOK_DPI / 72, most / 3), grey=True))
-            seen[key] = any(share >= least and letters >= own[bool(in_margin)] for least, own in FEWEST_LETTERS.items())
-        if seen[key]:
-            with objects.without(objects.texts):
-                pixels = objects.draw(box, min(np.clip(dpi, *READ_DPI) / 72, most), grey=True) if with_pixels else None
-            found.append(TextPicture(kind, box, pixels))
+    if not areas:
+        return found
+    taken = np.empty((len(areas), 4))
+    with objects.without(objects.texts):
+        for kind, box, dpi, key in sorted(areas, key=lambda area: -(area.box[2:] - area.box[:2]).prod()):
+            box = box.clip(0, (objects.width, objects.height) * 2)
+            size = box[2:] - box[:2]
+            if (size < SMALLEST).any() or is_within(inset(box[None], 0.2), taken[: len(found)])[0]:
+                continue
+            if (key := (key, *box.round().tolist())) not in seen:
+                look = objects.draw(box, limited_dpi(size, LOOK_DPI, MAX_PIXELS // 9) / 72, grey=True)
+                in_margin = bool(box[3] < MARGIN * objects.height or box[1] > (1 - MARGIN) * objects.height)
+                letters, share = count_letters(look)
+                seen[key] = any(share >= least and letters >= own[in_margin] for least, own in FEWEST_LETTERS.items())
+            if seen[key]:
+                scale, taken[len(found)] = limited_dpi(size, np.clip(dpi, *READ_DPI)) / 72, box
+                found.append(TextPicture(kind, box, objects.draw(box, scale, grey=True) if with_pixels else None))
     return found
+
+
+def limited_dpi(size: Floats | tuple[float, float], dpi: float, most: int = MAX_PIXELS) -> float:
+    """Lower, if an area of this size in points would have too many pixels."""
+    return float(min(dpi, 72 * (most / (size[0] * size[1])) ** 0.5))
 
 
 def resolutions(objects: PageObjects, ranks: Indices) -> Floats:
@@ -82,14 +89,14 @@ def resolutions(objects: PageObjects, ranks: Indices) -> Floats:
 
 def _picture_areas(objects: PageObjects, pictures: Pictures, seen: Seen) -> list[_Area]:
     """A picture may be stored as strips or tiles, which touch."""
-    areas, boxes, ranks = [], pictures.boxes[:MOST_SHAPES], pictures.ranks[:MOST_SHAPES]
+    areas, boxes, ranks = [], pictures.boxes, pictures.ranks
     groups = [own for own in clusters(boxes, 0.5) if (extents(bounds(boxes[own])[None]) >= SMALLEST).all()]
-    for own in sorted(groups, key=lambda own: -extents(boxes[own]).prod(axis=1).sum())[:MOST_AREAS]:
-        tried = own[np.argsort(-extents(boxes[own]).prod(axis=1))][:MOST_AREAS]
+    for own in groups:
+        tried = own[np.argsort(-extents(boxes[own]).prod(axis=1))]
         keys = [_judged(image, seen) for image in _typed(objects, ranks[tried])]
         if len(chosen := tried[[seen[key] for key in keys]]):
             box, dpi = (
-                bounds(boxes[own if len(chosen) == len(tried) else chosen]),
+                bounds(boxes[chosen]),
                 resolutions(objects, ranks[chosen[:1]]),
             )
             areas.append(_Area("picture", box, dpi.item(), tuple(keys)))
@@ -133,7 +140,7 @@ def _outline_areas(paths: Paths) -> list[_Area]:
     is_letter &= crowded | (widths < 2 * heights)
     if paths.segments[is_letter & (paths.segments > 5)].sum() < 5 * LETTER_SEGMENTS:
         return []
-    boxes, segments = paths.boxes[is_letter][:MOST_SHAPES], paths.segments[is_letter][:MOST_SHAPES]
+    boxes, segments = paths.boxes[is_letter], paths.segments[is_letter]
     reach = np.minimum(extents(boxes)[:, 1:], 30) * (-0.6, -0.3, 0.6, 0.3)
     areas = []
     for own in clusters(boxes + reach, 0):

@@ -6,6 +6,7 @@ from math import isnan
 
 import numpy as np
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
 from ...content import Flags, Floats, Indices
 from ...geometry.arrays import bounds, centres, extents, inset, is_within_outline
@@ -23,11 +24,15 @@ PLAIN_SHAPE = 24  # segments; a path with no more is taken to fill its box
 MOST_PAIRS = 20_000_000  # of words and shapes; past that, the smallest shapes are not compared
 GLYPH_PIXELS, SCALES, MOST_PIXELS = 9, (0.5, 4.0), 4_000_000  # of a usual glyph's height, for a point, and in all
 MOST_ROUNDS = 4
+MOST_INK = 0.95  # share of its cell that a glyph touches
 
 
 class Visibility:
-    def __init__(self, texts: TextObjects, paths: Paths | None, pictures: Pictures, layers: list[list[int]]) -> None:
+    def __init__(
+        self, texts: TextObjects, paths: Paths | None, pictures: Pictures, layers: list[list[int]], has_masks: bool
+    ) -> None:
         """`layers` has the ranks of each stretch of text that an optional layer may have switched off."""
+        self._has_masks = has_masks
         self.texts, self.objects, self.pictures, self.layers = texts, texts.objects, pictures, layers
         shadings = self.objects.of_kind(raw.FPDF_PAGEOBJ_SHADING)
         #: Of all that may lie under text or over it. A picture's colour is not a number.
@@ -48,10 +53,18 @@ class Visibility:
 
     def is_unpainted(self, ranks: Indices) -> Flags:
         modes, opacities = self.texts.modes[ranks], self.texts.colours[ranks, 3]
-        unpainted = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | ((modes == 0) & (opacities == 0))
-        if (clips := modes == raw.FPDF_TEXTRENDERMODE_CLIP).any():  # such text shows what is painted through it
-            unpainted[clips] = ~self._covers(self.objects.bounds(ranks[clips]), ranks[clips], self._ranks >= 0)
-        return unpainted
+        return (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | ((modes == 0) & (opacities == 0))
+
+    def is_painted_through(self, cells: Floats, ranks: Indices) -> Flags:
+        """For glyphs that clip: whether later shapes take their outline, where a cover would fill their whole cell."""
+        area, scale = self._view_of(cells)
+        with self.objects.without(self.objects.texts):  # their clip stays
+            whole = self.objects.draw(area, scale)
+        with self.objects.without(np.union1d(self.objects.texts, self._ranks[self._ranks > ranks.min()])):
+            changed = _differs(whole, self.objects.draw(area, scale))
+        places = _in_pixels(inset(cells, 0.15), area, scale, whole.shape).tolist()
+        shares = np.array([changed[y0:y1, x0:x1].mean() if x1 > x0 and y1 > y0 else 0 for x0, y0, x1, y1 in places])
+        return (shares > 0) & (shares < MOST_INK)
 
     def is_ocr_layer(self, boxes: Floats, ranks: Indices) -> bool:
         """Whether most of these words are unpainted, or lie under a picture. The page must be a scan."""
@@ -66,35 +79,41 @@ class Visibility:
         return self._covers(inset(boxes, 0.45), np.full(len(boxes), scan), shapes)
 
     def suspects(self, boxes: Floats, ranks: Indices) -> Flags:
-        """Which of these words or characters may be covered, clipped, switched off, or in the colour under them."""
+        """Which words or characters may be covered, clipped, masked, switched off or of the ground's colour."""
         suspect = self._is_faint(boxes, ranks) | self._is_cut_off(boxes, ranks)
         if len(self._ranks) and self._ranks.max() > ranks.min():
             suspect |= self._covers(boxes, ranks, np.ones(len(self._ranks), bool))
         if self.layers:
             suspect |= np.isin(ranks, self._switched_off)
-        return suspect & (
-            self.texts.modes[ranks] < raw.FPDF_TEXTRENDERMODE_INVISIBLE
-        )  # the rest clips, or is unpainted
+        if self._has_masks:
+            suspect |= self._is_blended(ranks)
+        return suspect & (self.texts.modes[ranks] != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
     def unseen(self, glyphs: Floats, ranks: Indices) -> Flags:
         """Which glyphs, given by the boxes of their ink, change nothing in the picture of the page."""
-        sheet = (self.objects.width, self.objects.height) * 2
-        area, unseen = (bounds(glyphs) + np.array([-1, -1, 1, 1])).clip(0, sheet), np.zeros(len(ranks), bool)
-        scale = np.clip(GLYPH_PIXELS / max(np.median(extents(glyphs).max(axis=1)), 1e-3), *SCALES)
-        scale = min(scale, (MOST_PIXELS / max((area[2:] - area[:2]).prod(), 1)) ** 0.5)
-        whole, cores = (
-            self.objects.draw(area, scale),
-            inset(glyphs, 0.2) * scale - np.tile((area[:2] * scale).round(), 2),
-        )
-        x0, y0, x1, y1 = (
-            np.c_[np.floor(cores[:, :2]), np.ceil(cores[:, 2:])].clip(0, whole.shape[1::-1] * 2).astype(int).T
-        )
-        for own in _rounds(np.c_[x0, y0, x1, y1], ranks, whole.shape[:2]):
+        (area, scale), unseen = self._view_of(glyphs), np.zeros(len(ranks), bool)
+        whole = self.objects.draw(area, scale)
+        places = _in_pixels(inset(glyphs, 0.2), area, scale, whole.shape)
+        for own in _rounds(places, ranks, whole.shape[:2]):
             with self.objects.without(np.unique(ranks[own])):
-                rest = self.objects.draw(area, scale)
-            changed = np.maximum(whole, rest) - np.minimum(whole, rest) > SEEN
-            unseen[own] = [not changed[y0[n] : y1[n], x0[n] : x1[n]].any() for n in own.tolist()]
+                changed = _differs(whole, self.objects.draw(area, scale))
+            unseen[own] = [not changed[y0:y1, x0:x1].any() for x0, y0, x1, y1 in places[own].tolist()]
         return unseen & (extents(glyphs).min(axis=1) > 0.02 * extents(glyphs).max(axis=1))  # a missing font has no ink
+
+    def _view_of(self, glyphs: Floats) -> tuple[Floats, float]:
+        """The area to draw, and its pixels for a point."""
+        area = (bounds(glyphs) + np.array([-1, -1, 1, 1])).clip(0, (self.objects.width, self.objects.height) * 2)
+        scale = np.clip(GLYPH_PIXELS / max(np.median(extents(glyphs).max(axis=1)), 1e-3), *SCALES)
+        return area, min(scale, (MOST_PIXELS / max((area[2:] - area[:2]).prod(), 1)) ** 0.5)
+
+    def _is_blended(self, ranks: Indices) -> Flags:
+        """Under a soft mask or a blend mode, by itself or with a form around it."""
+        in_form, forms = [False], self.objects.forms[1:]
+        for form in forms:
+            in_form.append(in_form[form.parent] or bool(pdfium.are_translucent.once(form.handle)))
+        return (pdfium.are_translucent(self.objects.handles[ranks]) > 0) | np.array(in_form)[
+            self.objects.holders[ranks]
+        ]
 
     def _nearby(self, boxes: Floats, wanted: Flags) -> Indices:
         shapes = wanted.nonzero()[0]
@@ -174,6 +193,15 @@ class Visibility:
         with self.objects.without(self.pictures.ranks):
             off = self.unseen(boxes, samples) | (extents(boxes).min(axis=1) <= 0.02 * extents(boxes).max(axis=1))
         return [rank for ranks, is_off in zip(self.layers, off.tolist(), strict=True) if is_off for rank in ranks]
+
+
+def _in_pixels(boxes: Floats, area: Floats, scale: float, shape: tuple[int, ...]) -> Indices:
+    boxes = boxes * scale - np.tile((area[:2] * scale).round(), 2)
+    return np.c_[np.floor(boxes[:, :2]), np.ceil(boxes[:, 2:])].clip(0, shape[1::-1] * 2).astype(np.intp)
+
+
+def _differs(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> Flags:
+    return np.maximum(one, other) - np.minimum(one, other) > SEEN
 
 
 def _cores(boxes: Floats, share: float) -> Floats:

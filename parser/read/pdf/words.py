@@ -33,7 +33,7 @@ def read_words(
         words.styles[visibility.is_blacked_out(boxes)] |= HIDDEN
     else:
         words.styles[visibility.is_unpainted(words.ranks)] |= HIDDEN
-        doubtful |= visibility.suspects(boxes, words.ranks)
+        doubtful |= visibility.suspects(boxes, words.ranks) | texts.clips[words.ranks]
     doubtful |= strikes.touch(boxes)
     if doubtful.any():
         chosen = doubtful.nonzero()[0]
@@ -71,7 +71,11 @@ def _fonts_of_one_width(
     for font in suspects:
         own = ((np.asarray(fonts) == font) & (counts > 3)).nonzero()[0]
         is_even = np.ptp(rounded[own]) <= 2 and rounded[own[0]] < 140
-        if is_even and len({texts[word] for word in own.tolist() if texts[word][1:4].isalpha()}) > 3:
+        # A few words in capitals come that near each other by chance.
+        is_exact = np.ptp(np.asarray(lengths)[own] / (counts * sizes)[own]) < 0.002
+        if is_even and len({texts[word] for word in own.tolist() if texts[word][1:4].isalpha()}) > (
+            3 if is_exact else 6
+        ):
             found.append(font)
     return found
 
