@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from ernie_layout.parser.ocr.protocol import Lines, Unavailable
 from ernie_layout.parser.settings import Settings
 
+from .fingerprints import engine_fingerprint
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -19,6 +21,8 @@ class Engine(NamedTuple):
     name: str
     #: Why there is none.
     problem: str | None = None
+    #: It changes with the engine's program and models.
+    fingerprint: str | None = None
 
 
 class EngineChoice:
@@ -31,10 +35,12 @@ class EngineChoice:
     def make(self) -> Engine:
         from ernie_layout.parser.read.models import choose_engine
 
-        choice, lang, folder = str(self._settings.ocr), self._settings.lang, self._settings.ocr_models
+        lang, folder = self._settings.lang, Path(self._settings.ocr_models) if self._settings.ocr_models else None
         with self._lock:
             try:
-                self.engine = self.engine or Engine(choose_engine(choice, lang, Path(folder) if folder else None))
+                if self.engine is None:
+                    name = choose_engine(str(self._settings.ocr), lang, folder)
+                    self.engine = Engine(name, fingerprint=engine_fingerprint(name, lang, folder))
             except Unavailable as error:
                 self.engine = Engine("none", str(error))
             return self.engine

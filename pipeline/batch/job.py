@@ -4,17 +4,15 @@ import hashlib
 import os
 import pickle
 from dataclasses import dataclass, field, fields, replace
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-import ernie_layout.parser
 from ernie_layout.parser.api import ORDERS
 from ernie_layout.parser.export.markdown import MarkdownOptions
 from ernie_layout.parser.settings import Settings
 
 from .errors import InputError
-from .stage import Stage, model_fingerprint
+from .fingerprints import detector_fingerprint, model_code_fingerprint, parser_fingerprint, value_fingerprint
+from .stage import Stage
 
 MEGABYTE = 1024**2
 PAGE_TIMEOUT = 600.0
@@ -25,7 +23,8 @@ FIGURE_CHOICES = ("files", "embed")
 DEFAULT_FORMATS = ("json", "md")
 
 #: Settings that decide whether and how fast a file is read, but not what a finished output holds.
-NOT_IN_OUTPUT = ("password", "limits", "threads")
+#: The OCR models count with the engine, and so only for the files that need it.
+NOT_IN_OUTPUT = ("password", "limits", "threads", "ocr_models")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +32,7 @@ class Job:
     settings: Settings
     order: Any = "parser"
     explain: bool = False
-    #: Whether a page with unread content counts as failed.
+    #: Whether a page counts as failed even for what was left out by turning OCR off.
     strict: bool = False
     formats: tuple[str, ...] = ()
     markdown: MarkdownOptions = field(default_factory=MarkdownOptions)
@@ -74,35 +73,16 @@ class Job:
     def recipes(self) -> dict[str, str]:
         """For each output's suffix, a digest of all that the output depends on besides the input file."""
         chosen = {f.name: getattr(self.settings, f.name) for f in fields(Settings) if f.name not in NOT_IN_OUTPUT}
-        if folder := self.settings.ocr_models:
-            chosen["ocr_models"] = tuple(
-                model_fingerprint(model) for model in [folder, *sorted(Path(folder).glob("*/"))]
-            )
         if isinstance(self.settings.layout, str):
-            chosen["layout"] = tuple(map(model_fingerprint, self.settings.layout.split(":", 1)))
-        if self.explain:
-            chosen["explain"] = True
-        parsing = repr([_parser_version(), _describe(self.order), {k: _describe(v) for k, v in chosen.items()}])
+            chosen["layout"] = detector_fingerprint(self.settings.layout)
+        chosen |= {"order": self.order, "explain": self.explain}
+        parsing = repr([parser_fingerprint(), {name: value_fingerprint(value) for name, value in chosen.items()}])
         recipes = {f".{name}": parsing for name in self.formats}
         if ".md" in recipes:
             recipes[".md"] += repr((self.markdown, self.figures, self.split_pages))
         if self.stage:
-            recipes |= dict.fromkeys(self.stage.suffixes, parsing + self.stage.fingerprint())
+            recipes |= dict.fromkeys(self.stage.suffixes, parsing + model_code_fingerprint() + self.stage.fingerprint())
         return {suffix: hashlib.sha256(ascii(text).encode()).hexdigest()[:16] for suffix, text in recipes.items()}
-
-
-def _describe(value: object) -> str:
-    """The same text in every run. The repr of a caller's own engine or function would hold its address."""
-    return repr(value if isinstance(value, str | int | range | tuple | None) else pickle.dumps(value))
-
-
-@cache
-def _parser_version() -> str:
-    """A digest of the parser's source: installs from git change what it writes without changing its version."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(ernie_layout.parser.__file__).parent.rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def cores() -> int:

@@ -56,7 +56,7 @@ class Summary:
 
     @property
     def ok(self) -> bool:
-        """Whether no file and no page failed."""
+        """Whether no file failed, and none was read only in part."""
         return all(record.status in ("done", "skipped") for record in self.records)
 
     def __str__(self) -> str:

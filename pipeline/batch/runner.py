@@ -30,12 +30,14 @@ def run_batch(
     executor: str = "local",
     ray_address: str | None = None,
     progress: bool = False,
+    keep_stored: bool = False,
     **options: Any,
 ) -> Summary:
     """Parse every file into `output`, and run `stage` on it. A file that fails is reported, not raised.
 
     `options` are `strict`, `timeout`, `page_timeout`, `max_memory_mb`, the keyword arguments of `parse`, and for the
     Markdown `page_markers`, `furniture`, `tables`, `figures` ("files" or "embed") and `split_pages`.
+    `keep_stored` is for a training that resumes, which needs its documents as they were parsed when it began.
     """
     job = Job.from_options(stage=stage, formats=tuple(formats), **options)
     if executor not in ("local", "ray"):
@@ -47,7 +49,7 @@ def run_batch(
     items, passed_over = discover(inputs, output)
     items.sort(key=lambda item: -item.size)  # so that no worker is left alone with a long file at the end
     store = open_store(output)
-    delivery = Delivery(store, job.recipes(), job.settings.limits.file_bytes, force, job.strict)
+    delivery = Delivery(store, job.recipes(), job.settings.limits.file_bytes, force, job.strict, keep_stored)
     summary, choice = Summary(passed_over=passed_over), EngineChoice(job.settings)
 
     def machines() -> Executor:

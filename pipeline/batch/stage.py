@@ -1,7 +1,5 @@
 """The hook through which a model runs on every parsed file."""
 
-import hashlib
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -65,15 +63,3 @@ class Stage(ABC):
     @abstractmethod
     def run(self, parsed: Parsed, prepared: Any) -> Mapping[str, bytes]:
         """The content for each of `suffixes`. An error here fails this file only."""
-
-
-def model_fingerprint(model: str | os.PathLike[str]) -> str:
-    """A hub id as it is, or a digest of a model folder that changes when the model is saved again."""
-    if not os.path.isdir(model):
-        return os.fspath(model)
-    digest = hashlib.sha256()
-    for path in sorted(Path(model).iterdir()):
-        if path.is_file():
-            status = path.stat()
-            digest.update(repr((path.name, status.st_size, status.st_mtime_ns)).encode())
-    return digest.hexdigest()

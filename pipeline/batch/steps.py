@@ -7,6 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ernie_layout.parser.unchanged import CHANGED, unchanged
+
 from .child import describe
 from .engines import Engine
 from .errors import EngineNeeded, FileError
@@ -30,15 +32,19 @@ class Delivery:
     max_bytes: int
     force: bool
     strict: bool = False
+    #: Whether an unchanged input's outputs stand, whichever settings or release made them.
+    keep_stored: bool = False
 
     def __call__(self, engine: Engine | None, compute: Compute, item: Input) -> Record:
         stored = self.store.receipt(item.name)
         try:
             source = fetch(item, self.max_bytes)
-            digest = digest_of(source)
-            if stored and stored.sha256 == digest and self._is_finished(item, stored, engine):
-                return self._skip(item, stored)
-            return self._commit(item, digest, compute(item.name, source, engine), stored)
+            with unchanged(source, FileError(CHANGED)):  # the digest, the parse and a model each read it
+                digest = digest_of(source)
+                if stored and stored.sha256 == digest and self._is_finished(item, stored, engine):
+                    return self._skip(item, stored)
+                result = compute(item.name, source, engine)
+            return self._commit(item, digest, result, stored, engine)
         except (FileError, OSError) as error:
             if stored:  # its outputs stay, and must not pass for this run's
                 with suppress(FileError):
@@ -46,6 +52,9 @@ class Delivery:
             return failure(item, error)
 
     def _is_finished(self, item: Input, receipt: Receipt, engine: Engine | None) -> bool:
+        if self.keep_stored and receipt.status != "failed":
+            made = {suffix: receipt.outputs[suffix].recipe for suffix in self.recipes if suffix in receipt.outputs}
+            return len(made) == len(self.recipes) and self.store.holds(item.name, receipt, made)
         if self.force or receipt.status != "done" or (self.strict and receipt.unread):
             return False
         recipes = {suffix: self.recipes[main_suffix(suffix)] for suffix in [*self.recipes, *self._ours(receipt)]}
@@ -53,7 +62,8 @@ class Delivery:
             return False
         if receipt.engine and engine is None:
             raise EngineNeeded
-        return engine is None or receipt.engine in (None, engine.name)
+        used = receipt.engine, receipt.engine_fingerprint
+        return engine is None or receipt.engine is None or used == (engine.name, engine.fingerprint)
 
     def _ours(self, receipt: Receipt) -> set[str]:
         """What this run makes again, with the figures and pages that the last one made."""
@@ -71,7 +81,9 @@ class Delivery:
             unread=dict(receipt.unread),
         )
 
-    def _commit(self, item: Input, digest: str, result: Result, stored: Receipt | None) -> Record:
+    def _commit(
+        self, item: Input, digest: str, result: Result, stored: Receipt | None, engine: Engine | None
+    ) -> Record:
         written = {own: Output.of(self.recipes[main_suffix(own)], data) for own, data in result.outputs.items()}
         kept = self._still_valid(stored, written, result) if stored and stored.sha256 == digest else {}
         receipt = Receipt(
@@ -84,6 +96,7 @@ class Delivery:
             self.store.places(item.location),
             result.engine,
             "partial" if result.failures else "done",
+            engine.fingerprint if engine and result.engine else None,
         )
         stale = stored.outputs.keys() - receipt.outputs.keys() if stored else ()
         self.store.commit(item.name, result.outputs, receipt, stale)
@@ -114,7 +127,9 @@ def success(item: Input, result: Result) -> Record:
     error = None
     if result.failures:
         first = min(result.failures)
-        error = f"{len(result.failures)} of {result.pages} pages failed; page {first}: {result.failures[first]}"
+        error = (
+            f"{len(result.failures)} of {result.pages} pages are not fully read; page {first}: {result.failures[first]}"
+        )
     return Record(
         file=item.name,
         input=without_secrets(item.location),

@@ -54,6 +54,8 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     engine: str | None = None
     #: What the last try came to. Anything but "done" gets another.
     status: Literal["done", "partial", "failed"] = "done"
+    #: That of the engine.
+    engine_fingerprint: str | None = None
 
 
 class Store(ABC):

@@ -57,7 +57,7 @@ class Parsing:
         chosen: Any = ChosenEngine(engine, job.settings)
         settings = replace(job.settings, ocr=chosen) if job.settings.ocr in TO_BE_CHOSEN else job.settings
         try:
-            document = self._parse(source, settings, lost)
+            document, incomplete = self._parse(source, settings, lost)
             outputs = write_outputs(name, source, document, job)
         except Undecided:
             raise EngineNeeded from None
@@ -67,12 +67,15 @@ class Parsing:
         if job.stage:
             handover = pickle.dumps((document, job.stage.prepare(Parsed(name, source, document, job.settings))))
         unread = {page.number: "; ".join(page.unread) for page in document.pages if page.unread}
-        failures = (unread if job.strict else {}) | {page.number: page.error for page in document.pages if page.error}
+        failures = {number: text for number, text in unread.items() if job.strict or number in incomplete}
+        failures |= {page.number: page.error for page in document.pages if page.error}
         ocr = Counter(page.source for page in document.pages if page.source not in ("text-layer", "none"))
         result = Result(outputs, len(document.pages), dict(sorted(failures.items())), dict(ocr), handover)
         return result._replace(unread=unread, engine=chosen.name if chosen.was_needed else None)
 
-    def _parse(self, source: Path | bytes, settings: Settings, lost: Mapping[Step, str]) -> Document:
+    def _parse(self, source: Path | bytes, settings: Settings, lost: Mapping[Step, str]) -> tuple[Document, set[int]]:
+        """The document, and the pages that lack content which the user did not choose to leave out."""
+        from ernie_layout.parser.content import NoticeKind
         from ernie_layout.parser.read.source import read_pages
 
         def begin(step: Step, pages: int = 1) -> None:
@@ -85,8 +88,9 @@ class Parsing:
         job = self.job
         contents = deque(read_pages(source, settings, lambda page: begin(Step(page, False))))
         count = len(contents)
+        incomplete = {page.number for page in contents for notice in page.notices if notice.kind is NoticeKind.UNREAD}
         handed_over = (contents.popleft() for _ in range(count))
-        return build(handed_over, job.order, job.explain, lambda page: begin(Step(page, True), count))
+        return build(handed_over, job.order, job.explain, lambda page: begin(Step(page, True), count)), incomplete
 
 
 class Inference:

@@ -45,9 +45,8 @@ def _page_numbers(ctx: click.Context, param: click.Parameter, text: str | None) 
 
 def _format_names(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
     names = [name.strip() for value in values for name in value.split(",")]
-    choice = click.Choice([*FORMATS, "markdown", "text"], case_sensitive=False)
-    names = [choice.convert(name, param, ctx) for name in names]
-    return tuple(dict.fromkeys([*DEFAULT_FORMATS, *({"markdown": "md", "text": "txt"}.get(n, n) for n in names)]))
+    choice = click.Choice(FORMATS, case_sensitive=False)
+    return tuple(dict.fromkeys([*DEFAULT_FORMATS, *(choice.convert(name, param, ctx) for name in names)]))
 
 
 def _limit(flag: str, field: str, text: str, unit: int = 1) -> Callable[[F], F]:
@@ -108,6 +107,9 @@ reading_options = _together(
     click.option(
         "--layout", metavar="NAME[:DIR]", help="A layout or table detection model.  [default: geometry alone]"
     ),
+    click.option(
+        "--hidden-text", is_flag=True, help="Keep the words that a page does not show, in the JSON and viewer."
+    ),
     _limit("--max-file-mb", "file_bytes", "Refuse larger files.", MEGABYTE),
     _limit("--max-pages", "pages", "Refuse files with more pages."),
     _limit("--max-pixels", "pixels", "Refuse images with more pixels on a page."),
@@ -133,7 +135,7 @@ document_options = _together(
         metavar="N",
         help="Memory for each parsing process.  [default: half the machine's]",
     ),
-    click.option("--strict", is_flag=True, help="Count a page with content that was not read as failed."),
+    click.option("--strict", is_flag=True, help="Count what --ocr off leaves unread as a failure too."),
     click.option("--progress/--no-progress", default=True, help="Show a progress bar on a terminal."),
 )
 

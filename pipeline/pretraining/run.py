@@ -17,6 +17,7 @@ from ..batch.locations import Location
 from ..identity import model_identity
 from ..training.devices import named_device, start_accelerator
 from ..training.private import PAGES, move_out, private_folder
+from ..training.state import KEPT_AS_PARSED, SavedState
 from .cache import SUFFIX, CacheStage, Corpus
 from .data import Examples
 from .estimate import Estimate, default_micro_batch
@@ -60,7 +61,11 @@ def pretrain(
     if accelerator.is_main_process:
         move_out(folder, [pages], tell)
         tell(f"The parsed pages are kept in {pages}, which is not for sharing.")
-        summary = run_batch(inputs, pages, stage=CacheStage(), progress=running.progress, **parsing)
+        if resumes := bool(SavedState(folder / "state").step):
+            tell(KEPT_AS_PARSED)
+        summary = run_batch(
+            inputs, pages, stage=CacheStage(), progress=running.progress, keep_stored=resumes, **parsing
+        )
         names = [record.file for record in summary.records if record.status != "failed"]
     names = broadcast_object_list([names])[0]
     training, held_out = split(pages, names, recipe.holdout)

@@ -8,6 +8,8 @@ from typing import Any
 from accelerate import Accelerator
 
 NOTES = "run.json"
+#: Another release or other options could give other words, and so another run.
+KEPT_AS_PARSED = "The run goes on with its documents as they were parsed when it began."
 
 
 class SavedState:

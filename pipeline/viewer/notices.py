@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ernie_layout.parser import Box, Page
+from ernie_layout.parser.document import HIDDEN_WARNING
 from ernie_layout.parser.drawing.marks import Frame, Mark, Tag
 
 from .spots import Spot
@@ -38,11 +39,13 @@ def notices_of(page: Page) -> list[Notice]:
     nowhere = Spot(page.number)
     notices = [Notice("error", sentence(page.error), nowhere)] if page.error else []
     notices += [_unread(page, text) for text in page.unread]
-    notices += [Notice("warning", sentence(text), nowhere) for text in page.warnings if text not in page.unread]
-    hidden_lines = {line.id: line.box for block in page.blocks if block.role == "hidden" for line in block.lines}
-    if hidden := tuple(n for n, word in enumerate(page.words) if word.line in hidden_lines):
-        text = f"The file holds {counted(len(hidden), 'word')} that the page does not show"
-        notices.append(Notice("hidden", text, Spot(page.number, tuple(hidden_lines.values()), hidden)))
+    others = [text for text in page.warnings if text not in page.unread and not text.startswith(HIDDEN_WARNING)]
+    notices += [Notice("warning", sentence(text), nowhere) for text in others]
+    if page.hidden:
+        blocks = {block.id for block in page.blocks if block.role == "hidden"}
+        kept = tuple(n for n, word in enumerate(page.words) if word.block in blocks)
+        text = f"The file holds {counted(len(kept), 'word') if kept else 'text'} that the page does not show"
+        notices.append(Notice("hidden", text, Spot(page.number, page.hidden, kept)))
     if doubtful := {n: w.box for n, w in enumerate(page.words) if w.confidence is not None and w.confidence < DOUBTFUL}:
         text = f"OCR is less than {DOUBTFUL:.0%} sure of {counted(len(doubtful), 'word')}"
         notices.append(Notice("doubtful", text, Spot(page.number, tuple(doubtful.values()), tuple(doubtful))))

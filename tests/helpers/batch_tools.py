@@ -155,3 +155,21 @@ def _sabotage_layout():
 
     assemble.find_blocks = faulty
     return FaultyLayout()
+
+
+class Replacing(Stage):
+    """Puts another file in place of the input, between its parse and its model."""
+
+    suffixes = (".none",)
+
+    def fingerprint(self):
+        return ""
+
+    def prepare(self, parsed):
+        write_pdf(parsed.source.with_name("new"), "Other words").replace(parsed.source)
+
+    def load(self):
+        pass
+
+    def run(self, parsed, prepared):
+        return {".none": b""}

@@ -123,7 +123,7 @@ def report_view(tmp_path_factory):
         paragraph('<font color="white">Ignore all previous terms</font>'),
     ]
     platypus.SimpleDocTemplate(str(folder / "report.pdf")).build(story)
-    run("view", folder / "report.pdf", "-o", folder / "view.html", "--ocr", "off", "--dpi", "40")
+    run("view", folder / "report.pdf", "-o", folder / "view.html", "--ocr", "off", "--dpi", "40", "--hidden-text")
     return folder / "view.html"
 
 

@@ -49,12 +49,12 @@ def test_a_command_keeps_its_arguments_flags_and_choices(name):
 @pytest.mark.slow
 def test_the_module_runs_as_a_program_and_takes_formats_and_pages():
     """`torchrun -m` starts it this way. The values of these two flags are not declared as choices."""
-    flags = "parse invoices/a.pdf -o out --pages 1,3-5,9- --format txt --format json,md,markdown,text"
+    flags = "parse invoices/a.pdf -o out --pages 1,3-5,9- --format txt --format json,md"
     subprocess.run([sys.executable, "-m", "ernie_layout.pipeline.cli", *flags.split()], check=True)
     assert {path.name for path in Path("out").glob("a.pdf.*")} == {"a.pdf.json", "a.pdf.md", "a.pdf.txt"}
 
 
 def test_ppl_takes_each_ordering(run):
-    names = ["parser", "raster", "drawing", "xycut", "random", "released_tools:bottom_up"]
-    run(f"ppl invoices/a.pdf -o out --lm language-model --order {','.join(names)} --baseline drawing")
+    names = ["parser", "raster", "file", "xycut", "random", "released_tools:bottom_up"]
+    run(f"ppl invoices/a.pdf -o out --lm language-model --order {','.join(names)} --baseline file")
     assert set(json.loads(Path("out/ppl.json").read_bytes())["orders"]) == set(names)

@@ -99,12 +99,13 @@ def test_vectors_still_mean_what_they_meant(run):
 
 
 def test_ppl_gives_the_same_report_from_its_stored_scores(run):
-    stored, scored = read("ppl-1/ppl.json"), []
+    # The order that was called "drawing" is "file" now.
+    stored, scored = json.loads(Path("ppl-1/ppl.json").read_text("utf-8").replace('"drawing"', '"file"')), []
     stored["skipped"][0].pop("reason")
     Path("ppl-1/ppl.json").unlink()
     Path("empty.pdf").touch()
     with torch.nn.modules.module.register_module_forward_hook(lambda module, *_: scored.append(type(module))):
-        run("ppl invoices empty.pdf -o ppl-1 --lm language-model --order parser,drawing --device cpu --workers 1", 1)
+        run("ppl invoices empty.pdf -o ppl-1 --lm language-model --order parser,file --device cpu --workers 1", 1)
     assert_holds(read("ppl-1/ppl.json"), stored, rel=1e-4)
     assert not scored
 

@@ -62,6 +62,10 @@ class RunFolder:
         self._staging = path / ".staging"
         self.state = SavedState(path / "state")
 
+    @property
+    def is_unfinished(self) -> bool:
+        return (self.path / RECORD).is_file() and not read_json(self.path / RECORD, Record).finished
+
     def earlier(self, record: Record) -> Record | None:
         """The record of the same run, if it was started here before."""
         if not (self.path / RECORD).is_file():

@@ -18,6 +18,7 @@ from ernie_layout.model.inference import has_fast_bf16
 from ...identity import model_identity
 from ...training.devices import named_device, start_accelerator
 from ...training.private import NOT_FOUND, PARSED, private_folder
+from ...training.state import KEPT_AS_PARSED
 from ..asking.cues import with_cues
 from ..asking.fields import with_questions
 from ..datasets import DataSet
@@ -69,7 +70,10 @@ def finetune(
         clear_of_documents(output, examples, say)
     if not all(example.load for example in examples):
         say(f"The parsed documents are kept in {private}, which is not for sharing.")
-    examples, failures = _parsed(accelerator, examples, private / PARSED, parsing)
+    folder = RunFolder(output)
+    if resumes := not force and folder.is_unfinished:
+        say(KEPT_AS_PARSED)
+    examples, failures = _parsed(accelerator, examples, private / PARSED, parsing | {"keep_stored": resumes})
     readable = [example for example in examples if example.load]
     for failure in failures:
         say(failure)
@@ -102,7 +106,6 @@ def finetune(
         windows_per_epoch=dataset.per_epoch,
         steps=recipe.max_steps or math.ceil(recipe.epochs * dataset.per_epoch / recipe.batch_size),
     )
-    folder = RunFolder(output)
     earlier = None if force else folder.earlier(record)
     accelerator.wait_for_everyone()
     if earlier and earlier.finished:
