@@ -11,7 +11,7 @@ from ..content import ATTACHED, HIDDEN, Flags, Floats, Indices, NoticeKind, Page
 from ..geometry.arrays import bounds, centres, inset, meeting, moved_page, place_of
 from ..ocr.protocol import Unavailable
 from ..settings import Settings
-from ..text.scripts import MEANINGLESS, non_ascii
+from ..text.scripts import MEANINGLESS, PRINTED_REPLACEMENT, non_ascii
 from .pdf.file import PdfFile
 from .pdf.text_pictures import READ_DPI, TextPicture, limited_dpi
 
@@ -27,8 +27,14 @@ Readings = dict[int, list[tuple[str, Floats, float]]]
 
 
 def with_unknown_glyphs_read(file: PdfFile, page: PageContent, settings: Settings) -> PageContent:
-    if not len(unknown := _unknown_words(page)):
-        return page
+    if len(unknown := _unknown_words(page)):
+        page = _read_or_reported(file, page, unknown, settings)
+    if PRINTED_REPLACEMENT in non_ascii(page.texts):
+        return replace(page, texts=[text.replace(PRINTED_REPLACEMENT, "\ufffd") for text in page.texts])
+    return page
+
+
+def _read_or_reported(file: PdfFile, page: PageContent, unknown: Indices, settings: Settings) -> PageContent:
     picture = _Picture(file, page)
     bullets = _bullets(picture, page, unknown)
     page = replace(page, texts=["•" if n in bullets else text for n, text in enumerate(page.texts)])

@@ -8,6 +8,8 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdf
 UNSPACED = re.compile("[\u2e80-\u2fdf\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003134f]")
 #: Stands for a glyph that has no character, or only a private one.
 MEANINGLESS = re.compile("[\ufffd\ue000-\uf8ff]")
+#: Stands for U+FFFD where that is the very sign that the page prints, until the unknown glyphs are counted.
+PRINTED_REPLACEMENT = "\ufffc"
 
 
 def non_ascii(words: list[str]) -> str:

@@ -31,7 +31,8 @@ def with_glyphs(glyphs, **entries):
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("f_f_i", "ffi"), ("eight.lf", "8"), ("uni20AC", "€"), ("summationdisplay", "∑")]
+    ("name", "text"),
+    [("f_f_i", "ffi"), ("eight.lf", "8"), ("uni20AC", "€"), ("summationdisplay", "∑"), ("uniFFFD", "\ufffd")],
 )
 def test_a_glyph_is_known_by_its_name(name, text):
     document = with_glyphs({name: BLOCK}).page(show("See") + show(b"\1", 70, font="U") + show("here", 90)).parse()

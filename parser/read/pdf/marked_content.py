@@ -33,8 +33,12 @@ def read_marked_content(objects: PageObjects) -> tuple[list[tuple[str, list[int]
     for mark, handle in with_text.items():  # not before, as marks may share their properties
         pdfium.remove_mark_value(handle, mark, b"ActualText")
     layers = [own for mark, own in members.items() if own and _name(mark) == "OC"]
-    # InDesign puts U+FFFD in place of a leader's dots. The glyphs say more.
-    return [(text, own) for text, own in texts if text and own and "\ufffd" not in text], layers
+    return [(text, own) for text, own in texts if text and own and not _is_unknown(text)], layers
+
+
+def _is_unknown(text: str) -> bool:
+    """InDesign puts U+FFFD in place of a leader's dots. The glyphs say more."""
+    return text.count("\ufffd") > 2 and not any(map(str.isalnum, text))
 
 
 def has_mark(handle: int, name: str) -> bool:

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from fontTools.cffLib import CFFFontSet
 from fontTools.ttLib import TTFont
 from pikepdf import Array, Dictionary, Name, NamePath, Stream, String
 
-from ...text.scripts import MEANINGLESS
+from ...text.scripts import MEANINGLESS, PRINTED_REPLACEMENT
 from ...text.symbol_fonts import symbol_font
 from .objects import UNFIT, open_pdf, written
 from .streams import as_list
@@ -44,10 +45,11 @@ def with_named_glyphs(source: Path | bytes, password: str | None) -> bytes | Non
     return None
 
 
+@lru_cache(maxsize=1 << 16)
 def text_of(name: str) -> str:
     """As `f_i` is "fi" and `eight.lf` is "8". Nothing for a name like `g17`."""
     plain = _SIZE.sub("", name)
-    return agl.toUnicode(name) or _TEX.get(plain) or agl.toUnicode(plain)
+    return (agl.toUnicode(name) or _TEX.get(plain) or agl.toUnicode(plain)).replace("\ufffd", PRINTED_REPLACEMENT)
 
 
 def _fonts_in(holder: Any) -> Iterator[Dictionary]:
