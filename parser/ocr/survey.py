@@ -12,7 +12,7 @@ from ..geometry.skew import find_skew
 Mask = NDArray[np.bool_]
 
 WORKING_SIDE = 1700  # pixels; larger images are surveyed at a fraction of their size
-MOST_REDUCED = 3  # times; past that, a part of the image is surveyed
+MOST_REDUCED = 3  # times; past that, small type is surveyed in a part of the image
 INK_CONTRAST = 0.12  # how much darker than its surroundings ink is
 LEAST_INK = 12  # pixels; a page with fewer is blank
 LARGEST_SKEW = 20.0  # degrees
@@ -65,12 +65,15 @@ def letter_height(image: Image.Image) -> float:
 def _sampled_ink(image: Image.Image) -> tuple[Mask, int, tuple[int, int, int, int]]:
     """The ink of a window, and by how much it is reduced. Reducing all of a large sheet would blur its small type."""
     ink, factor = _ink(image)
+    whole = ink, factor, (0, 0, *image.size)
     if factor <= MOST_REDUCED or not ink.any():
-        return ink, factor, (0, 0, *image.size)
+        return whole
     middle, side = np.multiply(_axis(ink)[1], image.size), np.minimum(2 * WORKING_SIDE, image.size)
     corner = np.clip(middle - side / 2, 0, image.size - side).astype(int)
     x0, y0, x1, y1 = np.append(corner, corner + side).tolist()
-    return *_ink(image.crop((x0, y0, x1, y1))), (x0, y0, x1, y1)
+    fine, less = _ink(image.crop((x0, y0, x1, y1)))
+    is_small = _measure(fine, less, *_axis(fine)).letter_height < 1.5 * SMALLEST_LETTER * factor
+    return (fine, less, (x0, y0, x1, y1)) if is_small else whole
 
 
 def _ink(image: Image.Image) -> tuple[Mask, int]:

@@ -12,6 +12,7 @@ from ..geometry.arrays import bounds, centres, inset, meeting, moved_page, place
 from ..ocr.protocol import Unavailable
 from ..settings import Settings
 from ..text.scripts import MEANINGLESS, PRINTED_REPLACEMENT, non_ascii
+from .pdf.check_boxes import UNTICKED
 from .pdf.file import PdfFile
 from .pdf.text_pictures import READ_DPI, TextPicture, limited_dpi
 
@@ -36,8 +37,8 @@ def with_unknown_glyphs_read(file: PdfFile, page: PageContent, settings: Setting
 
 def _read_or_reported(file: PdfFile, page: PageContent, unknown: Indices, settings: Settings) -> PageContent:
     picture = _Picture(file, page)
-    bullets = _bullets(picture, page, unknown)
-    page = replace(page, texts=["•" if n in bullets else text for n, text in enumerate(page.texts)])
+    markers = _markers(picture, page, unknown)
+    page = replace(page, texts=[markers.get(n, text) for n, text in enumerate(page.texts)])
     kind, cause = NoticeKind.UNREAD, ""
     if settings.ocr == "off":
         kind, cause = NoticeKind.LEFT_OUT, ", and OCR is off"
@@ -74,20 +75,30 @@ class _Picture:
         return np.s_[y0:y1, x0:x1]
 
 
-def _bullets(picture: _Picture, page: PageContent, unknown: Indices) -> set[int]:
-    """Solid spots that open lines, or one sign that opens several lines of words. Two signs may be ticks and blanks."""
+def _markers(picture: _Picture, page: PageContent, unknown: Indices) -> dict[int, str]:
+    """The signs that open lines: an empty box, a solid spot, or any one sign before several lines of words."""
     assert page.sizes is not None
-    spots = {}
+    found, others = {}, {}
     for n in unknown.tolist():
         if len(page.texts[n]) == 1 and _opens_line(page, n) and (spot := _ink(picture, page.boxes[n])).size:
             short, long = sorted(side / (page.sizes[n] * picture.scale) for side in spot.shape)
-            if BULLET_SIDES[0] < short and long < min(BULLET_SIDES[1], 1.5 * short):
-                spots[n] = spot.mean(), long / short
-    solid = {n for n, (share, aspect) in spots.items() if share > SOLID and aspect < 1.3}
-    others = [n for n in spots if n not in solid]
-    are_alike = len(others) > 1 and (np.ptp([spots[n] for n in others], axis=0) < (0.08, 0.2)).all()
+            if not (BULLET_SIDES[0] < short and long < min(BULLET_SIDES[1], 1.5 * short)):
+                continue
+            if _is_empty_box(spot):
+                found[n] = UNTICKED
+            elif spot.mean() > SOLID and long < 1.3 * short:
+                found[n] = "•"
+            else:
+                others[n] = spot.mean(), long / short
+    are_alike = len(others) > 1 and (np.ptp(list(others.values()), axis=0) < (0.08, 0.2)).all()
     before_words = all(page.texts[n + 1][0].isalpha() for n in others if n + 1 < len(page.texts))  # not "≥ 5" or "€ 5"
-    return solid.union(others) if are_alike and before_words else solid
+    return found | dict.fromkeys(others if are_alike and before_words else (), "•")
+
+
+def _is_empty_box(spot: Flags) -> bool:
+    rim = max(min(spot.shape) // 5, 1)
+    sides = (side[:2].any(axis=0).mean() for side in (spot, spot[::-1], spot.T, spot.T[::-1]))
+    return min(sides) > 0.95 and not spot[rim:-rim, rim:-rim].any()
 
 
 def _opens_line(page: PageContent, word: int) -> bool:

@@ -58,9 +58,14 @@ def test_one_sign_before_several_lines_is_a_bullet(ink):
     assert "- Heating\n\n- Parking" in document.to_markdown() and not document.pages[0].unread
 
 
+def test_an_empty_box_before_a_line_is_a_check_box():
+    streams = with_glyphs({"g1": "50 100 450 450 re 90 140 370 370 re f*"})
+    assert prose(streams.page(items([1, 1], ["18", "65"])).parse()) == "☐ 18 ☐ 65"
+
+
 @pytest.mark.parametrize("content", [items([1, 2]), items([1, 1], ["18", "65"])], ids=["two signs", "before numbers"])
 def test_signs_that_may_mean_something_are_reported(content):
-    streams = with_glyphs({"g1": TRIANGLE, "g2": "50 100 450 450 re 90 140 370 370 re f*"})
+    streams = with_glyphs({"g1": TRIANGLE, "g2": "50 100 m 550 100 l 300 550 l 130 140 m 470 140 l 300 470 l f*"})
     assert "no character, in 2 of the words" in streams.page(content).parse().pages[0].unread[0]
 
 
