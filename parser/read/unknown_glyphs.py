@@ -140,7 +140,9 @@ def _read(picture: _Picture, page: PageContent, words: Indices, settings: Settin
         lines.append(bounds(page.boxes[near]) + np.array([-0.15, -0.05, 0.15, 0.05]) * page.sizes[n])
         kept[picture.area(lines[-1])] = _dark_on_light(picture.pixels[picture.area(lines[-1])])
     area = bounds(np.array(lines)).clip(0, (page.width, page.height) * 2)
-    scan = read_picture(TextPicture("glyphs", area, kept[picture.area(area)]), settings)
+    if not (pixels := kept[picture.area(area)]).size:
+        return {}
+    scan = read_picture(TextPicture("glyphs", area, pixels), settings)
     scan = moved_page(scan, lambda boxes: boxes + np.tile(area[:2], 2))
     if not scan.texts or scan.confidences is None:
         return {}
