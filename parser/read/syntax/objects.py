@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, BinaryIO
 
 import pikepdf
 
@@ -31,7 +31,7 @@ UNFIT = (pikepdf.PikepdfError, RuntimeError, ValueError, TypeError, AttributeErr
 logging.getLogger("pikepdf").addHandler(logging.NullHandler())  # what matters of its remarks becomes a notice
 
 
-def open_nameless(source: Path | bytes) -> IO[bytes]:
+def open_nameless(source: Path | bytes) -> BinaryIO:
     """qpdf puts a file's name into each warning, where it could pass for the cause, and it must be UTF-8."""
     if isinstance(source, bytes):
         return io.BytesIO(source)
