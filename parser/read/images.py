@@ -13,6 +13,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from ..errors import ParseError
+from .syntax.streams import DamagedStream, verify_jpeg
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "JPEG2000", "GIF")
 
@@ -72,8 +73,6 @@ class ImageFile:
     @cached_property
     def is_damaged(self) -> bool:
         """Pillow decodes a JPEG past corrupt data, and a PNG without a look at its checksums."""
-        from .syntax.streams import DamagedStream, verify_jpeg
-
         self._stream.seek(0)
         try:
             if self._file.format in ("JPEG", "MPO"):

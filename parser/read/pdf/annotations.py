@@ -24,7 +24,9 @@ TICKED, UNTICKED = "☒", "☐"
 LETTER_WIDTH = 0.5  # in font sizes: a field stores no positions, so words are spread by their length
 
 _TICKS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
-_TEXTS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
+#: Their appearance shows the value alone, where a list box shows all its options.
+_ONE_VALUE = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX)
+_TEXTS = (*_ONE_VALUE, raw.FPDF_FORMFIELD_LISTBOX)
 
 #: Their appearance may hold text, tick a box or cover something.
 _PAINTED = (
@@ -64,9 +66,8 @@ def read_annotations(pdf: Any, form: Any, page: Any, syntax: PageSyntax, needs_a
     to_display = display_frame(page, syntax.unit)
     for index, annotation in _each(page):
         kind = raw.FPDFAnnot_GetSubtype(annotation)
-        if (kind not in _READ and index not in syntax.dark_highlights) or raw.FPDFAnnot_GetFlags(
-            annotation
-        ) & _NOT_SHOWN:
+        is_wanted = kind in _READ or index in syntax.dark_highlights
+        if not is_wanted or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
             continue
         if kind == raw.FPDF_ANNOT_STRIKEOUT:
             quads = _quads(annotation, to_display)
@@ -75,13 +76,9 @@ def read_annotations(pdf: Any, form: Any, page: Any, syntax: PageSyntax, needs_a
             found.links.extend(_links(pdf, annotation, to_display))
         elif (text := _text(form, annotation, kind)) is None:
             found.painted.add(index)
-            if index in syntax.covers and found.values:
-                x0, y0, x1, y1 = _rectangle(annotation, to_display)
-                for n, value in enumerate(found.values):
-                    if value.words and all(
-                        x0 < (a + c) / 2 < x1 and y0 < (b + d) / 2 < y1 for _, (a, b, c, d) in value.words
-                    ):
-                        found.values[n] = value._replace(is_covered=True)
+            if index in syntax.covers:
+                cover = _rectangle(annotation, to_display)
+                found.values[:] = [_under(cover, value) for value in found.values]
         elif (is_painted := _shows_text(form, annotation, needs_appearances)) or text:
             raw.FPDFAnnot_GetFontSize(form, annotation, size := ctypes.c_float())
             box = _rectangle(annotation, to_display)
@@ -89,6 +86,13 @@ def read_annotations(pdf: Any, form: Any, page: Any, syntax: PageSyntax, needs_a
             found.values.append(Value(box, list(words), is_painted))
             found.painted.update([index] * is_painted)
     return found
+
+
+def _under(cover: Box, value: Value) -> Value:
+    """Marked as covered, if the middle of each of its words is."""
+    middles = (((x0 + x1) / 2, (y0 + y1) / 2) for _, (x0, y0, x1, y1) in value.words)
+    is_covered = value.words and all(cover.x0 < x < cover.x1 and cover.y0 < y < cover.y1 for x, y in middles)
+    return value._replace(is_covered=True) if is_covered else value
 
 
 def switch_off(page: Any, indices: frozenset[int]) -> None:
@@ -161,7 +165,7 @@ def _text(form: Any, annotation: Any, kind: int) -> str | None:
 
 def _shows_text(form: Any, annotation: Any, needs_appearances: bool) -> bool:
     """Whether a field's appearance is what viewers show. It may differ from the value, as 7.50% does from 0.075."""
-    if not form or raw.FPDFAnnot_GetFormFieldType(form, annotation) not in _TEXTS[:2]:  # a list box shows all options
+    if not form or raw.FPDFAnnot_GetFormFieldType(form, annotation) not in _ONE_VALUE:
         return False
     if raw.FPDFAnnot_GetFormFieldFlags(form, annotation) & raw.FPDF_FORMFLAG_TEXT_PASSWORD:
         return False
