@@ -4,19 +4,17 @@ from collections.abc import Iterable
 from functools import partial
 
 from .blocks.block import Pages
-from .blocks.body import body_type
 from .blocks.furniture.find import find_furniture
-from .blocks.headings.find import mark_headings
-from .blocks.page import find_blocks
+from .blocks.heading_levels import assign_levels
 from .content import PageContent
 from .document import Document
+from .evidence.scores import gather_evidence
 from .isolation import ByPage, EachPage, Watcher
 from .lines.upright import split_by_direction
 from .order.continuation import link_continuations
-from .order.cuts import arrange
-from .order.next_block import with_file_order
 from .order.page import in_page_order
 from .records import build_document
+from .resolve import PageLayout, resolve
 
 
 def assemble(contents: Iterable[PageContent], explain: bool = False, watcher: Watcher = None) -> Document:
@@ -27,11 +25,12 @@ def assemble(contents: Iterable[PageContent], explain: bool = False, watcher: Wa
 def _lay_out(pages: ByPage[PageContent], each: EachPage, explain: bool) -> Pages:
     """Headings and continued paragraphs are sought in each page's main direction of writing."""
     directions = each(split_by_direction, pages)
-    directions, heads, feet = find_furniture(directions, each, explain)
-    body = body_type({number: main for number, (main, *_) in directions.items()})
-    blocks_of = partial(find_blocks, body=body, explain=explain)
-    main = each(lambda own: with_file_order(arrange(blocks_of(own[0])), explain), directions)
-    turned = each(lambda own: [block for other in own[1:] for block in arrange(blocks_of(other))], directions)
-    main = mark_headings(main, body, each, explain)
-    main = link_continuations(main, each)
-    return each(in_page_order, heads, main, turned, feet)
+    directions, heads, feet = find_furniture(directions, each)
+    layouts: ByPage[PageLayout] = {}
+    for evidence in gather_evidence(directions, each):
+        layouts |= each(partial(resolve, explain=explain), evidence)
+    flows = link_continuations(assign_levels({number: own.flow for number, own in layouts.items()}, each), each)
+    return each(
+        lambda own, head, flow, foot: in_page_order(head + own.head, flow, own.turned, own.foot + foot),
+        *(layouts, heads, flows, feet),
+    )

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .document import Box, Metadata, Role
+from .document import Box, Metadata, Notice, NoticeKind, Role
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -65,21 +64,6 @@ class Link(NamedTuple):
 
     box: Box
     target: str
-
-
-class NoticeKind(Enum):
-    WARNING = auto()
-    #: The page shows it, and its words lack it.
-    UNREAD = auto()
-    #: The same, but the caller chose that by turning OCR off.
-    LEFT_OUT = auto()
-
-
-class Notice(NamedTuple):
-    """What a user should know about a page, and where on it."""
-
-    kind: NoticeKind
-    text: str
 
 
 class TaggedCell(NamedTuple):
@@ -164,8 +148,10 @@ class PageContent:
     #: It was not asked for, and only shows what the pages that were have in common with the rest.
     is_context: bool = False
 
-    def with_notice(self, kind: NoticeKind, text: str) -> "PageContent":
-        return replace(self, notices=(*self.notices, Notice(kind, text)))
+    def with_notice(self, kind: NoticeKind, text: str, box: Floats | None = None) -> "PageContent":
+        """The box is on the page as displayed."""
+        place = None if box is None else Box(*(box.round(2) + 0.0).tolist())
+        return replace(self, notices=(*self.notices, Notice(kind, text, place)))
 
     def select(self, words: Indices) -> "PageContent":
         """The same page with only these words."""

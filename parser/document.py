@@ -1,6 +1,7 @@
 """The immutable records that the parser returns."""
 
 from collections.abc import Iterable
+from enum import Enum
 from os import PathLike
 from typing import IO, Literal, NamedTuple, TypedDict, Unpack
 
@@ -21,8 +22,6 @@ TableStyle = Literal["auto", "pipes", "html"]
 FURNITURE: frozenset[Role] = frozenset({"running_head", "page_number", "line_number", "watermark", "hidden", "ruby"})
 #: Roles that stand beside the running text and do not interrupt a paragraph.
 FLOATS: frozenset[Role] = frozenset({"figure", "table", "caption", "footnote"})
-#: Among the warnings of each page that has `hidden` areas.
-HIDDEN_WARNING = "the page has hidden text"
 
 
 class Box(NamedTuple):
@@ -98,7 +97,7 @@ class Block(Struct, frozen=True, omit_defaults=True, gc=False):
     #: Depth of a heading, from 1.
     level: int | None = None
     table: Table | None = None
-    #: With `explain`: the rule that gave it its role, and what joined or cut it.
+    #: With `explain`: how likely its role is beside the next, and what joined or cut it.
     reasons: tuple[str, ...] = ()
 
     @property
@@ -108,6 +107,32 @@ class Block(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def text(self) -> str:
         return join_words(self.words)
+
+
+class NoticeKind(Enum):
+    WARNING = "warning"
+    #: The file holds text that the page does not show.
+    HIDDEN = "hidden"
+    #: The page shows it, and its words lack it.
+    UNREAD = "unread"
+    #: The same, but the caller chose that by turning OCR off.
+    LEFT_OUT = "left_out"
+
+
+class Notice(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a user should know about a page, and where on it."""
+
+    kind: NoticeKind
+    text: str
+    box: Box | None = None
+
+    @property
+    def is_unread(self) -> bool:
+        return self.kind in (NoticeKind.UNREAD, NoticeKind.LEFT_OUT)
+
+    @property
+    def sentence(self) -> str:
+        return self.text + (" (at [{:.0f}, {:.0f}, {:.0f}, {:.0f}])".format(*self.box) if self.box else "")
 
 
 class Page(Struct, frozen=True, omit_defaults=True):
@@ -130,6 +155,8 @@ class Page(Struct, frozen=True, omit_defaults=True):
     label: str | None = None
     #: Where the file has lines of text that the page does not show. Their words are kept only on request.
     hidden: tuple[Box, ...] = ()
+    #: The warnings for programs: each with its kind and its place.
+    notices: tuple[Notice, ...] = ()
 
     @property
     def words(self) -> tuple[Word, ...]:

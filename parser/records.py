@@ -8,21 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from .blocks.block import Blocks, LayoutBlock, Pages
-from .content import (
-    ATTACHED,
-    BOLD,
-    HIDDEN,
-    ITALIC,
-    MATH,
-    STRUCK,
-    SUBSCRIPT,
-    SUPERSCRIPT,
-    Floats,
-    Indices,
-    Notice,
-    NoticeKind,
-    PageContent,
-)
+from .content import ATTACHED, BOLD, HIDDEN, ITALIC, MATH, STRUCK, SUBSCRIPT, SUPERSCRIPT, Floats, Indices, PageContent
 from .document import (
     Block,
     Box,
@@ -32,6 +18,7 @@ from .document import (
     Join,
     Line,
     Metadata,
+    Notice,
     Page,
     Role,
     Table,
@@ -158,11 +145,12 @@ def _page_of(content: PageContent, blocks: tuple[Block, ...], notices: tuple[Not
         content.source,
         content.reason,
         blocks,
-        tuple([notice.text for notice in notices]),
+        tuple([notice.sentence for notice in notices]),
         content.error,
-        tuple([notice.text for notice in notices if notice.kind is not NoticeKind.WARNING]),
+        tuple([notice.sentence for notice in notices if notice.is_unread]),
         content.label,
         content.hidden,
+        notices,
     )
 
 

@@ -48,12 +48,12 @@ class LayoutBlock(Struct, frozen=True, eq=False, gc=False):
     is_prose: bool = False
     level: int | None = None
     table: LayoutTable | None = None
+    #: Its spans' places in the page's evidence.
+    spans: tuple[int, ...] = ()
     #: Stays the same in every changed copy, so that other blocks can point to it by the next two.
     key: object = field(default_factory=object)
     caption_of: object = None
     continues: object = None
-    #: For a form's field, the label and values that it stands for while the page is cut.
-    parts: "Sequence[LayoutBlock]" = ()
 
     @property
     def box(self) -> Box:
@@ -79,7 +79,7 @@ class LayoutBlock(Struct, frozen=True, eq=False, gc=False):
 
     def explained(self) -> tuple[str, ...]:
         has_rule = any(reason.startswith(self.role) for reason in self.reasons)
-        return self.reasons if has_rule else (*self.reasons, "text: no rule gave it another role")
+        return self.reasons if has_rule else (*self.reasons, "text: it was given no other role")
 
 
 Blocks = list[LayoutBlock]

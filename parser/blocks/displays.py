@@ -1,14 +1,10 @@
-"""Displayed formulas and code, whose pieces the paragraph rules leave scattered."""
+"""Displayed formulas and code, whose pieces stand too far apart to be one paragraph."""
 
 import re
 
-from ..content import MATH, MONOSPACE
 from ..geometry.boxes import union, x_overlap, y_overlap
 from ..geometry.rows import from_the_top, group_rows
-from ..lines.prose import PROSE_WORDS
-from ..text.markers import BULLET, EQUATION_NUMBER
-from ..text.numbers import OPERATOR
-from ..text.sentences import ends_sentence
+from ..text.markers import EQUATION_NUMBER
 from .block import Blocks, LayoutBlock
 
 # In font sizes.
@@ -16,30 +12,9 @@ NUMBER_REACH = 18.0  # from a formula to its number
 LISTING_GAP = 1.1  # white within one listing
 ABOVE, BESIDE = 0.4, 1.2  # white between the pieces of one formula
 
-MOST_PROSE = 0.3  # share of a formula's characters that are in words
-TYPEWRITTEN = 0.85  # share of a listing's words
 LONGEST_PIECE = 60  # characters
 
 _PROSE_WORD = re.compile(r"(?<!\S)[^\W\d_]{4,}[,.:;]?(?!\S)")
-_CODE_SIGN = re.compile(r"[={}<>_#\\]|//|\w\(")
-
-
-def is_formula(block: LayoutBlock) -> bool:
-    text = block.text
-    if block.is_prose or not (block.style & MATH or OPERATOR.search(text)) or "://" in text or BULLET.match(text):
-        return False
-    has_relation = "=" in text or any(line.style & MATH for line in block.lines)
-    return has_relation and sum(map(len, _PROSE_WORD.findall(text))) < MOST_PROSE * len(text)
-
-
-def is_code(block: LayoutBlock) -> bool:
-    words = [index for line in block.lines for index in line.words] if block.style & MONOSPACE else []
-    if not words or (block.upright.styles[words] & MONOSPACE > 0).mean() <= TYPEWRITTEN:
-        return False
-    is_wordy = sum(map(len, _PROSE_WORD.findall(block.text))) > len(block.text) / 2 and not _CODE_SIGN.search(
-        block.text
-    )
-    return not (is_wordy and len(words) > PROSE_WORDS and ends_sentence(block.text))
 
 
 def gather_displays(blocks: Blocks) -> Blocks:
@@ -62,7 +37,13 @@ def _with_pieces(display: LayoutBlock, pieces: Blocks) -> LayoutBlock:
     rows = group_rows(from_the_top(line for block in (display, *pieces) for line in block.lines))
     lines = [line for row in rows for line in row]
     reason = f"joined: with {len(pieces)} more of its pieces next to it"
-    return display.noting(reason, lines=lines, text=" ".join([line.text for line in lines]), **union(lines)._asdict())
+    return display.noting(
+        reason,
+        lines=lines,
+        spans=sum([p.spans for p in pieces], display.spans),
+        text=" ".join([line.text for line in lines]),
+        **union(lines)._asdict(),
+    )
 
 
 def _belongs(piece: LayoutBlock, display: LayoutBlock) -> bool:

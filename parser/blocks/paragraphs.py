@@ -1,73 +1,85 @@
-"""Stacks of lines into paragraphs, list items and the rows of forms."""
+"""Spans into lines, and lines into blocks, wherever the evidence says that they are one."""
 
+from functools import reduce
 from itertools import pairwise
 
-from ..geometry.arrays import extents
+from ..evidence.clusters import chains_of
+from ..evidence.neighbours import DOWN, DOWN_LAST, LEFT, RIGHT, UP, UP_LAST
+from ..evidence.network import Relation
+from ..evidence.scores import Evidence
 from ..geometry.boxes import union
-from ..geometry.rows import runs
-from ..lines.lines import right_neighbours
 from ..lines.prose import is_prose
-from ..lines.spans import Span
-from ..lines.upright import Upright
+from ..lines.spans import Span, joined
 from .block import Blocks, block_of
-from .evidence import break_evidence
-from .paragraph_breaks import OPENS_PARAGRAPH, Stack
-from .short_items import is_wrapped_cell, row_partners, starts_row, wrapped_lines
-from .stacks import find_stacks
 
-MOST_SHAPES = 400  # among which to look for bullets
-LARGEST_BULLET, SQUARE = 0.9, 0.7  # its size in body sizes, and the least ratio of its sides
+WIDEST_LEADING = 1.0  # font sizes of white between two paragraphs of one column
+SIZE_STEP = 1.25
+OWN_MARGINS = 3  # lines; a longer paragraph shows its margins itself
+
+Scores = dict[tuple[int, int], float]
 
 
-def find_paragraphs(upright: Upright, lines: list[Span], entries: set[Span], explain: bool = False) -> Blocks:
-    """`entries` are the lines of a contents page."""
-    found, pitch = find_stacks(lines)
-    bulleted, prose = _drawn_bullets(upright, lines), list(map(is_prose, found))
-    short = {line for stack, is_text in zip(found, prose, strict=True) if not is_text for line in stack}
-    pairs = [(lines[left], lines[right]) for left, right in right_neighbours(lines).items()]
-    partners, lefts = row_partners(pairs, short), {right: left for left, right in pairs}
-    columns = [union(stack) for stack, is_text in zip(found, prose, strict=True) if is_text and len(stack) > 2]
-    stacks = [Stack(upright, stack, pitch, columns, lefts) for stack in found]
-    cuts: dict[Span, str] = {}
-    page = upright.content
-    doubtful, has_evidence = [], page.tags is not None or page.regions or page.outline
-    for stack, is_text in zip(stacks, prose, strict=True):
-        is_cell = not is_text and is_wrapped_cell(upright, stack.lines, partners)
-        wrapped = () if is_text or partners.keys().isdisjoint(stack.lines) else wrapped_lines(upright, stack.lines)
-        cuts[stack.lines[0]] = "no line in its type stands directly and alone above it"
-        for index, (above, line) in enumerate(pairwise(stack.lines), 1):
-            opens = None if is_text else False if is_cell or line in wrapped else starts_row(above, line, partners)
-            evidence = break_evidence(page, above, line)[0] if has_evidence else 0
-            if above in entries or line in bulleted:
-                cuts[line] = "a page number ends the line above" if above in entries else "a bullet is drawn before it"
-            elif opens and evidence >= 0:
-                cuts[line] = "it opens a new row of labels and values"
-            elif opens or evidence > 0 or (opens is None and not stack.plainly_goes_on(index)):
-                doubtful.append((stack, index))
-    for (stack, index), verdict in zip(doubtful, OPENS_PARAGRAPH(doubtful, explain), strict=True):
-        verdict = verdict.given(*break_evidence(page, *stack.lines[index - 1 : index + 1]))
-        if verdict.score > 0:
-            cuts[stack.lines[index]] = str(verdict)
+def find_paragraphs(evidence: Evidence, free: dict[int, Span], explain: bool) -> Blocks:
+    """`free` is what tables and figures have left of each span."""
+    across = _scores(evidence, {n: n for n in free}, (RIGHT,), (LEFT,))
+    rows = sorted(chains_of(free, {pair: score for pair, score in across.items() if score > 0}))
+    lines = [reduce(joined, [free[n] for n in row]) for row in rows]
+    down = _scores(
+        evidence, {n: place for place, row in enumerate(rows) for n in row}, (DOWN, DOWN_LAST), (UP, UP_LAST)
+    )
+    paragraphs = chains_of(range(len(rows)), {pair: score for pair, score in down.items() if score > 0})
+    margins = _margins(lines, paragraphs, down)
     blocks = []
-    for stack, is_text in zip(stacks, prose, strict=True):
-        for part in runs(stack.lines, lambda _, line: line not in cuts):
-            reasons = (f"cut: {cuts[part[0]]}", "joined: lines in one type and spacing, one below another")[: len(part)]
-            is_running = is_text and (len(part) > 1 or len(stack.lines) > 3)
-            block = block_of(upright, part, left=stack.left, right=stack.right, is_prose=is_running, reasons=reasons)
-            if part[-1] in entries:
-                block = block.as_role("contents", "dots or a rising column show that it ends in a page number")
-            elif part[0] in bulleted:
-                block = block.as_role("list_item", "a bullet is drawn before it")
-            blocks.append(block)
+    for own, (left, right, is_running) in zip(paragraphs, margins, strict=True):
+        spans, reasons = tuple([n for line in own for n in rows[line]]), _reasons(own, down) if explain else ()
+        parts = [lines[line] for line in own]
+        blocks.append(
+            block_of(evidence.upright, parts, left=left, right=right, is_prose=is_running, spans=spans, reasons=reasons)
+        )
     return blocks
 
 
-def _drawn_bullets(upright: Upright, lines: list[Span]) -> set[Span]:
-    """Lines that follow a bullet which is a shape, not a character."""
-    bulleted = set()
-    for shapes in [s for s in (upright.content.drawings, upright.content.fills) if 0 < len(s) < MOST_SHAPES]:
-        sides = extents(shapes) / upright.size
-        small = (sides.max(axis=1) < LARGEST_BULLET) & (sides.min(axis=1) > SQUARE * sides.max(axis=1))
-        for _, y0, x1, y1 in shapes[small].tolist():
-            bulleted |= {s for s in lines if s.y0 < (y0 + y1) / 2 < s.y1 and 0 < s.x0 - x1 < 2 * s.size}
-    return bulleted if len(bulleted) > 1 else {line for line in bulleted if not line.text[0].islower()}
+def _scores(evidence: Evidence, places: dict[int, int], onward: tuple[int, ...], back: tuple[int, ...]) -> Scores:
+    """For two places, the mean of all links between their spans."""
+    found: dict[tuple[int, int], list[float]] = {}
+    for sides, step in (onward, 1), (back, -1):
+        for one, other, score in evidence.links(Relation.SAME_BLOCK, sides):
+            if one in places and other in places and places[one] != places[other]:
+                found.setdefault((places[one], places[other]) if step > 0 else (places[other], places[one]), []).append(
+                    score
+                )
+    return {pair: sum(scores) / len(scores) for pair, scores in found.items()}
+
+
+def _margins(lines: list[Span], paragraphs: list[list[int]], down: Scores) -> list[tuple[float, float, bool]]:
+    """For each paragraph, those of the text that it stands in, and whether that is running text."""
+    ends, starts = ({own[n]: place for place, own in enumerate(paragraphs)} for n in (-1, 0))
+    uppers, lowers = [0] * len(lines), [0] * len(lines)
+    close = [(a, b) for a, b in down if lines[b].y0 - lines[a].y1 < 2 * WIDEST_LEADING * lines[a].size]
+    for upper, lower in close:
+        uppers[lower], lowers[upper] = uppers[lower] + 1, lowers[upper] + 1
+    stacked = {
+        (ends[a], starts[b]): 1.0
+        for a, b in close
+        if a in ends
+        and b in starts
+        and lowers[a] == uppers[b] == 1
+        and 1 / SIZE_STEP < lines[b].size / lines[a].size < SIZE_STEP
+    }
+    margins = [(0.0, 0.0, False)] * len(paragraphs)
+    for stack in chains_of(range(len(paragraphs)), stacked):
+        own = [lines[n] for place in stack for n in paragraphs[place]]
+        left, right, is_text = min([line.x0 for line in own]), max([line.x1 for line in own]), is_prose(own)
+        for place in stack:
+            parts = [lines[n] for n in paragraphs[place]]
+            is_running = (is_text and (len(parts) > 1 or len(own) > 3)) or is_prose(parts)
+            edges = union(parts)[::2] if len(parts) > OWN_MARGINS else (left, right)
+            margins[place] = edges[0], edges[1], is_running
+    return margins
+
+
+def _reasons(lines: list[int], down: Scores) -> tuple[str, ...]:
+    above = [score for (_, lower), score in down.items() if lower == lines[0]]
+    cut = f"cut: it goes on from the line above by {max(above):+.1f}" if above else "cut: no line stands above it"
+    within = [down[pair] for pair in pairwise(lines)]
+    return (cut, f"joined: its lines go on by at least {min(within):+.1f}") if within else (cut,)

@@ -1,43 +1,117 @@
-"""The roles that one page shows by itself. Headings and furniture need the whole document."""
+"""Each block takes the likeliest of the roles that it can have."""
 
-from ..content import MONOSPACE
+import re
+
+import numpy as np
+
+from ..content import BOLD, MONOSPACE, PICTURED
+from ..document import Role
+from ..evidence.network import SpanRole
+from ..evidence.scores import Evidence
+from ..geometry.arrays import as_array, centres, extents
+from ..geometry.boxes import corners
+from ..geometry.neighbours import meeting_pairs
 from ..text.markers import BULLET, ENUMERATOR
-from .block import PLAIN, Blocks, LayoutBlock
-from .body import Body
-from .captions import mark_captions
-from .displays import gather_displays, is_code, is_formula
-from .footnotes import mark_footnotes
+from ..text.numbers import FOLIO
+from ..text.scripts import count_words
+from .block import LARGE_PRINT, Blocks, LayoutBlock
+from .furniture.one_page import can_be_furniture
+
+MOST_LINES, MOST_WORDS = 5, 45  # of a heading
+LARGEST_BULLET, SQUARE = 0.9, 0.7  # a drawn one's size in body sizes, and the least ratio of its sides
+LEGIBLE = 0.7  # the confidence of OCR, below which large words are the smudges of a picture
+SURE_FURNITURE = 1.0  # log odds; when in doubt, the text is kept
+
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
+#: In the order of SpanRole. What the evidence took for part of a figure or a table, and is in none, is text.
+_ROLES: tuple[Role, ...] = (
+    "text",
+    "heading",
+    "caption",
+    "footnote",
+    "running_head",
+    "text",
+    "formula",
+    "code",
+    "contents",
+    "text",
+    "text",
+)
 
 
-def assign_roles(blocks: Blocks, body: Body) -> Blocks:
-    """The blocks with their roles, and with the pieces of each formula and listing made one."""
-    blocks = mark_captions(blocks, body.size)
-    texts = {b: _as_detected(_by_its_text(b, body)) for b in sorted(blocks, key=lambda b: b.y0) if b.role in PLAIN}
-    texts = dict(zip(texts, mark_footnotes(list(texts.values()), body.size), strict=True))
-    return gather_displays([texts.get(block, block) for block in blocks])
+def assign_roles(blocks: Blocks, evidence: Evidence, explain: bool) -> Blocks:
+    if not blocks:
+        return blocks
+    spans, counts = [n for block in blocks for n in block.spans], np.array([len(block.spans) for block in blocks])
+    weights = np.sqrt([len(evidence.spans[n].text) for n in spans])[:, None]
+    odds = np.add.reduceat(evidence.roles[spans] * weights, counts.cumsum() - counts) / np.add.reduceat(
+        weights, counts.cumsum() - counts
+    )
+    odds[:, SpanRole.FURNITURE] -= SURE_FURNITURE
+    shares = np.exp(odds - odds.max(axis=1, keepdims=True))
+    shares /= shares.sum(axis=1, keepdims=True)
+    bulleted, marked = _after_drawn_bullets(blocks), []
+    for block, own, best in zip(blocks, shares.tolist(), shares.argmax(axis=1).tolist(), strict=True):
+        if not _can_be(_ROLES[best], block, evidence):
+            best = max((SpanRole.TEXT, SpanRole.CAPTION, SpanRole.FOOTNOTE), key=own.__getitem__)
+        role, reason = _ROLES[best], _reason(block, own, best, evidence) if explain else ""
+        if role == "running_head" and FOLIO.fullmatch(block.text):
+            role = "page_number"
+        elif role == "text" and (why := "a bullet is drawn before it" if block in bulleted else _opens_an_item(block)):
+            role, reason = "list_item", why
+        marked.append(block.as_role(role, reason))
+    return marked
 
 
-def _by_its_text(block: LayoutBlock, body: Body) -> LayoutBlock:
-    if not body.style & MONOSPACE and is_code(block):
-        return block.as_role("code", "it is in typewriter type, and the body text is not")
-    if is_formula(block):
-        return block.as_role("formula", "it has a relation or mathematical type, and few words")
+def _can_be(role: Role, block: LayoutBlock, evidence: Evidence) -> bool:
+    """Whatever the evidence. The words of a logo or a screenshot head nothing."""
+    if role == "code":
+        return bool(block.style & ~evidence.body.style & MONOSPACE)
+    if role != "heading":
+        return role != "running_head" or can_be_furniture(block, evidence)
+    if (
+        len(block.spans) == len(evidence.spans)
+        and block.size < LARGE_PRINT * evidence.body.size
+        and not block.style & BOLD
+    ):
+        return block.spans[0] in evidence.sources  # it has nothing to head
+    text, confidences = block.text, block.upright.content.confidences
+    if confidences is not None and confidences[[word for line in block.lines for word in line.words]].mean() < LEGIBLE:
+        return False
+    is_short = len(block.lines) <= MOST_LINES and count_words(text) <= MOST_WORDS and text.count("\ufffd") < 2
+    return (
+        is_short
+        and block.upright.kind == "main"
+        and not block.style & PICTURED
+        and _TWO_LETTERS.search(text) is not None
+        and not BULLET.match(text)
+    )
+
+
+def _reason(block: LayoutBlock, shares: list[float], best: int, evidence: Evidence) -> str:
+    other = max((n for n in SpanRole if n != best), key=shares.__getitem__)
+    sources = sorted({evidence.sources[n] for n in block.spans if n in evidence.sources})
+    given, name = "".join(f", with {own}" for own in sources), other.name.lower().replace("_", " ")
+    return f"{shares[best]:.2f}{given}; not {name}: {shares[other]:.2f}"
+
+
+def _opens_an_item(block: LayoutBlock) -> str:
+    """An item's later paragraphs have the same tag as its first."""
     if BULLET.match(block.text) or ENUMERATOR.match(block.text):
-        return block.as_role("list_item", "it opens with a bullet or a number")
-    if block.upright.content.elements[block.tag].role == "list_item" and _opens_its_tag(block):
-        return block.as_role("list_item", "the file's tags say so")
-    return block
+        return "it opens with a bullet or a number"
+    page = block.upright.content
+    is_tagged = page.tags is not None and page.elements[block.tag].role == "list_item"
+    return "the file's tags say so" * (is_tagged and (page.tags == block.tag).argmax() in block.lines[0].words)
 
 
-def _opens_its_tag(block: LayoutBlock) -> bool:
-    """An item's later paragraphs have the same tag."""
-    tags = block.upright.content.tags
-    return tags is not None and (tags == block.tag).argmax() in block.lines[0].words
-
-
-def _as_detected(block: LayoutBlock) -> LayoutBlock:
-    for kind, (x0, y0, x1, y1), _ in block.upright.content.regions if block.role in PLAIN else ():
-        is_inside = max(x0 - block.x0, y0 - block.y0, block.x1 - x1, block.y1 - y1) < block.size
-        if is_inside and (kind == "heading" or kind == "caption" or kind == "footnote" or kind == "formula"):
-            return block.as_role(kind, "the detector says so")
-    return block
+def _after_drawn_bullets(blocks: Blocks) -> set[LayoutBlock]:
+    upright = blocks[0].upright
+    if not len(upright.content.drawings) and not len(upright.content.fills):
+        return set()
+    shapes = np.concatenate([upright.content.drawings, upright.content.fills])
+    sides = extents(shapes) / upright.size
+    bullets = shapes[(sides.max(axis=1) < LARGEST_BULLET) & (sides.min(axis=1) > SQUARE * sides.max(axis=1))]
+    bullets = np.delete(bullets, meeting_pairs(bullets, upright.content.rulings)[0], axis=0)  # a frame's round corners
+    before = as_array(corners(block.lines[0]) for block in blocks)
+    before[:, 2], before[:, 0] = before[:, 0], before[:, 0] - 2 * extents(before)[:, 1] - upright.size / 2
+    return {blocks[n] for n in meeting_pairs(before, np.tile(centres(bullets), 2))[0].tolist()}

@@ -115,11 +115,6 @@ def picture_share(page: PageContent) -> float:
     return extents(page.pictures).prod(axis=1).sum() / (page.width * page.height)
 
 
-def place_of(box: Floats) -> str:
-    """For a message."""
-    return "at [{:.0f}, {:.0f}, {:.0f}, {:.0f}]".format(*box.tolist())
-
-
 def rotation(degrees: float) -> Floats:
     """Clockwise, as y points down."""
     cos, sin = np.cos(np.radians(degrees)).round(12), np.sin(np.radians(degrees)).round(12)

@@ -1,9 +1,8 @@
 """Finding the shapes near a place, in a time that does not grow with the page."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from heapq import merge
-from itertools import groupby, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Generic
 
 import numpy as np
@@ -85,16 +84,6 @@ class Neighbours(Generic[S]):
 
     def within(self, x0: float, y0: float, x1: float, y1: float) -> list[S]:
         return [self.shapes[n] for n in self.indices(x0, y0, x1, y1)]
-
-    def onward(self, index: int, step: int, x0: float, x1: float) -> Iterable[int]:
-        """The shapes after one, or with a step of -1 before it, of which some that miss x0 to x1 are left out."""
-        if not self._strips:
-            return range(index + step, len(self.shapes) if step > 0 else -1, step)
-        runs = []
-        for strip in self._strips_at(x0, x1):
-            places = range(bisect_left(strip, index + 1), len(strip)) if step > 0 else range(bisect_left(strip, index))
-            runs.append(map(strip.__getitem__, places[::step]))
-        return runs[0] if len(runs) == 1 else (n for n, _ in groupby(merge(*runs, reverse=step < 0)))
 
     def _strips_at(self, x0: float, x1: float) -> list[list[int]]:
         return self._strips[max(int((x0 - self._left) / self._width), 0) : int((x1 - self._left) / self._width) + 1]

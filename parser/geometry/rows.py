@@ -5,23 +5,18 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import TypeVar
 
-from .boxes import Shape, y_overlap
+from .boxes import Shape
 
 S = TypeVar("S", bound=Shape)
 T = TypeVar("T")
 
 SAME_ROW = 0.4  # between the middles of a row's first shape and another, in heights of the first
-SHARED_HEIGHT = 0.45  # of the lower of two shapes that stand side by side
 
 left_edge = attrgetter("x0")
 
 
 def from_the_top(shapes: Iterable[S]) -> list[S]:
     return sorted(shapes, key=lambda shape: (shape.y0 + shape.y1, shape.x0))
-
-
-def on_one_row(a: Shape, b: Shape) -> bool:
-    return y_overlap(a, b) > SHARED_HEIGHT * min(a.y1 - a.y0, b.y1 - b.y0)
 
 
 def is_level_with(a: Shape, b: Shape) -> bool:

@@ -5,17 +5,10 @@ from collections.abc import Sequence
 from ..text.sentences import leads_on
 from .spans import Span
 
-PHRASE_WORDS = 4  # more than a label has
-PROSE_WORDS = 7  # as many as a line of prose has
 PROSE_LETTERS = 24  # on a line
 PROSE_WIDTH = 9.0  # font sizes
 RUNNING = 0.6  # share of the lines that go on from the one above, which needs no other evidence
 FULL, EVENLY_FULL = 0.7, 0.85  # share of the width that lines fill, with and without a sentence that runs on
-
-
-def is_long(span: Span) -> bool:
-    """Whether one line could be prose. Dots that lead to a number are not words."""
-    return len(span.words) >= PROSE_WORDS and not span.text.endswith(("..", ". ."))
 
 
 def is_running(lines: Sequence[Span], share: float = RUNNING) -> bool:

@@ -7,13 +7,14 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from ..content import HIDDEN, Floats, Indices, NoticeKind, PageContent
+from ..content import HIDDEN, Floats, Indices, PageContent
+from ..document import NoticeKind
 from ..geometry.arrays import as_array, centres, moved_page, rotation, transform_boxes
 from ..text.scripts import RIGHT_TO_LEFT, UNSPACED, non_ascii
 from .bare_boxes import with_sizes
-from .justified import join_stretched
 from .spans import Span, find_spans, usual_size
 from .turned_headers import with_flat_headers
+from .walls import cut_at_walls, with_typed_rulings
 from .whole_words import whole_words
 
 ASKEW = 8  # degrees from a quarter turn
@@ -42,6 +43,8 @@ class Upright(Struct, frozen=True, eq=False):
     is_mirrored: bool
     #: Whether nothing is known of the page but its words and their boxes.
     is_bare: bool
+    #: The words that are rulings, typed as characters.
+    borders: frozenset[int]
 
     @property
     def has_fonts(self) -> bool:
@@ -103,5 +106,7 @@ def _upright(kind: Kind, page: PageContent, words: Indices, angle: float, is_bar
         own = moved_page(own, lambda boxes: transform_boxes(boxes, np.c_[turn, -frame[:2]]))
         own, to_page = replace(own, width=width, height=height, angles=None), np.c_[turn.T, turn.T @ frame[:2]]
     assert own.styles is not None and own.sizes is not None
-    spans = join_stretched(find_spans(own), own.boxes)
-    return Upright(kind, own, own.styles, own.sizes, words, to_page, spans, usual_size(spans), is_mirrored, is_bare)
+    styles, sizes = own.styles, own.sizes
+    own, borders = with_typed_rulings(own)
+    spans = cut_at_walls(find_spans(own), own)
+    return Upright(kind, own, styles, sizes, words, to_page, spans, usual_size(spans), is_mirrored, is_bare, borders)

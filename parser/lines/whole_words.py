@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..content import ATTACHED, INITIAL, SUBSCRIPT, SUPERSCRIPT, Indices, PageContent
+from ..content import ATTACHED, DESCENT, INITIAL, SUBSCRIPT, SUPERSCRIPT, Indices, PageContent
 from ..geometry.arrays import centres
 
 
@@ -37,5 +37,6 @@ def whole_words(page: PageContent) -> PageContent:
     # The lines beside a drop capital are not indented.
     for x0, y0, x1, y1 in page.boxes[page.marks & INITIAL > 0].tolist():
         (left, top, _, bottom), y = whole.boxes.T, centres(whole.boxes)[:, 1]
-        left[(y0 < y) & (y < y1) & (abs(left - x1) < bottom - top)] = x0
+        is_beside = (y0 < y) & (top < y1 - DESCENT * (y1 - y0))
+        left[is_beside & (left - x1 < bottom - top) & (left - x1 > (top - bottom) / 2)] = x0
     return replace(whole, marks=None)

@@ -7,7 +7,7 @@ from ..content import BOLD, Floats
 from ..document import FLOATS
 from ..geometry.gutters import Gap, gaps_between, narrowed
 from .bands import white_between
-from .column_gaps import divides_columns, lists_among
+from .links import BlockLinks
 
 # In body sizes.
 SECTION_BREAK = 2.5  # white across all columns, after which they may start afresh
@@ -15,7 +15,11 @@ LONG_RULE = 12.0
 NARROWEST = 0.1
 ATTACHED = 1.5  # a short block this close above a column belongs to it
 
+ENOUGH = 1.0  # log odds
+SOLID = 0.4  # share of a column's height
 MOST_RULES = 200  # more are a grid or a hatching, not dividers
+
+_SOLID = ("figure", "table", "caption", "contents", "code", "footnote")
 
 
 class Columns(NamedTuple):
@@ -27,13 +31,13 @@ class Columns(NamedTuple):
 
 
 class ColumnFinder:
-    def __init__(self, rulings: Floats, size: float) -> None:
-        self.size = size
+    def __init__(self, rulings: Floats, size: float, links: BlockLinks) -> None:
+        self.size, self.links = size, links
         level = rulings[rulings[:, 2] - rulings[:, 0] > LONG_RULE * size]
         self.rules: list[list[float]] = level.tolist() if len(level) < MOST_RULES else []
 
-    def find(self, bands: list[Blocks], of_lists: bool) -> list[Columns]:
-        """Columns of text, and optionally of short items, from the top. Of two that overlap, the surer stands."""
+    def find(self, bands: list[Blocks]) -> list[Columns]:
+        """From the top. Of two that overlap, the surer stands."""
         candidates = []
         followed: list[Columns] = []
         for start, band in enumerate(bands):
@@ -43,7 +47,7 @@ class ColumnFinder:
             for gap in gaps_between(band):
                 if not any(gap[0] <= run.gutter[0] and run.gutter[1] <= gap[1] for run in followed):
                     followed.append(self._follow(bands, start, gap))
-                    if weighed := self._weigh(bands, followed[-1], of_lists):
+                    if weighed := self._weigh(bands, followed[-1]):
                         candidates.append(weighed)
         chosen: list[Columns] = []
         for _, run in sorted(candidates, key=lambda candidate: -candidate[0]):
@@ -51,14 +55,28 @@ class ColumnFinder:
                 chosen.append(run)
         return sorted(chosen)
 
-    def _weigh(self, bands: list[Blocks], run: Columns, of_lists: bool) -> tuple[float, Columns] | None:
-        own = bands[run.first : run.end]
-        verdict = divides_columns([block for band in own for block in band], run.gutter, self.size)
-        if verdict:
-            return (max(block.y1 for block in own[-1]) - min(block.y0 for block in own[0])) / self.size, run
-        if of_lists and verdict is None and len(own) > 1 and (lists := lists_among(own, run.gutter, self.size)):
-            return lists.margin, Columns(run.first + lists.first, run.first + lists.end, run.gutter)
-        return None
+    def divides(self, region: Blocks, gap: Gap) -> bool:
+        """Running text on both sides makes a gutter. Else the evidence decides."""
+        return _is_between_texts(region, gap) or self.links.gutter_score(region, gap) > ENOUGH
+
+    def _weigh(self, bands: list[Blocks], run: Columns) -> tuple[float, Columns] | None:
+        """Its height, and the part of it that is columns."""
+        if not _is_between_texts([block for band in bands[run.first : run.end] for block in band], run.gutter):
+            if not (found := self._best_part(bands, run)):
+                return None
+            run = found
+        return max(block.y1 for block in bands[run.end - 1]) - min(block.y0 for block in bands[run.first]), run
+
+    def _best_part(self, bands: list[Blocks], run: Columns) -> Columns | None:
+        """The bands that together speak most for the gutter."""
+        best, found, total, first = ENOUGH, None, 0.0, run.first
+        for n in range(run.first, run.end):
+            total += (score := self.links.gutter_score(bands[n], run.gutter))
+            if total < 0:
+                total, first = 0.0, n + 1
+            elif total >= best or (not score and found and found.end == n):
+                best, found = total, Columns(first, n + 1, run.gutter)
+        return found
 
     def _follow(self, bands: list[Blocks], start: int, gap: Gap) -> Columns:
         end = start + 1
@@ -101,3 +119,13 @@ class ColumnFinder:
         on_both_sides = any(b.x1 <= gap[0] for b in openers) and any(b.x0 >= gap[1] for b in openers)
         are_headings = all(b.size > 1.1 * size or (b.style & BOLD and not b.is_prose) for b in openers)
         return white > SECTION_BREAK * size and on_both_sides and are_headings
+
+
+def _is_between_texts(region: Blocks, gap: Gap) -> bool:
+    """Whether prose, figures, tables or entries of a list make up much of each side's height."""
+    solid, whole = [0.0, 0.0], [0.0, 0.0]
+    for block in region:
+        side = block.x0 + block.x1 >= gap[0] + gap[1]
+        solid[side] += (block.y1 - block.y0) * (block.is_prose or block.role in _SOLID)
+        whole[side] += (block.y1 - block.y0) * (block.role != "formula")
+    return solid[0] > SOLID * whole[0] and solid[1] > SOLID * whole[1]

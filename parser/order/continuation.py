@@ -14,6 +14,7 @@ from ..text.sentences import ends_sentence, runs_on
 
 # In font sizes.
 FULL_LINE = 1.0  # from the margin
+SIDEBAR = 0.8  # smaller headings and lists are no part of the text that they stand in
 SAME_SIZE, SAME_SCANNED_SIZE = 0.04, 0.15
 
 MOST_SKIPPED = 30  # blocks in other type, such as a sidebar, between two parts of a paragraph
@@ -73,7 +74,7 @@ def _earlier_part(flow: list[_Seen], later: _Seen) -> LayoutBlock | None:
                 return block.noting(f"continues: {reason}", continues=other.key)
             if other.is_prose or not starts_midway:
                 return None
-        elif not starts_midway and (other.role != "text" or other.size > block.size):
+        elif not starts_midway and other.size > (block.size if other.role == "text" else SIDEBAR * block.size):
             return None
     return None
 
@@ -146,9 +147,18 @@ def _continued_table(previous: Blocks, blocks: Blocks) -> dict[LayoutBlock, Layo
     is_alike = abs((before.x1 - before.x0) - (after.x1 - after.x0)) < slack or all(abs(a - b) < slack for a, b in edges)
     if any(map(CONTINUED.search, captions)):
         return {after: after.noting("continues: its caption says so", continues=before.key)}
+    if not captions and (header := _header_texts(before)) and header == _header_texts(after):
+        return {after: after.noting("continues: a table with its header ends the page before", continues=before.key)}
     if not captions and is_alike and before.y1 > LOW * before.upright.content.height:
         return {after: after.noting("continues: a table with its columns ends the page before", continues=before.key)}
     return {}
+
+
+def _header_texts(block: LayoutBlock) -> list[str]:
+    """Those of the first row, if that is a header."""
+    texts, table = block.upright.content.texts, block.table
+    cells = [cell for cell in table.cells if not cell.row] if table and table.header_rows else []
+    return [" ".join([texts[word] for line in cell.lines for word in line]) for cell in cells]
 
 
 def _column_edges(table: LayoutTable) -> list[float]:

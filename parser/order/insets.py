@@ -17,6 +17,7 @@ def find_insets(blocks: Blocks) -> dict[LayoutBlock, LayoutBlock]:
     if not prose:
         return {}
     notes = _margin_notes(blocks, prose)
+    notes = {note: host for note, host in notes.items() if host not in notes}
     rest, hosts = [block for block in blocks if block not in notes], set(notes.values())
     return _flowed_around([block for block in rest if block not in hosts], [p for p in prose if p not in notes]) | notes
 

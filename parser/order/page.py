@@ -15,7 +15,7 @@ def in_page_order(head: Blocks, main: Blocks, turned: Blocks, foot: Blocks) -> B
     for block in turned:
         box = _on_page(block)
         near = [figure for figure, place in figures.items() if is_near(box, place, LABEL_REACH * figure.upright.size)]
-        if near and block.role == "text":
+        if near and not block.table:
             labels[near[0]].append(block.as_role("figure", "turned text next to a figure"))
         else:
             aside.append(block)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..content import ATTACHED, HIDDEN, NoticeKind, PageContent
-from ..document import HIDDEN_WARNING, Box
-from ..geometry.arrays import bounds, bounds_of_runs, place_of, transform_boxes
+from ..content import ATTACHED, HIDDEN, PageContent
+from ..document import Box, NoticeKind
+from ..geometry.arrays import bounds, bounds_of_runs, transform_boxes
 
 WIDEST_SPACE = 1.5  # heights of a word
 
@@ -22,7 +22,7 @@ def with_hidden_text_noted(page: PageContent, layer: PageContent, keep: bool) ->
     goes_on = is_level & (np.maximum(left - x1, x0 - right) <= WIDEST_SPACE * (y1 - y0))
     lines = bounds_of_runs(boxes, np.append(True, ~goes_on).nonzero()[0]).round(2) + 0.0
     page = replace(page, hidden=tuple(Box(*line) for line in lines.tolist()))
-    page = page.with_notice(NoticeKind.WARNING, f"{HIDDEN_WARNING} {place_of(bounds(lines))}")
+    page = page.with_notice(NoticeKind.HIDDEN, "the page has hidden text", bounds(lines))
     if page.source != layer.source:
         return _with_words_of(hidden, page) if keep else page
     assert page.styles is not None

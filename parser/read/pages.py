@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..content import NoticeKind, PageContent
+from ..content import PageContent
+from ..document import NoticeKind
 from ..errors import ParseError
-from ..geometry.arrays import extents, picture_share, place_of
+from ..geometry.arrays import extents, picture_share
 from ..ocr.protocol import Unavailable
 from ..settings import Settings
 from .hidden_text import with_hidden_text_noted
@@ -105,9 +106,9 @@ def _with_text_pictures(
 ) -> PageContent:
     page = with_unknown_glyphs_read(file, page, settings)
     for picture in pictures:
-        what = f"text {'in a picture' if picture.kind == 'picture' else 'drawn as outlines'} {place_of(picture.box)}"
+        what = f"text {'in a picture' if picture.kind == 'picture' else 'drawn as outlines'}"
         if picture.pixels is None:
-            page = page.with_notice(NoticeKind.LEFT_OUT, f"{what} is not read, as OCR is off")
+            page = page.with_notice(NoticeKind.LEFT_OUT, f"{what} is not read, as OCR is off", picture.box)
             continue
         from .picture_words import read_picture, with_picture_words
 
@@ -115,7 +116,7 @@ def _with_text_pictures(
             if (key := hash(picture.pixels.tobytes())) not in file.readings:
                 file.readings[key] = read_picture(picture, settings)
         except Unavailable as error:
-            page = page.with_notice(NoticeKind.UNREAD, f"{what} is not read: {error}")
+            page = page.with_notice(NoticeKind.UNREAD, f"{what} is not read: {error}", picture.box)
         else:
             page = with_picture_words(page, picture, file.readings[key])
     return page

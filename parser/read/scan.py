@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..content import NoticeKind, PageContent
+from ..content import PageContent
+from ..document import NoticeKind
 from ..geometry.arrays import moved_page
 from ..ocr.orientation import LEGIBLE, find_turns, well_read
 from ..ocr.phantoms import without_phantoms

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..content import NoticeKind, PageContent, sample_of
+from ..content import PageContent, sample_of
+from ..document import NoticeKind
 from ..errors import ParseError, describe
 from ..settings import Limits, Settings
 from .models import detector_for

@@ -7,8 +7,9 @@ from difflib import SequenceMatcher
 import numpy as np
 from numpy.typing import NDArray
 
-from ..content import ATTACHED, HIDDEN, Flags, Floats, Indices, NoticeKind, PageContent
-from ..geometry.arrays import bounds, centres, inset, meeting, moved_page, place_of
+from ..content import ATTACHED, HIDDEN, Flags, Floats, Indices, PageContent
+from ..document import NoticeKind
+from ..geometry.arrays import bounds, centres, inset, meeting, moved_page
 from ..ocr.protocol import Unavailable
 from ..settings import Settings
 from ..text.scripts import MEANINGLESS, PRINTED_REPLACEMENT, non_ascii
@@ -50,7 +51,7 @@ def _read_or_reported(file: PdfFile, page: PageContent, unknown: Indices, settin
     if not len(unknown := _unknown_words(page)):
         return page
     what = f"glyphs that stand for no character, in {len(unknown)} of the words"
-    return page.with_notice(kind, f"{what} {place_of(bounds(page.boxes[unknown]))}{cause}")
+    return page.with_notice(kind, what + cause, bounds(page.boxes[unknown]))
 
 
 def _unknown_words(page: PageContent) -> Indices:

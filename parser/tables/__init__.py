@@ -1,1 +1,1 @@
-"""Tables: `find` proposes areas, `grid` gives them columns and rows, `cells` fills those, `verify` judges."""
+"""Tables: `areas` finds them in the evidence, and the other modules give each its columns, rows and cells."""

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..document import Box
+from ..evidence.neighbours import DOWN, UP
+from ..evidence.network import Relation
 from ..geometry.rows import from_the_top, group_rows
 from . import thresholds as limit
-from .grid.grid import Grid
-from .grid.wrapped_lines import continuation
+from .grid import Grid
 from .phrases import Phrase, line_y
 from .table import LayoutCell, LayoutTable
 
@@ -99,9 +100,10 @@ def _one_cell(grid: Grid, upper: Entry, lower: Entry, in_header: bool) -> bool:
         return False
     if in_header:
         return True
-    above, phrase = upper.phrases[-1], lower.phrases[0]
-    close = phrase.y - above.y < limit.LOOSEST_LEADING * grid.em
-    return continuation(grid, above, phrase) + (2.6 if close and grid.columns.ruled else 0 if close else -2) > 0
+    above, below = upper.phrases[-1], lower.phrases[0]
+    if grid.columns.ruled and below.y - above.y < limit.LOOSEST_LEADING * grid.em:
+        return not (above.is_number and below.is_number)
+    return grid.score(Relation.SAME_BLOCK, (UP, DOWN), [above], [below]) > 0
 
 
 def _tile(grid: Grid, slots: Slots, starts: list[int], header_rows: int) -> LayoutTable:

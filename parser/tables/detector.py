@@ -4,13 +4,8 @@ from itertools import pairwise
 
 from ..content import PageContent
 from ..document import Box
-from ..geometry.boxes import area, overlap, share_inside
-from . import thresholds as limit
-from .rulings import Ruling, Rulings
-
-
-def is_detected(page: PageContent, box: Box) -> bool:
-    return any(overlap(box, table) > 0.6 * max(area(box), area(table)) for table in detected(page, "table"))
+from ..geometry.boxes import share_inside
+from ..geometry.rulings import Ruling, Rulings
 
 
 def with_detected_structure(rulings: Rulings, page: PageContent, table: Box) -> Rulings:
@@ -28,18 +23,9 @@ def with_detected_structure(rulings: Rulings, page: PageContent, table: Box) -> 
     return Rulings(horizontal, vertical)
 
 
-def detected_header_end(page: PageContent, table: Box) -> float | None:
-    return max([header.y1 for header in _parts(page, table, "table_header")], default=None)
-
-
 def _parts(page: PageContent, table: Box, kind: str) -> list[Box]:
-    return [box for box in detected(page, kind) if 2 * share_inside(box, table) > 1]
-
-
-def detected(page: PageContent, kind: str) -> list[Box]:
-    """The surest first."""
-    regions = [region for region in page.regions if region.kind == kind and region.score >= limit.DETECTOR_SCORE]
-    return [region.box for region in sorted(regions, key=lambda region: -region.score)]
+    found = [region.box for region in page.regions if region.kind == kind and region.score > 0.5]
+    return [box for box in found if 2 * share_inside(box, table) > 1]
 
 
 def _pieces(ruling: Ruling, holes: list[tuple[float, float, float, float]]) -> list[Ruling]:

@@ -1,91 +1,77 @@
-"""The tables of a page: find an area, give it a grid, fill the cells, and verify that the result is a table."""
+"""The tables of a page: each area gets its columns, its header, its rows and its cells."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..content import PageContent
 from ..document import Box
+from ..evidence.network import SpanRole
+from ..evidence.scores import Evidence
 from ..geometry.boxes import shared_part
-from ..lines.spans import Span
+from ..geometry.neighbours import Neighbours
+from ..geometry.rulings import Rulings
+from ..lines.spans import Span, without_words
 from . import thresholds as limit
+from .areas import OVERLAPPING, Area, find_areas
+from .blank_rows import with_blank_rows
 from .cells import fill_cells
-from .detector import detected
-from .find.aligned import find_aligned
-from .find.fit import fit_grids
-from .find.header_rule import find_under_bold_headings, find_under_header_rules
-from .find.ruled import Frame, find_frames, is_another_table
-from .grid.grid import Grid
-from .grid.header import count_header_lines
-from .grid.rows import body_starts, header_starts
-from .grid.spanning import span_enclosed, span_headings
-from .page_text import PageText, page_text
-from .rulings import Rulings, find_rulings
+from .detector import with_detected_structure
+from .grid import Grid, make_grid
+from .phrases import lines_of_phrases
+from .rows import body_starts, count_header_lines, header_starts
+from .spanning import span_enclosed, span_headings
 from .table import LayoutTable
 from .tagged import tagged_tables
-from .verify.candidate import EVIDENCE, Candidate, Evidence
-from .verify.objections import objection, too_little_for_bare_words
 
 
 class Trial(NamedTuple):
-    """An area that was tried, and what it is if it is not a table."""
+    """An area that was tried, and its table if it is one."""
 
-    table: LayoutTable
-    evidence: Evidence
-    objection: str | None
-
-    @property
-    def reason(self) -> str:
-        return f"not a table: {self.objection}" if self.objection else EVIDENCE[self.evidence]
+    box: Box
+    table: LayoutTable | None
+    reason: str
 
 
-def try_areas(page: PageContent, spans: list[Span], is_bare: bool = False) -> Iterator[Trial]:
-    """The strongest evidence is tried first, and a table's words are then out of the running."""
-    if len(spans) < 2 or not (em := sorted([span.size for span in spans])[len(spans) // 2]) > 0:
+def try_areas(evidence: Evidence) -> Iterator[Trial]:
+    """A table's words are then out of the running."""
+    page, em = evidence.upright.content, evidence.upright.size
+    tagged = list(tagged_tables(page, evidence.spans, em))
+    yield from (Trial(table.box, table, "the file's tags say so, and its cells lie as they say") for table in tagged)
+    if not (areas := find_areas(evidence)):
         return
-    text, typed_rules = page_text(page, spans)
-    rulings = find_rulings(page, typed_rules, em)
-    frames = find_frames(rulings, text, em)
-    taken: list[Box] = []
-    for evidence in EVIDENCE:
-        for table in tagged_tables(page, spans, em) if evidence == "tags" else ():
-            taken.append(table.box)
-            text = text.without(table.words)
-            yield Trial(table, evidence, None)
-        for box in _areas(evidence, frames, rulings, text, em):
-            inner = [table for table in taken if shared_part(box, table) > limit.TAKEN]
-            if inner and not (evidence == "lattice" and all(_lies_in_a_cell(table, box, em) for table in inner)):
-                continue
-            others = taken + [frame.box for frame in frames if is_another_table(frame, box, text)]
-            for grid in fit_grids(box, evidence, rulings.without(inner, em * limit.TOUCH), text, others, em):
-                candidate = Candidate(*_build(grid), evidence)
-                table, fault = candidate.table, objection(candidate)
-                if not fault:
-                    taken.append(table.box)
-                    text = text.without(table.words)
-                yield Trial(table, evidence, fault or (too_little_for_bare_words(candidate) if is_bare else None))
+    near, inner = Neighbours(evidence.spans), list[Box]()
+    taken = {*evidence.upright.borders, *(word for table in tagged for word in table.words)}
+    for area in [own for own in areas if all(shared_part(own.box, table.box) < OVERLAPPING for table in tagged)]:
+        spans = [span for span in near.within(*area.box) if area.box.x0 <= (span.x0 + span.x1) / 2 <= area.box.x1]
+        rulings = evidence.rulings.without([box for box in inner if shared_part(box, area.box) > 0.9], limit.TOUCH * em)
+        if area.is_table and (table := _table(area, without_words(spans, taken, page), rulings, evidence)):
+            taken.update(table.words)
+            inner.append(table.box)
+            yield Trial(table.box, table, f"{area.score:.2f}" + ", in a closed grid of rulings" * area.is_lattice)
+        else:
+            yield Trial(area.box, None, f"not a table: {'one row or column' if area.is_table else f'{area.score:.2f}'}")
 
 
-def _lies_in_a_cell(table: Box, frame: Box, em: float) -> bool:
-    return min(table.x0 - frame.x0, table.y0 - frame.y0, frame.x1 - table.x1, frame.y1 - table.y1) > limit.TOUCH * em
-
-
-def _areas(evidence: Evidence, frames: list[Frame], rulings: Rulings, text: PageText, em: float) -> list[Box]:
-    if evidence == "header":
-        return find_under_header_rules(rulings.horizontal, text, em)
-    if evidence == "alignment":
-        return find_aligned(text.spans, em)
-    if evidence == "headings":
-        return find_under_bold_headings(text.spans, text, em)
-    if evidence == "tags":
-        return []
-    if evidence == "detector":
-        return detected(text.page, "table")
-    return [frame.box for frame in frames if frame.lattice == (evidence == "lattice")]
-
-
-def _build(grid: Grid) -> tuple[Grid, LayoutTable]:
-    grid = span_enclosed(grid)
-    header_lines = count_header_lines(grid)
+def _table(area: Area, spans: list[Span], rulings: Rulings, evidence: Evidence) -> LayoutTable | None:
+    if not spans:
+        return None
+    em, (x0, y0, x1, y1) = evidence.upright.size, area.box
+    rulings = with_detected_structure(rulings, evidence.upright.content, area.box)
+    rulings = rulings.within(Box(x0, y0 - limit.TOUCH * em, x1, y1 + limit.TOUCH * em), limit.TOUCH * em)
+    grid = span_enclosed(make_grid(area.box, lines_of_phrases(spans, rulings.vertical, evidence), rulings, evidence))
+    is_header_alone = _is_header_alone(grid)
+    header_lines = len(grid.lines) if is_header_alone else count_header_lines(grid)
     grid = span_headings(grid, header_lines)
     header = header_starts(grid, header_lines)
-    return grid, fill_cells(grid, header + body_starts(grid, header_lines), len(header))
+    table = fill_cells(grid, header + body_starts(grid, header_lines), len(header))
+    table = with_blank_rows(table, grid) if area.is_lattice else table
+    is_table = table.rows > 1 or is_header_alone if table.columns > 1 else area.is_lattice and table.rows > 3
+    return table if is_table else None
+
+
+def _is_header_alone(grid: Grid) -> bool:
+    """At the foot of a page's text, with its rows overleaf."""
+    shares, spans = grid.evidence.shares, [phrase.span for line in grid.lines for phrase in line]
+    if not any(grid.ruled) or shares[spans, SpanRole.HEADER_CELL].min() < 0.5:
+        return False
+    below = shares[grid.evidence.boxes[:, 1] > grid.box.y1]
+    return bool((below[:, SpanRole.FURNITURE] + below[:, SpanRole.FOOTNOTE] > 0.5).all())

@@ -11,21 +11,10 @@ CAPTION = re.compile(
     r"\.? ?(?:[A-Z]{0,2}[-.]?\d+(?:[-.–]\d+)*[a-zA-Z]?|[IVX]+\b)"
     r"(?:(?P<stop> ?(?:[.:]?[–—] ?|[.:|-](?: |$))(?!(?<=–)\d))| |$)"
 )
-#: Next to a table, less will do.
-CAPTION_START = re.compile(
-    rf"(?:(?P<table>{any_of('table')})|{any_of('figure', 'exhibit')})\.?\s*(?:[A-Z]{{0,3}}[-.]?\s?\d|[IVX]+\b|[A-Z]\b)"
-)
-#: A sentence that opens with a table's number.
-_MENTION = re.compile(r"\w+\.? ?[\w.-]*\d\w? [a-z]{2,}s ")
 CONTINUED = re.compile(rf"\b{any_of('continued')}\b")
-NOTE = re.compile(rf"{any_of('note')}\s?[:.]|[*†‡]+ ?[^\W\d]")
 
-LABELLED = re.compile(r"[^\d:]{1,40}:(?: |$)")
 #: A label with the number or the amount that a document is about.
 IDENTIFIER = re.compile(rf"\b{any_of('identifier')}\b(?:\W{{0,3}}[^\W\d]+)?\W{{0,4}}[A-Z]{{0,4}}[-/]?\d")
-SIGNING = re.compile(rf"/s/|\b{any_of('signature')}\b|^\(?{any_of('signer')}\)?(?::|$)")
-#: What a form prints under a blank.
-HINT = re.compile(r"\([^\d()]{5,}\)")
 AFFILIATION = re.compile(rf"\b{any_of('affiliation', capitalised=True)}|\w@\w")
 WEB_ADDRESS = re.compile(r"://|www\.")
 #: Part of a postal address, a telephone number, an e-mail address or a bank account.
@@ -35,14 +24,6 @@ CONTACT = re.compile(
     r"|\b\d{5} [A-ZÄÖÜ][^\W\d]{2}|\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|\b[A-Z]{2}\d\d ?\w{4} ?\d{4}"
 )
 STAMP = re.compile(rf"\b{any_of('stamp')}\b|^arXiv:\d")
-
-
-def names_a_table(text: str) -> bool:
-    return bool((caption := CAPTION_START.match(text)) and caption["table"] and not _MENTION.match(text))
-
-
-def opens_caption_or_note(text: str) -> bool:
-    return bool(CAPTION_START.match(text) or NOTE.match(text))
 
 
 def is_label(text: str) -> bool:

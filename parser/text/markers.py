@@ -20,22 +20,10 @@ ENUMERATOR = re.compile(rf"{_NOT_AN_INITIAL}{_NOT_A_DATE}(?:{_ENUMERATOR})(?= )"
 SECTION_NUMBER = re.compile(rf"(?:{_SECTION}|\d{{1,2}}\.?)(?= \D)")
 SUBSECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? ")
 NUMBERED = re.compile(rf"{ENUMERATOR.pattern}|{_SECTION}(?= [^a-z\d])")
-NOTE_MARK = re.compile(r"[*∗†‡§¶¹²³⁴-⁹]|\(?\d{1,3}\)? ?[^\d\s.,%)]")
 # As a whole text.
 MARKER = re.compile(rf"(?:[{BULLETS}\ufffd]|[-–—*o†‡§]|{_ENUMERATOR}|{_SECTION}|[A-Z]\d{{1,2}}\.?)$")
 SIGN_BULLET = re.compile(f"[{_SHAPES}]")  # in a table, a tick or an arrow is a value
-SECTION = re.compile(r"[A-Z\d]\d?(?:\.\d{1,2})*\.?")
 EQUATION_NUMBER = re.compile(r"\([A-Z]?\.?\d{1,3}(?:\.\d+)?[a-z]?\)")
-TYPED_RULE = re.compile(r"[-=─━═—+| ]{5,}|_{30,}")
 # Leaders.
 DOTS = re.compile(r"[.·…]+")
 LEADER = re.compile(r" ?(?:[.·…] ?){4,}")
-LEADER_TO_PAGE = re.compile(rf"(?:[.·…] ?){{4}} ?(?:[A-Z]?-?\d{{1,4}}|{ROMAN})$")
-SHORT_LEADER_TO_PAGE = re.compile(r"\. ?\. ?\d{1,4}$")
-INDEX_ENTRY = re.compile(
-    r"\d, \d{1,3}, \d|\d,$|(?:[^\W\d],|\. \. \.|\.\.\.) ?\d{1,4}(?:(?:[-–]|, )\d{1,4})*(?:,?$| [^\d\s.$(]{2})"
-)
-
-
-def opens_item(text: str) -> bool:
-    return bool(BULLET.match(text) or NUMBERED.match(text))

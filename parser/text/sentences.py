@@ -6,9 +6,6 @@ from functools import lru_cache
 from .markers import ENUMERATOR
 from .vocabulary import any_of
 
-WORD = re.compile(r"[^\W\d]{3}")
-#: The end of a line that cannot be the end of a phrase.
-OPEN_END = re.compile(rf"(?:\w[-/]|[,&(]| [-–]|\b(?=[a-z]){any_of('function word')})$")
 _END = re.compile(r"[.!?:。！？：؟][\"'”’»«)\]」]*(?: ?\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?(?<!\.\d)(?<!\.\d\d))?$")
 _ABBREVIATION = re.compile(rf"\b(?:(?=[a-z]){any_of('abbreviation')}|{any_of('title', capitalised=True)})\.$")
 _TAIL = 16  # characters that hold a full stop and the citations after it

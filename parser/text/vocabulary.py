@@ -17,6 +17,12 @@ VOCABULARY = {
     "continued": "en: cont contd continued continuation continues; de: fortsetzung; es: continuación; fr: suite",
     "note": "en: note notes source sources data_source data_sources abbreviation abbreviations doi; "
     "de: quelle; es: fuente",
+    # What opens a heading, or a table's last row.
+    "division": "en: chapter section part article appendix annex schedule unit lesson step item; "
+    "de: kapitel abschnitt teil artikel anhang; es: capítulo artículo anexo; fr: chapitre annexe; ru: глава статья",
+    "section name": "en: abstract introduction background methods results discussion conclusion conclusions references "
+    "bibliography acknowledgements acknowledgments summary overview contents index preface",
+    "total": "en: total subtotal net balance; de: summe gesamt; nl: totaal; ru: итого",
     # Page numbers, as in "Page 3 of 9".
     "page": "en: page pages pg p.; de: seite; es: página pagina; ru: стр; zh: 页 頁",
     "of": "en: of; de: von; es: de; fr: sur",
@@ -33,7 +39,6 @@ VOCABULARY = {
     "marraskuuta joulukuuta",
     # Front matter and forms.
     "affiliation": "en: universi department dept. institut hospital college school_of faculty laborator center centre",
-    "name particle": "en: and &; de: von der; fr: de; nl: van",
     "identifier": "en: invoice order account customer receipt claim policy total balance amount; "
     "de: rechnung rechnungsnummer kundennummer summe; fr: facture; nl: factuur factuurnummer totaal; es: factura",
     "telephone": "en: tel telephone phone fax mobile; de: telefon; fr: tél; es: teléfono; nl: telefoon",
@@ -42,8 +47,6 @@ VOCABULARY = {
     # What a library prints on a copy.
     "stamp": "en: downloaded_from downloaded_by downloaded_on download_date this_content_downloaded "
     "authorized_licensed_use; de: heruntergeladen; fr: téléchargé; es: descargado",
-    "signature": "en: signature",
-    "signer": "en: by its title date dated witness name print_name printed_name",
     # A hyphen at a line's end.
     "conjunction": "en: and or; de: und oder bzw sowie",
     "compound start": "en: self well cross half long short high low third non",

@@ -1,13 +1,12 @@
 """What to distrust on a page: errors, unread content, warnings, hidden text and doubtful words."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from ernie_layout.parser import Box, Page
-from ernie_layout.parser.document import HIDDEN_WARNING
+from ernie_layout.parser.document import NoticeKind
 from ernie_layout.parser.drawing.marks import Frame, Mark, Tag
 
 from .spots import Spot
@@ -25,8 +24,6 @@ KINDS: dict[Kind, tuple[str, str]] = {
 }
 #: The confidence of OCR below which a word is marked.
 DOUBTFUL = 0.6
-#: A page's record has an unread area only within its sentence, as `place_of` writes it.
-_PLACE = re.compile(r" at \[(-?\d+), (-?\d+), (-?\d+), (-?\d+)\]")
 
 
 class Notice(Struct, frozen=True):
@@ -38,9 +35,12 @@ class Notice(Struct, frozen=True):
 def notices_of(page: Page) -> list[Notice]:
     nowhere = Spot(page.number)
     notices = [Notice("error", sentence(page.error), nowhere)] if page.error else []
-    notices += [_unread(page, text) for text in page.unread]
-    others = [text for text in page.warnings if text not in page.unread and not text.startswith(HIDDEN_WARNING)]
-    notices += [Notice("warning", sentence(text), nowhere) for text in others]
+    whole = () if page.words else (Box(0, 0, page.width, page.height),)
+    for own in [own for own in page.notices if own.is_unread]:
+        notices.append(Notice("unread", sentence(own.text), Spot(page.number, (own.box,) if own.box else whole)))
+    notices += [
+        Notice("warning", sentence(own.text), nowhere) for own in page.notices if own.kind is NoticeKind.WARNING
+    ]
     if page.hidden:
         blocks = {block.id for block in page.blocks if block.role == "hidden"}
         kept = tuple(n for n, word in enumerate(page.words) if word.block in blocks)
@@ -58,10 +58,3 @@ def notice_marks(notices: Iterable[Notice]) -> Iterator[Mark]:
         yield from (Frame("notices", colour, box, 0.2) for box in notice.spot.boxes)
         if notice.kind != "doubtful":  # a tag would cover the word that is to be checked
             yield from (Tag("notices", colour, (box.x1, box.y0), name) for box in notice.spot.boxes[:1])
-
-
-def _unread(page: Page, text: str) -> Notice:
-    boxes = tuple(Box(*map(float, sides)) for sides in _PLACE.findall(text))
-    if not boxes and not page.words:
-        boxes = (Box(0, 0, page.width, page.height),)
-    return Notice("unread", sentence(_PLACE.sub("", text)), Spot(page.number, boxes))

@@ -145,15 +145,15 @@ class FaultyLayout:
 def _sabotage_layout():
     from ernie_layout.parser import assemble
 
-    find_blocks = assemble.find_blocks
+    resolve = assemble.resolve
 
-    def faulty(upright, **options):
-        misbehave(upright.content.texts[0])
-        if upright.content.texts[0] == "slow":
+    def faulty(directions, **options):
+        misbehave(first := directions[0].upright.content.texts[0])
+        if first == "slow":
             time.sleep(0.1)
-        return find_blocks(upright, **options)
+        return resolve(directions, **options)
 
-    assemble.find_blocks = faulty
+    assemble.resolve = faulty
     return FaultyLayout()
 
 

@@ -1,6 +1,7 @@
 """The layout stages as a whole: golden pages, reasons, pages that fail, and inputs that stay as they were."""
 
 import pickle
+import re
 
 import pytest
 from golden_pages import FOLDER, PAGES, article, outline_of, report
@@ -8,13 +9,15 @@ from msgspec.structs import replace
 
 from ernie_layout.parser import Document, assemble, parse, records
 from ernie_layout.parser.api import build
-from ernie_layout.parser.blocks.body import body_type
 from ernie_layout.parser.blocks.furniture import running_heads
-from ernie_layout.parser.blocks.page import find_blocks
+from ernie_layout.parser.evidence import scores
+from ernie_layout.parser.evidence.scores import gather_evidence
 from ernie_layout.parser.interop import model_inputs
+from ernie_layout.parser.isolation import EachPage
 from ernie_layout.parser.lines.upright import split_by_direction
 from ernie_layout.parser.order import continuation
 from ernie_layout.parser.read.source import read_pages
+from ernie_layout.parser.resolve import resolve
 from ernie_layout.parser.settings import Settings
 
 
@@ -38,7 +41,8 @@ def test_reasons_say_what_cut_joined_and_continued_a_block():
     assert "running_head: it repeats in this place on 2 of the pages nearby" in reasons
     assert {"cut", "joined", "continues"} <= {reason.partition(":")[0] for reason in reasons}
     (table,) = (block for block in report().parse(explain=True).blocks if block.table)
-    assert table.reasons == ("table: it lies between rules of one width",)
+    assert re.fullmatch(r"table: (0\.[5-9]\d|1\.00)", table.reasons[0])
+    assert any(re.fullmatch(r"heading: [\d.]+; not text: [\d.]+", reason) for reason in reasons)
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -46,8 +50,8 @@ def test_stages_leave_their_input_alone(name):
     contents = list(read_pages(PAGES[name]().bytes(), Settings()))
     uprights = [split_by_direction(content)[0] for content in contents]
     before = pickle.dumps([contents, [upright.spans for upright in uprights]])
-    for upright in uprights:
-        find_blocks(upright, body_type(dict(enumerate(uprights, 1))), explain=True)
+    for pages in gather_evidence({n: [upright] for n, upright in enumerate(uprights, 1)}, EachPage()):
+        assert all(resolve(own, explain=True).flow for own in pages.values())
     assert build(contents) == build(contents)
     assert pickle.dumps([contents, [upright.spans for upright in uprights]]) == before
 
@@ -58,7 +62,8 @@ def test_stages_leave_their_input_alone(name):
     [
         (assemble, "split_by_direction", lambda content: content),
         (running_heads, "outer_rows", lambda upright: upright.content),
-        (assemble, "find_blocks", lambda upright: upright.content),
+        (scores, "span_graph", lambda upright: upright.content),
+        (assemble, "resolve", lambda directions: directions[0].upright.content),
         (continuation, "_parts_together", lambda blocks: blocks[0].upright.content),
         (records, "_page", lambda content: content),
     ],

@@ -10,15 +10,13 @@ from .running_heads import find_running_heads
 from .watermarks import find_watermarks, slanted_block
 
 
-def find_furniture(
-    pages: ByPage[list[Upright]], each: EachPage, explain: bool = False
-) -> tuple[ByPage[list[Upright]], Pages, Pages]:
+def find_furniture(pages: ByPage[list[Upright]], each: EachPage) -> tuple[ByPage[list[Upright]], Pages, Pages]:
     """The level text that is left of each page, the furniture that is read before it, and that which is read after."""
     apart = each(_set_apart, pages)
     stamps = each(lambda own: [b for u in own if u.kind == "turned" for b in side_stamps(u, own[0])], pages)
     watermarks = find_watermarks(each(lambda own: own[0], pages), each)
     pages = each(_without, pages, watermarks, stamps)
-    heads, feet = find_running_heads(pages, each, explain)
+    heads, feet = find_running_heads(pages, each)
     pages = each(_without, pages, heads, feet)
     numbers = each(
         lambda own: [block for upright in own for block in find_line_numbers(upright) + find_ruby(upright)], pages

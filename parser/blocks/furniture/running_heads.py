@@ -1,8 +1,7 @@
-"""Running heads and page numbers: found by repetition across pages, and else by what one page shows."""
+"""Running heads and page numbers: found by repetition across pages."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 
 from ...content import BOLD
 from ...isolation import ByPage, EachPage
@@ -11,7 +10,7 @@ from ...text.labels import CAPTION, IDENTIFIER
 from ...text.numbers import FOLIO
 from ...text.sentences import ends_sentence
 from ..block import LARGE_PRINT, Blocks, Pages, block_of
-from .one_page import is_stamp, judge_alone
+from .one_page import is_stamp
 from .outer_rows import LONGEST_FOLIO, ZONE, OuterRow, outer_rows
 
 # Shares of the page's height.
@@ -69,17 +68,16 @@ def _counts_pages(numbers: list[int], others: list[int], pages_on: int) -> bool:
     return len(numbers) == len(others) and steps <= {(pages_on, True), (2 * pages_on, True)}
 
 
-def find_running_heads(pages: ByPage[list[Upright]], each: EachPage, explain: bool) -> tuple[Pages, Pages]:
+def find_running_heads(pages: ByPage[list[Upright]], each: EachPage) -> tuple[Pages, Pages]:
     """Those at the top of each page, and those at its foot."""
     edges = each(lambda own: [outer_rows(u, at_top) for u in own if u.spans for at_top in (True, False)], pages)
     seen = _Sightings((key, row) for own in edges.values() for rows in own for row in rows for key in _keys(row))
     page_count = sum(map(bool, edges.values()))
     judged = each(lambda own: [[(row, _repetition(row, seen, page_count)) for row in rows] for rows in own], edges)
     sure = _Sightings((None, row) for own in judged.values() for rows in own for row, reason in rows if reason)
-    alone = partial(judge_alone, has_neighbours=page_count > 2, explain=explain)
-    heads = each(lambda own: [block for rows in own[::2] for block in _blocks(rows, seen, sure, [], alone)], judged)
+    heads = each(lambda own: [block for rows in own[::2] for block in _blocks(rows, seen, sure, [])], judged)
     feet = each(
-        lambda own, head: [block for rows in own[1::2] for block in _blocks(rows, seen, sure, head, alone)],
+        lambda own, head: [block for rows in own[1::2] for block in _blocks(rows, seen, sure, head)],
         judged,
         heads,
     )
@@ -160,12 +158,11 @@ def _blocks(
     seen: _Sightings,
     sure: _Sightings,
     taken: Blocks,
-    alone: Callable[[OuterRow], str],
 ) -> Blocks:
     """The rows of furniture from the edge inward, as far as the last that is clear of the text."""
     rows = [(row, why or "it stands where other pages have one" * _keeps_its_place(row, sure)) for row, why in judged]
     repeated = count = next((n for n, (_, reason) in enumerate(rows) if not reason), len(rows))
-    while count < len(rows) and (reason := rows[count][1] or alone(rows[count][0])):
+    while count < len(rows) and (reason := rows[count][1] or "it is a download stamp" * is_stamp(rows[count][0])):
         rows[count], count = (rows[count][0], reason), count + 1
     lone = [row for row, _ in rows[repeated:]]
     while (

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...content import HIDDEN, Floats, Indices, NoticeKind, PageContent
-from ...document import Box
+from ...content import HIDDEN, Floats, Indices, PageContent
+from ...document import Box, NoticeKind
 from ...geometry.arrays import as_array, extents, meeting, picture_share, transform_boxes
 from ..syntax.resources import Finding
 from .annotations import Annotations

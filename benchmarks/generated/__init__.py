@@ -1,1 +1,0 @@
-"""Seeded documents whose structure is known from their source, set by real typesetters."""

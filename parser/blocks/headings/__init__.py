@@ -1,1 +1,0 @@
-"""Headings and their levels, judged over the whole document."""

@@ -1,1 +1,0 @@
-"""Decisions with many cues: from named measurements to a score, by small fitted models."""

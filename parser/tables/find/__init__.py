@@ -1,1 +1,0 @@
-"""Where a table may be, and how far it reaches."""

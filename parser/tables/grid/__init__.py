@@ -1,1 +1,0 @@
-"""An area's columns, header, spanning headings and rows."""
