@@ -61,6 +61,7 @@ class Pdf:
 
     def rule(self, x0, y0, x1, y1):
         self.canvas.line(x0, HEIGHT - y0, x1, HEIGHT - y1)
+        return self
 
     def page(self):
         """Text is drawn from the bottom up, so that the order of drawing gives nothing away."""

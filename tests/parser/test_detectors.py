@@ -18,12 +18,12 @@ from ernie_layout.parser.settings import Settings
 class Fixed:
     """A detector of the caller's own, whose boxes are given in points on a page 300 wide."""
 
-    def __init__(self, *regions):
-        self.regions = regions
+    def __init__(self, *regions, score=0.95):
+        self.regions, self.score = regions, score
 
     def detect(self, image):
         assert image.mode == "RGB"
-        return [Region(kind, Box(*np.multiply(box, image.width / 300)), 0.95) for kind, box in self.regions]
+        return [Region(kind, Box(*np.multiply(box, image.width / 300)), self.score) for kind, box in self.regions]
 
 
 def roles(document):
@@ -35,6 +35,12 @@ def test_a_region_gives_its_role_to_plain_text(kind):
     data = pdf(text(["Winter sailings"], y=170), text(y=90), size=(300, 240))
     assert roles(parse(data)) == ["text", "text"]
     assert sorted(roles(parse(data, layout=Fixed((kind, (15, 35, 130, 95)))))) == sorted([kind, "text"])
+
+
+@pytest.mark.parametrize("score", [0.01, 0.55])
+def test_a_doubtful_region_changes_nothing(score):
+    data = pdf(text(["Winter sailings"], y=170), text(y=90), size=(300, 240))
+    assert roles(parse(data, layout=Fixed(("heading", (15, 135, 290, 230)), score=score))) == ["text", "text"]
 
 
 def test_detected_rows_and_columns_make_a_table_of_our_words():

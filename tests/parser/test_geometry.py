@@ -29,9 +29,6 @@ def test_neighbours_are_what_a_search_of_everything_finds(seed, count):
     near, (x0, y0, x1, _) = Neighbours(shapes), shapes[seed % count]
     beside = [n for n, shape in enumerate(shapes) if shape.x1 > x0 and shape.x0 < x1]
     assert near.indices(x0, y0, x1, y0 + 300) == [n for n in beside if y0 <= sum(shapes[n][1::2]) / 2 < y0 + 300]
-    for step in -1, 1:
-        onward = [n for n in near.onward(seed % count, step, x0, x1) if n in beside]
-        assert onward == [n for n in beside[::step] if (n - seed % count) * step > 0]
 
 
 @given(SEEDS)

@@ -135,6 +135,19 @@ def test_typewritten_table():
     assert [rows_of(table) for table in tables_in(drawing(draw))] == [rows]
 
 
+def test_a_typed_frame_is_no_text():
+    rows = [["Berth", "Depth", "Length"], ["One", "7.5", "120"], ["Two", "11.0", "245"], ["Three", "4.2", "60"]]
+    rule, (header, *body) = "+-------+-------+--------+", [f"| {a:<5} | {b:>5} | {c:>6} |" for a, b, c in rows]
+
+    def draw(canvas):
+        canvas.setFont("Courier", 10)
+        for n, line in enumerate([rule, header, rule, *body, rule]):
+            canvas.drawString(100, 700 - 12 * n, line)
+
+    lines = parse(drawing(draw), ocr="off").to_markdown().splitlines()
+    assert lines == [f"| {' | '.join(row)} |" for row in [rows[0], ["---"] * 3, *rows[1:]]]
+
+
 def test_table_that_is_drawn_column_by_column():
     rows = [["Berth", "Keeper", "Use"], *([f"Quay {n}", f"Mr {n}ames", "Timber"] for n in "BDGHJ")]
 

@@ -6,6 +6,7 @@ from PIL import Image
 from stream_tools import Streams, drawn, fill, hidden, prose, show
 
 from ernie_layout.parser import Document
+from ernie_layout.parser.document import NoticeKind
 from ernie_layout.parser.interop import chunks, model_inputs
 from ernie_layout.parser.interop.graph import node_link_data
 from ernie_layout.parser.read.pdf import objects
@@ -117,7 +118,9 @@ def test_a_cell_that_is_cut_off_gives_the_part_that_shows():
 
 def test_a_page_says_that_it_has_hidden_text_and_where():
     (page,) = painted(UNSEEN["under a black bar"]).parse().pages
-    assert (page.warnings, page.unread) == (("the page has hidden text at [40, 91, 89, 103]",), ())
+    assert (page.warnings, page.unread) == (("the page has hidden text (at [40, 91, 89, 103])",), ())
+    (notice,) = page.notices
+    assert (notice.kind, notice.box) == (NoticeKind.HIDDEN, pytest.approx((40, 91, 89, 103), abs=0.5))
 
 
 @pytest.mark.parametrize("keep", [False, True])
