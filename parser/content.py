@@ -1,6 +1,6 @@
 """What a reader hands to the layout stages: a page's words and graphics, as arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
@@ -36,7 +36,12 @@ DESCENT = 0.22
 USUAL_SIZE = 10.0  # points, where nothing tells
 SAMPLE = 24  # pages
 
-_PER_WORD = ("boxes", "sizes", "styles", "inner_styles", "marks", "fonts", "angles", "confidences", "tags")
+#: The alphabets of mathematics that have fonts of their own.
+ALPHABETS = ("", "mathcal", "mathbb", "mathfrak")
+
+_PER_WORD = (
+    "boxes", "sizes", "styles", "inner_styles", "marks", "fonts", "angles", "confidences", "tags", "glyphs", "formulas",
+)  # fmt: skip
 
 
 def sample_of(page_count: int) -> set[int]:
@@ -46,6 +51,38 @@ def sample_of(page_count: int) -> set[int]:
 
 def no_boxes() -> Floats:
     return np.empty((0, 4))
+
+
+class Glyph(NamedTuple):
+    text: str
+    #: Where it starts and ends on its baseline.
+    start: float
+    end: float
+    baseline: float
+    size: float
+    #: Its ink.
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    style: int
+    #: Its font's, among ALPHABETS.
+    alphabet: int
+
+
+def glyphs_in(tables: Iterable[Floats]) -> list[Glyph]:
+    rows = [row for table in tables for row in table.tolist()]
+    return [Glyph._make([chr(int(code)), *place, int(style), int(alphabet)]) for code, *place, style, alphabet in rows]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Formula:
+    """Some words of a line that plain text cannot hold."""
+
+    #: None if it cannot be rebuilt.
+    latex: str | None
+    baseline: float
+    size: float
 
 
 class Region(NamedTuple):
@@ -117,6 +154,10 @@ class PageContent:
     confidences: Floats | None = None
     #: Each word's element. None when no word has a tag.
     tags: Indices | None = None
+    #: Each word's table with a row for each Glyph, or None. None for all on a page with no sign of mathematics.
+    glyphs: NDArray[Any] | None = None
+    #: Each word's Formula, or None. The words of one come together.
+    formulas: NDArray[Any] | None = None
     #: In the order of the tags.
     elements: tuple[Element, ...] = NO_ELEMENTS
     #: The titles in the file's outline that lead to this page, each with its depth from 1.
@@ -160,11 +201,12 @@ class PageContent:
         return replace(self, texts=[self.texts[i] for i in words.tolist()], **chosen)
 
     def extended(self, texts: list[str], **more: NDArray[Any]) -> "PageContent":
-        """The same page with more words. Those on one side that lack an array of the other's get zeros."""
+        """The same page with more words. Those on one side that lack an array of the other's get blanks."""
         for name in [name for name in _PER_WORD if name in more or getattr(self, name) is not None]:
             old, new = getattr(self, name), more.get(name)
             old = np.zeros(len(self.texts), more[name].dtype) if old is None else old
-            more[name] = np.concatenate([old, np.zeros(len(texts), old.dtype) if new is None else new])
+            blank = None if old.dtype == object else 0
+            more[name] = np.concatenate([old, np.full(len(texts), blank, old.dtype) if new is None else new])
         return replace(self, texts=self.texts + texts, **more)  # type: ignore[arg-type]
 
     def with_shapes(self, keep: Callable[[Floats], Flags]) -> "PageContent":

@@ -52,6 +52,8 @@ class Word(Struct, frozen=True, omit_defaults=True, gc=False):
     emphasis: tuple[Emphasis, ...] = ()
     #: The target of the link that covers it: http, https or mailto.
     link: str | None = None
+    #: Of a formula within a line: all of it on its first word, and "" on its others.
+    latex: str | None = None
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -99,6 +101,8 @@ class Block(Struct, frozen=True, omit_defaults=True, gc=False):
     table: Table | None = None
     #: With `explain`: how likely its role is beside the next, and what joined or cut it.
     reasons: tuple[str, ...] = ()
+    #: Of a displayed formula, with its number as a tag. None if it cannot be rebuilt.
+    latex: str | None = None
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -264,7 +268,7 @@ class Document(Struct, frozen=True):
 def join_words(words: Iterable[Word]) -> str:
     """Running text, with broken words made whole, and with marks written so that they keep their meaning."""
     words = list(words)
-    if [word for word in words if word.marks]:
+    if [word for word in words if word.marks or word.latex]:
         from .export.marks import write_marked
 
         return write_marked(words)

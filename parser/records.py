@@ -1,7 +1,7 @@
 """Laid-out blocks into the records of a Document, with boxes on the page as displayed."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, count, islice, repeat
+from itertools import accumulate, chain, count, groupby, islice, pairwise, repeat
 from math import isnan
 
 import numpy as np
@@ -19,6 +19,7 @@ from .document import (
     Line,
     Metadata,
     Notice,
+    NoticeKind,
     Page,
     Role,
     Table,
@@ -40,6 +41,7 @@ from .text.hyphens import Joiner, joins_within_line
 from .text.scripts import RIGHT_TO_LEFT, UNSPACED, non_ascii
 
 DECIMALS = 2
+NOT_REBUILT = "a formula cannot be rebuilt as LaTeX"
 UNWRAPPED = ("figure", "code", "formula", "hidden", "line_number", "ruby")  # roles whose lines do not go on in the next
 
 _BITS: dict[WordMark, int] = {"superscript": SUPERSCRIPT, "subscript": SUBSCRIPT, "struck": STRUCK}
@@ -107,7 +109,7 @@ def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequel
     block_ids = chain.from_iterable(repeat(n, sum(map(len, own))) for n, own in enumerate(rows, first_block))
     word_lines = chain.from_iterable(map(repeat, line_ids, lengths))
     whereabouts = _boxes(boxes), repeat(content.number), block_ids, word_lines, map(_INDICES.get, order, order)
-    looks = marks, _emphases(content, places), _link_targets(content, boxes)
+    looks = marks, _emphases(content, places), _link_targets(content, boxes), _latex(content, order, blocks, rows)
     words = map(Word, texts, *whereabouts, joins, _confidences(content, order), *looks)
     line_boxes = bounds_of_runs(boxes, [0, *accumulate(lengths)][:-1])
     lines = map(Line, line_ids, _boxes(line_boxes), [tuple(islice(words, length)) for length in lengths])
@@ -119,8 +121,30 @@ def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequel
             areas += _on_page([block.box], block, content)
         table = _table(block, block.table, own_lines, content) if block.table else None
         box, reasons = union(areas) if len(areas) > 1 else areas[0], block.explained() if explain else ()
-        records.append(Block(block_id, block.role, box, own_lines, block.level, table, reasons))
-    return _page_of(content, tuple(records), blocks[0].upright.content.notices if blocks else content.notices)
+        records.append(Block(block_id, block.role, box, own_lines, block.level, table, reasons, block.latex))
+    notices = blocks[0].upright.content.notices if blocks else content.notices
+    return _page_of(content, tuple(records), (*notices, *_unread_formulas(records, content)))
+
+
+def _latex(content: PageContent, order: list[int], blocks: Blocks, rows: list[Rows]) -> Iterable[str | None]:
+    """A displayed formula's is on its block."""
+    if content.formulas is None:
+        return repeat(None)
+    formulas = content.formulas.copy()
+    formulas[[word for block, own in zip(blocks, rows, strict=True) if block.latex for row in own for word in row]] = None
+    pairs = pairwise([None, *formulas[order].tolist()])
+    return [own and own.latex and ("" if own is before else own.latex) for before, own in pairs]
+
+
+def _unread_formulas(blocks: list[Block], content: PageContent) -> Iterator[Notice]:
+    """Their characters are written, but without their places they may say something else."""
+    for block in [block for block in blocks if not block.latex]:
+        if block.role == "formula":
+            yield Notice(NoticeKind.UNREAD, NOT_REBUILT, block.box)
+        elif content.formulas is not None and block.role != "figure":
+            for formula, words in groupby(block.words, lambda word: content.formulas[word.index]):  # type: ignore[index]
+                if formula and not formula.latex:
+                    yield Notice(NoticeKind.UNREAD, NOT_REBUILT, union([word.box for word in words]))
 
 
 def _plain_page(content: PageContent, ids: Ids, cause: str) -> Page:

@@ -48,6 +48,7 @@ class LayoutBlock(Struct, frozen=True, eq=False, gc=False):
     is_prose: bool = False
     level: int | None = None
     table: LayoutTable | None = None
+    latex: str | None = None
     #: Its spans' places in the page's evidence.
     spans: tuple[int, ...] = ()
     #: Stays the same in every changed copy, so that other blocks can point to it by the next two.

@@ -5,6 +5,7 @@ from math import log
 import numpy as np
 
 from ..content import ARTIFACT, Flags, Indices, PageContent
+from ..formulas.wording import is_formula, is_prose
 from ..geometry.arrays import as_array, centres, is_within
 from ..geometry.boxes import corners
 from ..lines.spans import Span
@@ -12,15 +13,16 @@ from ..lines.upright import Upright
 from ..text.labels import CAPTION
 from ..text.sentences import ends_sentence, letters_of
 from .graph import Features
-from .neighbours import DOWN, RIGHT
+from .neighbours import DOWN, LEFT, RIGHT, UP
 from .network import SCORED_SIDES, Relation, SpanRole
 
 # Log odds.
 TAGGED_BLOCK, TAGGED_HEADING, TAGGED_TEXT, TAGGED_NEXT = 9.0, 10.0, -4.0, 3.0
 MARKED_FURNITURE, TAGGED_CONTENT = 14.0, -4.0
-IN_OUTLINE = 10.0
+IN_OUTLINE = DISPLAYED = 10.0
 DETECTED = 4.0  # times the log odds of the region's own score
 
+DISPLAY_INDENT = 2.5  # font sizes
 LONGEST_TITLE = 8  # words; numbered paragraphs are often given a heading's style, and end in a full stop
 
 _DETECTED_ROLES = {
@@ -39,7 +41,22 @@ def add_hints(upright: Upright, neighbours: Indices, roles: Features, relations:
             before = roles.copy()
             add(page, upright.spans, near, roles, relations)
             sources |= dict.fromkeys((roles > before).any(axis=1).nonzero()[0].tolist(), source)
+    if page.glyphs is not None:
+        _set_displays_apart(page, upright.spans, near, relations)
     return sources
+
+
+def _set_displays_apart(page: PageContent, spans: list[Span], near: Indices, relations: Features) -> None:
+    """A formula that is well indented from the lines above and below it is no line of their paragraph."""
+    is_display = np.zeros(len(spans), bool)
+    for n in [n for n, span in enumerate(spans) if is_formula(page, span.words)]:
+        span, (left, *lines) = spans[n], [spans[m] if m >= 0 else None for m in near[n, [LEFT, UP, DOWN]].tolist()]
+        margins = [line.x0 for line in lines if line and not is_formula(page, line.words)]
+        is_alone = not left or span.x0 - left.x1 > DISPLAY_INDENT * span.size
+        is_display[n] = is_alone and all(span.x0 - margin > DISPLAY_INDENT * span.size for margin in margins)
+    is_text = np.array([any(is_prose(page.texts[word], 0) for word in span.words[:6]) for span in spans]) & ~is_display
+    is_parted = (is_display[:, None] & is_text[near]) | (is_text[:, None] & is_display[near])
+    relations[:, RIGHT + 1 :, Relation.SAME_BLOCK] -= DISPLAYED * is_parted[:, RIGHT + 1 :]
 
 
 def _is_sentence(text: str) -> bool:

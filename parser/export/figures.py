@@ -72,7 +72,9 @@ def path_destination(path: str) -> str:
 
 
 def _is_picture(block: Block) -> bool:
-    """As opposed to a label near one, which has the role too and is no larger than its text."""
+    """A figure, or a formula that has no LaTeX. A label near a figure has its role too, and is no larger than its text."""
+    if block.role == "formula" and not block.latex:
+        return area(block.box) > 0
     if block.role != "figure" or not area(block.box):
         return False
     return not block.lines or area(union(line.box for line in block.lines)) < area(block.box)

@@ -30,6 +30,11 @@ class Item(NamedTuple):
     depth: int = 0
     table: Table | None = None
 
+    @property
+    def latex(self) -> str | None:
+        """Of a displayed formula, unless it has been cut."""
+        return self.block.latex if self.block.latex and len(self.words) == len(self.block.words) else None
+
 
 def items(
     document: Document, *, furniture: bool = False, by_page: bool = False, also: Collection[int] = ()

@@ -1,4 +1,4 @@
-"""Superscripts, subscripts and struck words in plain text."""
+"""Formulas, superscripts, subscripts and struck words in plain text."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,19 @@ _RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺�
 _ENDS_IN_NUMBER = re.compile(r"\d[.,]?$")
 
 
+def with_whole_formulas(words: Sequence[Word]) -> list[Word]:
+    """The first word of each formula stands for the others. Those that were cut off from it stand for themselves."""
+    whole: list[Word] = []
+    for word in words:
+        if word.latex == "" and whole and whole[-1].latex:
+            whole[-1] = replace(whole[-1], join=word.join)
+        else:
+            whole.append(replace(word, text=f"${word.latex}$") if word.latex else word)
+    return whole
+
+
 def write_marked(words: Sequence[Word]) -> str:
+    words = [replace(word, latex=None) if word.latex else word for word in with_whole_formulas(words)]
     written, plain, last = "", "", tuple[WordMark, ...]()
     for marks, group in groupby(words, attrgetter("marks")):
         run = list(group)

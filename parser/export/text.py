@@ -12,6 +12,8 @@ def to_text(document: Document) -> str:
 def plain_text(parts: Passage) -> str:
     if parts[0].table:
         return "\n".join(map("\t".join, table_texts(passage_table(parts))))
+    if parts[0].latex:
+        return f"$${parts[0].latex}$$"
     if parts[0].role == "code":
         return "\n".join(line.text for part in parts for line in part.lines)
     return passage_text(parts)

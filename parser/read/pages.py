@@ -9,6 +9,7 @@ import numpy as np
 from ..content import PageContent
 from ..document import NoticeKind
 from ..errors import ParseError
+from ..formulas.find import with_formulas
 from ..geometry.arrays import extents, picture_share
 from ..ocr.protocol import Unavailable
 from ..settings import Settings
@@ -41,6 +42,7 @@ def read_page(file: OpenFile, number: int, settings: Settings) -> PageContent:
     if isinstance(file, PdfFile):
         layer, pictures = file.content(number, for_ocr=settings.ocr != "off")
         content = with_hidden_text_noted(_read_pdf_page(file, layer, pictures, settings), layer, settings.hidden_text)
+        content = with_formulas(content) if content.source == "text-layer" else content
         content = replace(content, links=layer.links, label=file.label(number), metadata=file.metadata)
     elif isinstance(file, WordsFile):
         content = file.pages[number - 1]

@@ -52,6 +52,8 @@ def _write(item: Item, tables: TableStyle, notes: Notes) -> str:
     words = item.words
     if item.table:
         return write_table(item.table, words, tables, notes.references)
+    if item.latex:
+        return f"$${item.latex}$$"
     if item.role == "code":
         code = code_text(words)
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from ...document import Word, join_words
 from ...text.links import is_safe_target
+from ..marks import with_whole_formulas
 
 #: The labels of the footnotes that each mark leads to.
 References = Mapping[Word, tuple[str, ...]]
@@ -37,11 +38,11 @@ class _Style(NamedTuple):
 def write_words(words: Sequence[Word], references: References, is_html: bool = False) -> str:
     if is_plain(words):
         return escape(join_words(words), is_html)
-    return _write(_shown(words, references), _NOTES, _Style(references, is_html))
+    return _write(_shown(with_whole_formulas(words), references), _NOTES, _Style(references, is_html))
 
 
 def is_plain(words: Sequence[Word]) -> bool:
-    return not [word for word in words if word.marks or word.emphasis or word.link]
+    return not [word for word in words if word.marks or word.emphasis or word.link or word.latex]
 
 
 def escape(text: str, is_html: bool = False) -> str:
@@ -115,9 +116,7 @@ def _write(words: Sequence[Word], depth: int, style: _Style) -> str:
     if depth > _EMPHASIS and not [word for word in words if word.marks]:
         depth = len(_LAYERS) + 1
     if depth > len(_LAYERS):
-        text = join_words([replace(word, marks=()) if word.marks else word for word in words])
-        is_in_brackets = style.is_in_link and not style.is_html
-        return _SYNTAX_IN_LINK.sub(_escaped, text) if is_in_brackets else escape(text, style.is_html)
+        return _write_text(words, style)
     key: Callable[[Word], Any] = _LAYERS[depth - 1] if depth else lambda w: w.marks and style.references.get(w, ())
     runs = [(value, list(run)) for value, run in groupby(words, key)]
     written, is_after_note = "", False
@@ -134,6 +133,21 @@ def _write(words: Sequence[Word], depth: int, style: _Style) -> str:
         written = _appended(written, text, is_after_note) + " " * (bool(following) and run[-1].join == "space")
         is_after_note = depth == _NOTES and bool(value)
     return written
+
+
+def _write_text(words: Sequence[Word], style: _Style) -> str:
+    if formulas := [n for n, word in enumerate(words) if word.latex]:
+        written, start = "", 0
+        for n in formulas:
+            written += _write_text(words[start:n], style) + " " * (n > start and words[n - 1].join == "space")
+            # A bar would end a table's cell.
+            text = words[n].text.replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")
+            written += html.escape(text, quote=False) if style.is_html else text
+            written, start = written + " " * (words[n].join == "space" and n + 1 < len(words)), n + 1
+        return written + _write_text(words[start:], style)
+    text = join_words([replace(word, marks=()) if word.marks else word for word in words])
+    is_in_brackets = style.is_in_link and not style.is_html
+    return _SYNTAX_IN_LINK.sub(_escaped, text) if is_in_brackets else escape(text, style.is_html)
 
 
 def _appended(written: str, text: str, is_after_note: bool) -> str:

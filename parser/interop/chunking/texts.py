@@ -31,4 +31,6 @@ def _items(pieces: Sequence[Piece]) -> Iterator[Item]:
 def _plain(item: Item) -> str:
     if item.table:
         return "\n".join(map(" | ".join, table_texts(item.table)))
+    if item.latex:
+        return f"$${item.latex}$$"
     return code_text(item.words) if item.role == "code" else join_words(item.words)

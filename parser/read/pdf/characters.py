@@ -31,7 +31,7 @@ _NEEDS_REPAIR = re.compile(
     "[\u0300-\u036f\u0900-\u109f\u1780-\u17ff\u2f00-\u2fd5\ud800-\udfff\uf8e6-\uf8fe\ufb00-\ufefc]"
 )
 #: The parts of large brackets, at the private codes that Adobe gave them.
-_PARTS = dict(enumerate("⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", 0xF8E6))
+SIGN_PARTS = dict(enumerate("⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", 0xF8E6))
 
 SPACE = 0.13  # heights of a character's cell: a narrower gap between two glyphs of a shaped script is none
 STOP = 0.2  # font sizes; a full stop is smaller
@@ -214,6 +214,6 @@ def repair(words: list[str]) -> list[str]:
 def _repair_word(word: str) -> str:
     word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     word = _PRESENTATION_FORMS.sub(
-        lambda match: unicodedata.normalize("NFKC", match[0]).replace(" ", ""), word.translate(_PARTS)
+        lambda match: unicodedata.normalize("NFKC", match[0]).replace(" ", ""), word.translate(SIGN_PARTS)
     )
     return unicodedata.normalize("NFC", word.replace(MOVED, "")) or chr(_UNKNOWN)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...content import BOLD, COLOURED, ITALIC, MATH, MONOSPACE, Floats, Indices
+from ...content import ALPHABETS, BOLD, COLOURED, ITALIC, MATH, MONOSPACE, Floats, Indices
 from ...text.symbol_fonts import symbol_font
 from . import calls as pdfium
 
@@ -20,6 +20,11 @@ _BOLD_NAME = re.compile(
 _ITALIC_NAME = re.compile(r"(?i:ital|obli|slant|kursiv)|It$|^(?:CM|SF|EC)\w*?(?:TI|SL)\d|[-.,]B?I\b")
 _MONOSPACE_NAME = re.compile(r"(?i:mono(?!type)|courier|consol|typewriter|menlo|NimbusMon)|^(?:CM|SF|EC)\w*?TT\d")
 _MATH_NAME = re.compile(r"(?i:math)|^(?:CM(?:MI|SY|EX|BSY)|MS[AB]M|MT(?:MI|SY|EX)|r?[tp]x(?:mi|sy|ex))|MT-?Extra")
+_ALPHABET_NAMES = {
+    "mathcal": re.compile(r"^(?:CMB?SY\d|LMMathSymbols|r?[tp]xsy[sc]?$|EUSM|rsfs)"),
+    "mathbb": re.compile(r"^(?:MSBM|[tp]xsyb|bbm|dsrom)|Blackboard"),
+    "mathfrak": re.compile(r"^EUF[MB]"),
+}
 _PLAIN_NAME = re.compile(r"(?i)regular|roman|book|light|^CM|^SF")
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 _BOLD_WEIGHT = 680
@@ -42,6 +47,8 @@ class Font(NamedTuple):
     number: int
     #: Which symbol font it is, if any.
     symbols: str
+    #: Which of ALPHABETS its capitals are.
+    alphabet: int = 0
 
 
 def read_settings(text_page: int, characters: Indices, fonts: list[Font], colours: Floats) -> Setting:
@@ -77,4 +84,5 @@ def _describe(name: str, flags: int, weight: int) -> Font:
         | MONOSPACE * bool(_MONOSPACE_NAME.search(name))
         | MATH * bool(_MATH_NAME.search(name))
     )
-    return Font(style, zlib.crc32(name.encode()), symbol_font(name))
+    alphabet = next((ALPHABETS.index(own) for own, names in _ALPHABET_NAMES.items() if names.search(name)), 0)
+    return Font(style, zlib.crc32(name.encode()), symbol_font(name), alphabet)

@@ -59,10 +59,12 @@ def join_parts(words: Words) -> Words:
         words.lengths.copy(),
         words.marks | np.append(0, links * ATTACHED).astype(np.uint8),
     )
-    merges = links & (marks[:-1] | ATTACHED == marks[1:])
+    merges, glyphs = links & (marks[:-1] | ATTACHED == marks[1:]), words.glyphs.copy()
     for n in merges.nonzero()[0][::-1].tolist():
         texts[n], lengths[n] = texts[n] + texts[n + 1], max(advance[n] + lengths[n + 1], lengths[n])
-    return replace(words, texts=texts, lengths=lengths, marks=marks).take(np.append(True, ~merges).nonzero()[0])
+        glyphs[n] = None if glyphs[n] is None or glyphs[n + 1] is None else np.vstack(glyphs[n : n + 2])
+    words = replace(words, texts=texts, lengths=lengths, marks=marks, glyphs=glyphs)
+    return words.take(np.append(True, ~merges).nonzero()[0])
 
 
 def _is_a_sign(n: int, texts: list[str], gaps: Floats) -> bool:

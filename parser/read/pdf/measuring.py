@@ -42,7 +42,9 @@ def measure_words(
     styles[objects.modes[ranks] == raw.FPDF_TEXTRENDERMODE_FILL_STROKE] |= BOLD
     lengths, doubtful = _lengths(ends, sizes, directions, lasts - firsts + 1)
     marks, inner = np.zeros(len(texts), np.uint8), _inner_styles(characters, objects, firsts, lasts)
-    return Words(texts, origins, lengths, directions, sizes, styles, inner, marks, names, unmapped, ranks), doubtful
+    glyphs = np.empty(len(texts), object)
+    words = Words(texts, origins, lengths, directions, sizes, styles, inner, marks, names, unmapped, ranks, glyphs)
+    return words, doubtful
 
 
 def _set_alike(fonts: pdfium.Handles, ends: Floats) -> tuple[Indices, Indices]:

@@ -82,6 +82,7 @@ def _with_words(content: PageContent, words: Words, objects: PageObjects) -> Pag
     content = replace(
         content, texts=words.texts, boxes=boxes, sizes=sizes, styles=styles, angles=angles, fonts=words.fonts
     )
+    content.glyphs = words.glyphs if {*map(type, words.glyphs.tolist())} != {type(None)} else None
     content.inner_styles = words.inner_styles if words.inner_styles.any() else None
     content.marks, content.unmapped = (
         words.marks if words.marks.any() else None,

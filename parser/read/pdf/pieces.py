@@ -76,6 +76,8 @@ class Pieces(NamedTuple):
     owners: Indices
     is_hidden: Flags
     marks: NDArray[np.uint8]
+    #: The first and the last of each one's characters in the text.
+    limits: Indices
 
 
 def cut_into_pieces(glyphs: Glyphs, hidden: Flags, struck: Flags) -> Pieces:
@@ -114,9 +116,9 @@ def cut_into_pieces(glyphs: Glyphs, hidden: Flags, struck: Flags) -> Pieces:
     is_attached = np.concatenate([[False], ~(is_apart | hidden[kept[1:]] | hidden[kept[:-1]])])[starts]
     is_struck = struck[firsts] & [bool(own.strip("_-‑–—")) for own in texts]
     marks = (is_attached * ATTACHED | is_struck * STRUCK).astype(np.uint8)
-    return Pieces(
-        texts, glyphs.positions[firsts], glyphs.positions[lasts], glyphs.owners[firsts], hidden[firsts], marks
-    )
+    positions = glyphs.positions
+    outer = positions[kept[np.array(limits) - (0, 1)]]
+    return Pieces(texts, positions[firsts], positions[lasts], glyphs.owners[firsts], hidden[firsts], marks, outer)
 
 
 def _without_overprints(glyphs: Glyphs, codes: Codes) -> Indices:

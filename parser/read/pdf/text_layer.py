@@ -70,6 +70,7 @@ def _parted(words: Words) -> Words:
     starts = np.array([start for own in parts for start in accumulate((len(part) + 1 for part in own[:-1]), initial=0)])
     parted.origins += parted.directions * (parted.lengths * starts / letters)[:, None]
     parted.lengths *= np.array(list(map(len, parted.texts))) / letters
+    parted.glyphs[np.bincount(owners)[owners] > 1] = None
     parted.marks[starts > 0] &= ~np.uint8(ATTACHED)
     return parted.take(np.flatnonzero([bool(text) for text in parted.texts]))
 

@@ -1,6 +1,7 @@
 """Words as the text layer gives them, before they become a page's content."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -26,6 +27,8 @@ class Words(Struct, eq=False):
     unmapped: NDArray[np.bool_]
     #: Of the text objects that they start in.
     ranks: Indices
+    #: As PageContent has them.
+    glyphs: NDArray[Any]
 
     def take(self, order: Indices) -> "Words":
         texts, *arrays = astuple(self)

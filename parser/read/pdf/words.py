@@ -7,6 +7,7 @@ from ...content import HIDDEN, MONOSPACE, Flags, Floats, Indices
 from ...geometry.arrays import transform_boxes
 from ...text.symbol_fonts import PRIVATE, as_signs
 from .characters import Characters, Codes
+from .glyph_tables import glyph_tables, may_have_formulas
 from .measuring import measure_words
 from .pieces import Glyphs, cut_into_pieces
 from .strikes import Strikes
@@ -45,7 +46,11 @@ def read_words(
         measured.marks = pieces.marks
         places = np.append(np.arange(len(firsts)), chosen[pieces.owners])
         kept = np.append(~doubtful, np.ones(len(pieces.texts), bool)).nonzero()[0]
-        words = Words.chain([words, measured]).take(kept[np.argsort(places[kept], kind="stable")])
+        kept = kept[np.argsort(places[kept], kind="stable")]
+        words = Words.chain([words, measured]).take(kept)
+        firsts, lasts = np.append(firsts, pieces.limits[:, 0])[kept], np.append(lasts, pieces.limits[:, 1])[kept]
+    if not is_layer and may_have_formulas(characters, texts):
+        words.glyphs = glyph_tables(characters, texts, words, firsts, lasts)
     if texts.symbols or (characters.codes >> 8 == PRIVATE >> 8).any():
         fonts = list(map(texts.symbols.get, texts.fonts[words.ranks].tolist()))
         for n in [n for n, text in enumerate(words.texts) if fonts[n] or text >= chr(PRIVATE)]:

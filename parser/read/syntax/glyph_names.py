@@ -29,6 +29,9 @@ _TEX = {
     "angbracketleft": "⟨", "angbracketright": "⟩", "floorleft": "⌊", "floorright": "⌋", "ceilingleft": "⌈",
     "ceilingright": "⌉", "hat": "ˆ", "epsilon1": "ϵ", "lscript": "ℓ", "minusplus": "∓", "lessmuch": "≪",
     "greatermuch": "≫", "similarequal": "≃", "negationslash": "\u0338", "circledot": "⊙", "square": "□",
+    "radicalbt": "⎷", "radicalvertex": "⏐", "radicaltp": "⏐", "vector": "\u20d7", "mapsto": "↦", "rho1": "ϱ",
+    "lessorsimilar": "≲", "greaterorsimilar": "≳", "planckover2pi1": "ℏ", "latticetop": "⊤", "precedesequal": "⪯",
+    "followsequal": "⪰", "follows": "≻", "lessorequalslant": "⩽", "greaterorequalslant": "⩾", "turnstileleft": "⊢",
 }  # fmt: skip
 _TYPE1_ENTRY = re.compile(rb"dup\s+(\d+)\s*/(\S+)\s+put")
 _ENTRIES_IN_BLOCK = 100  # the most that a CMap allows

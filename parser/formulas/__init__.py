@@ -1,0 +1,1 @@
+"""Formulas as LaTeX, rebuilt from the places of a digital page's glyphs and bars."""
