@@ -74,10 +74,11 @@ def fields(h: House, x: float, y: float, width: float, across: int = 1) -> float
     colon, is_upper, is_typed = h.pick((":", ":", ":", "")), h.chance(0.3), h.chance(0.4)
     label = h.plain.plus(BOLD * h.chance(0.4)).scaled(h.pick((1, 1, 0.85)))
     value = h.plain.plus(h.pick((0, 0, 0, FIELD, MONOSPACE)))
+    value = value.scaled(h.between(0.7, 1))._replace(face=h.face()) if value.bits & FIELD else value
     tab, step, blank = (
         h.pick((0, h.between(0.3, 0.5))),
         h.pick((0, 0, 0.3, 0.7, 1.2, 2)) * size,
-        h.pick(("", "", "rule", "_")),
+        h.pick(("", "", "", "rule", "rule", "_", "_", "frame")),
     )
     is_right, is_even, ends_right = tab and h.chance(0.15), h.chance(0.5), h.chance(0.1)
     roles, empty = TEXT | TABULAR * bool(tab and not colon and across == 1 and not blank), h.pick((0, 0, 0.3))
@@ -115,6 +116,8 @@ def fields(h: House, x: float, y: float, width: float, across: int = 1) -> float
             )
             if blank == "rule":
                 sheet.rule(at - 2, y + size, right, y + size)
+            elif blank == "frame":
+                sheet.frame(at - 2, y - 1, max(right, at + size), y + size)
             y -= 1.1 * size * bool(is_wrapped)
         y = max(end, y + 1.2 * size) + step + 0.5 * size * is_typed
     return y + size
@@ -166,21 +169,22 @@ def names(h: House, x: float, y: float, width: float) -> float:
 
 def stacked_fields(h: House, x: float, y: float, width: float) -> float:
     """Each label stands over its value, or under the blank that it names."""
-    sheet, size, is_under, is_boxed = h.sheet, h.body.size, h.chance(0.2), h.chance(0.35)
+    sheet, size, is_under, is_ruled = h.sheet, h.body.size, h.chance(0.25), h.chance(0.6)
+    is_boxed = h.chance(0.35) and not is_under
     label, colon = h.pick((h.small, h.small.plus(BOLD), h.plain.plus(BOLD))), h.pick(("", "", ":"))
     for _ in range(h.count(1, 4)):
         count = h.count(2, max(min(int(width / size / 11), 4), 2))
         for left in [x + n * width / count for n in range(count)]:
             name, value = (h.words.label() + colon)[:20], h.words.value()[:20] * h.chance(0.85)
             for n, (text, style) in enumerate(
-                [(value, h.plain), (f"({name.lower()})", h.small)] if is_under else [(name, label), (value, h.plain)]
+                [(value, h.plain), (f"({name.lower()})", label)] if is_under else [(name, label), (value, h.plain)]
             ):
-                sheet.put(text, left + 3, y + 2 + 1.35 * n * size, style, sheet.unit(TEXT))
-            if is_under:
+                sheet.put(text, left + 3, y + 2 + 1.35 * n * size, style, sheet.unit(TEXT | TABULAR * is_boxed))
+            if is_under and is_ruled:
                 sheet.rule(left, y + 1.3 * size, left + width / count - size, y + 1.3 * size)
             elif is_boxed:
                 sheet.frame(left, y, left + width / count, y + 3.1 * size)
-        y += size * (3.1 if is_boxed and not is_under else h.between(3.3, 4))
+        y += size * (3.1 if is_boxed else h.between(3.3, 4))
     return y + size
 
 

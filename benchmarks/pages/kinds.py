@@ -107,6 +107,32 @@ def series(
     return y
 
 
+def summary(h: House, x: float, y: float, width: float, with_keywords: float = 1) -> float:
+    sheet, words, size, is_plain = h.sheet, h.words, h.body.size, h.chance(0.3)
+    style = h.plain if is_plain else h.headings[1].type
+
+    def abstract(h: House, x: float, y: float, width: float) -> float:
+        y = sheet.text("Abstract" * (is_plain or h.chance(0.7)), x, y, width, style, sheet.unit(HEADING | TEXT * is_plain)) + 3
+        for _ in range(h.pick((1, 1, 3))):
+            y = (
+                prose.paragraph(
+                    h, x, y, width, h.body._replace(indent=0, leading=h.plain.leading).plus(BOLD * h.chance(0.08))
+                )
+                + 3
+            )
+        return y
+
+    def keywords(h: House, x: float, y: float, width: float) -> float:
+        y = sheet.text("Keywords", x, y, width, style, sheet.unit(HEADING | TEXT)) + 3
+        return forms.lines(h, x, y, width, [words.phrase(1, 3) for _ in range(h.count(3, 7))])
+
+    end = abreast(h, x, y, width, [keywords, abstract], [1, 2.6]) if h.chance(with_keywords) else abstract(h, x, y, width)
+    for level in (y - 4, end + 2) if h.chance(0.4 + 0.4 * is_plain) else ():
+        sheet.rule(x, level, x + width, level)
+    sheet.rule(x, y + 1.2 * size, x + width, y + 1.2 * size) if is_plain and h.chance(0.6) else None
+    return end + 1.5 * size
+
+
 def anywhere(h: House, x: float, y: float, width: float) -> float:
     """A form's boxes are narrow or wide, and stand where there was room."""
     few: list[Part] = [
@@ -142,7 +168,7 @@ _PROSE: Mix = {
 }
 _WIDE: Mix = {
     **{beside_a_picture: 0.8, forms.lists_abreast: 0.5, forms.cards: 0.3, forms.side_headings: 0.3, forms.fields: 0.3},
-    **{typed_table: 0.12, forms.entries: 0.15, forms.features: 0.15, clauses: 0.4},
+    **{typed_table: 0.12, forms.entries: 0.15, forms.features: 0.15, clauses: 0.4, prose.contents: 0.06, summary: 0.08},
 }
 _FORM: Mix = {
     **{forms.fields: 4, partial(forms.fields, across=2): 4, partial(forms.fields, across=3): 1.5, forms.choices: 1.5},
@@ -355,27 +381,7 @@ def front_matter(h: House, x: float, y: float, width: float) -> float:
         h.count(0, 4),
     ):
         y = sheet.text(text, x, y + size * 0.8, width, h.small, sheet.unit(TEXT))
-    y += size
-
-    def abstract(h: House, x: float, y: float, width: float) -> float:
-        y = sheet.text("Abstract" * h.chance(0.7), x, y, width, h.headings[1].type, sheet.unit(HEADING)) + 3
-        for _ in range(h.pick((1, 1, 3))):
-            y = (
-                prose.paragraph(
-                    h, x, y, width, h.body._replace(indent=0, leading=h.plain.leading).plus(BOLD * h.chance(0.08))
-                )
-                + 3
-            )
-        return y
-
-    def keywords(h: House, x: float, y: float, width: float) -> float:
-        y = sheet.text("Keywords", x, y, width, h.headings[2].type, sheet.unit(HEADING | TEXT)) + 3
-        return forms.lines(h, x, y, width, [words.phrase(1, 3) for _ in range(h.count(3, 7))])
-
-    end = abreast(h, x, y, width, [keywords, abstract], [1, 2.6]) if h.chance(0.25) else abstract(h, x, y, width)
-    for level in (y - 4, end + 2) if h.chance(0.4) else ():
-        sheet.rule(x, level, x + width, level)
-    return end + 1.5 * size
+    return summary(h, x, y + size, width, 0.25)
 
 
 def with_sidebar(h: House, x: float, y: float, width: float) -> None:
@@ -508,6 +514,10 @@ def scraps(h: House, x: float, y: float, width: float) -> None:
     ) if h.chance(0.6) else None
 
 
+def lone_table(h: House, x: float, y: float, width: float) -> None:
+    grid(h, x, y, width * h.between(0.6, 1), h.pick([*table_texts.KINDS, *[table_texts.roster] * 5]))
+
+
 def slide(h: House, x: float, y: float, width: float) -> None:
     sheet, top = h.sheet, y
     if h.chance(0.3):
@@ -636,7 +646,7 @@ def logo(h: House, x: float, y: float) -> None:
 
 KINDS: dict[Callable[[House, float, float, float], None], float] = {
     **{report: 24, article: 17, tables: 16, statement: 6, with_sidebar: 4, brochure: 5, form: 11, letter: 5},
-    **{contents: 3, cover: 1.5, scraps: 2, slide: 10},
+    **{contents: 3, cover: 1.5, scraps: 2, lone_table: 3, slide: 10},
 }
 
 

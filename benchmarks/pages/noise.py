@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from ernie_layout.parser.content import BOLD, COLOURED, ITALIC, MATH, PageContent, no_boxes
+from ernie_layout.parser.content import BOLD, COLOURED, FIELD, ITALIC, MATH, PageContent, no_boxes
 from ernie_layout.parser.geometry.arrays import as_array, bounds
 
 _DESCENDING, _TALL = frozenset("gjpqy,()/"), frozenset("bdfhkltABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789()/")
@@ -16,6 +16,8 @@ def varied(page: PageContent, chance: Generator, bare_share: float) -> PageConte
     page = _decorated(_unsteady(page, chance) if chance.random() < 0.65 else page, chance)
     if chance.random() < 0.25:
         page = redrawn(page, chance)
+    page = page.select((np.asarray(page.styles) & FIELD).argsort(kind="stable"))  # a form's values are drawn last
+    assert page.styles is not None
     if chance.random() < 0.1:  # many fonts do not say what they are
         page = replace(page, styles=page.styles & ~np.uint8(chance.choice([BOLD | ITALIC, BOLD | MATH, COLOURED])))
     elif chance.random() < 0.06 and page.fonts is not None:  # and some files give all their fonts one name

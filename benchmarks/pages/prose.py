@@ -531,13 +531,13 @@ def contents(h: House, x: float, y: float, width: float) -> float:
     sheet, page, leader = h.sheet, h.pick((1, 1, 40)), h.pick(("", "", ".", ".", ". ", "…"))
     is_numbered, space, has_levels = h.chance(0.6), h.pick((0, 2, 5, 10)), h.chance(0.6)
     first = h.pick((h.plain, h.plain.plus(BOLD), h.plain.plus(BOLD | h.ink).scaled(1.1), h.plain.plus(COLOURED)))
-    if h.chance(0.15):
+    if h.chance(0.25):
         for text, anchor in (h.pick(("Chapter", "Title", "")), 0), ("Page", 1):
             sheet.put(text, x + anchor * width, y, h.plain.plus(BOLD), sheet.unit(TEXT | CONTENTS), anchor)
         y += 1.8 * h.body.size
         sheet.rule(x, y - 4, x + width * h.chance(0.6), y - 4)
     numbers, hang = [0, 0], h.pick((0, 2, 3)) * h.body.size
-    for _ in range(h.count(5, 45)):
+    for _ in range(h.count(5, h.pick((12, 45, 45)))):
         level = int(has_levels and numbers[0] > 0 and h.chance(0.7))
         numbers[level:] = [numbers[level] + 1] + [0] * (1 - level)
         style, left, unit = h.plain if level else first, x + level * 1.5 * h.body.size, sheet.unit(CONTENTS)

@@ -293,7 +293,9 @@ def sentences(h: House, most: int) -> TableText:
         [_labels(h) if h.chance(0.8) else _texts(h)],
     )
     makers += [_texts(h) for _ in range(count - 1)]
-    if count > 2 or h.chance(0.7):
+    if is_long := h.chance(0.1):
+        makers = [lambda: h.words.paragraph(h.count(1, 3))] * count
+    if count > 2 or is_long or h.chance(0.7):
         _header(
             h,
             table,
@@ -322,6 +324,21 @@ def records(h: House, most: int) -> TableText:
     table = TableText("records", [h.pick(("left", "left", "left", "right"))] * count)
     _header(h, table, 0, h.words.label, str, 1)
     table.rows += [[Cell(make()) for make in makers] for _ in range(h.pick((1, 1, 2, 3, 6)))]
+    return table
+
+
+def roster(h: House, most: int) -> TableText:
+    """Short texts in every column, as in a timetable. Many open with the same word."""
+    words, count = h.words, h.count(2, max(min(most - 1, 5), 2))
+
+    def alike() -> Callable[[], str]:
+        opening, rest = words.phrase(1, 2), h.pick((lambda: words.number(2), lambda: words.any("name"), words.code))
+        return h.pick((lambda: f"{opening} {rest()}",) * 3 + (lambda: f"{opening}:\n{rest()}", lambda: opening))
+
+    makers = [h.pick((alike(), _labels(h), lambda: words.phrase(1, 2))) for _ in range(12)]
+    table, is_turned = TableText("roster", [h.pick(("left", "left", "left", "centre"))] * count), h.chance(0.25)
+    _header(h, table, 0, alike() if is_turned else lambda: words.phrase(1, 2), str, 1)
+    table.rows += [[Cell(makers[n if is_turned else m]()) for m in range(count)] for n in range(h.count(2, 10))]
     return table
 
 
@@ -389,6 +406,7 @@ KINDS = {
     one_column: 2,
     real: 13,
     records: 7,
+    roster: 9,
     two_lists: 2,
     specifications: 6,
 }

@@ -57,10 +57,19 @@ def table(h: House, x: float, y: float, width: float, make: Callable[[House, int
 
 def _framed_table(h: House, x: float, y: float, width: float) -> float:
     """Its caption and its notes share its frame."""
-    sheet, pad = h.sheet, h.pick((0, 0, 8))
-    top = caption(h, x + 4, y + 4, width - 8, "Table") + 3
+    sheet, pad = h.sheet, h.pick((0, 0, 0, 8))
+    width *= h.pick((1, h.between(0.6, 1))) if width > 40 * h.body.size else 1
+    if is_plain := h.chance(0.4):  # they are rows of the table, in its own type
+        title = f"Table {h.count(1, 20)}{h.pick('.:')} {h.words.phrase(2, 9)}"
+        top = sheet.text(title, x + 5, y + 3, width - 10, h.plain, sheet.unit(CAPTION)) + 3
+    else:
+        top = caption(h, x + 4, y + 4, width - 8, "Table") + 3
     end = grid(h, x + pad, top, width - 2 * pad, h.pick(list(KINDS)[:4]), fills_width=True)
-    bottom = notes(h, x + 4, end + 3, width - 8, FOOTNOTE) + 3 if h.chance(0.7) else end + pad
+    if is_plain:
+        note = f"{h.pick(('Source', 'Note'))}: {h.words.phrase(2, 12).lower()}."
+        bottom = sheet.text(note, x + 5, end + 3, width - 10, h.plain, sheet.unit(FOOTNOTE | TEXT)) + 3
+    else:
+        bottom = notes(h, x + 4, end + 3, width - 8, FOOTNOTE) + 3 if h.chance(0.7) else end + pad
     sheet.frame(x, y, x + width, bottom)
     return bottom + h.body.size
 
@@ -91,6 +100,8 @@ def grid(
         else design
     )
     design = ("", "", "") if text.kind == "records" and h.chance(0.55) else design
+    design = ("header", "", "") if text.kind == "roster" and h.chance(0.2) else design
+    design = _GRID if fills_width and h.chance(0.5) else design
     if text.kind == "accounts" and h.chance(0.85):
         design = h.pick(("sums", "sums", "sums", "totals")), "", h.pick(("", "stripes"))
     if (
@@ -157,7 +168,7 @@ def _placed(h: House, text: TableText, style: Style) -> list[_Set]:
     h.tables += 1
     header = (
         style
-        if text.kind == "records" and h.chance(0.4)
+        if text.kind in ("records", "roster") and h.chance(0.45)
         else style.scaled(h.pick((1, 1, 1, 1, 0.85, 1.1, 1.25))).plus(
             h.pick((BOLD, BOLD, BOLD, BOLD | h.ink, 0, 0, COLOURED, ITALIC * h.chance(0.3)))
         )
