@@ -178,7 +178,7 @@ class PageContent:
     drawings: Floats = field(default_factory=no_boxes)
     pictures: Floats = field(default_factory=no_boxes)
     regions: tuple[Region, ...] = ()
-    #: A 2×3 affine map from the working frame to the page as displayed.
+    #: From the working frame to the page as displayed: a 2×3 affine map, or a 3×3 projective one for a photograph.
     to_display: Floats | None = None
     source: str = "text-layer"
     reason: str = "the page has a text layer"

@@ -27,7 +27,7 @@ from .document import (
     WordMark,
     join_words,
 )
-from .geometry.arrays import as_array, as_boxes, bounds_of_runs, extents, transform_boxes
+from .geometry.arrays import as_array, as_boxes, bounds_of_runs, extents, project_boxes
 from .geometry.boxes import union
 from .geometry.neighbours import meeting_pairs
 from .isolation import ByPage, EachPage
@@ -248,7 +248,7 @@ def _line_ends(blocks: Blocks, rows: list[Rows], texts: list[str], sequels: Sequ
 
 def _displayed(boxes: Floats, content: PageContent) -> Floats:
     if content.to_display is not None:
-        boxes = transform_boxes(boxes, content.to_display)
+        boxes = project_boxes(boxes, content.to_display)
     return boxes.clip(0, (content.width, content.height) * 2).round(DECIMALS) + 0.0  # zero turns -0.0 into 0.0
 
 

@@ -6,13 +6,15 @@ from itertools import pairwise
 from ..evidence.clusters import chains_of
 from ..evidence.neighbours import DOWN, DOWN_LAST, LEFT, RIGHT, UP, UP_LAST
 from ..evidence.network import Relation
-from ..evidence.scores import Evidence
+from ..evidence.scores import SURE, Evidence
 from ..geometry.boxes import union
 from ..lines.prose import is_prose
 from ..lines.spans import Span, joined
+from ..text.markers import TICK_BOXES
 from .block import Blocks, block_of
 
 WIDEST_LEADING = 1.0  # font sizes of white between two paragraphs of one column
+MARKER_REACH = 1.5  # font sizes from a tick box to its label
 SIZE_STEP = 1.25
 OWN_MARGINS = 3  # lines; a longer paragraph shows its margins itself
 
@@ -22,6 +24,7 @@ Scores = dict[tuple[int, int], float]
 def find_paragraphs(evidence: Evidence, free: dict[int, Span], explain: bool) -> Blocks:
     """`free` is what tables and figures have left of each span."""
     across = _scores(evidence, {n: n for n in free}, (RIGHT,), (LEFT,))
+    across |= {(m, n): SURE for m, n in across if _is_its_marker(free[m], free[n])}
     rows = sorted(chains_of(free, {pair: score for pair, score in across.items() if score > 0}))
     lines = [reduce(joined, [free[n] for n in row]) for row in rows]
     down = _scores(
@@ -37,6 +40,10 @@ def find_paragraphs(evidence: Evidence, free: dict[int, Span], explain: bool) ->
             block_of(evidence.upright, parts, left=left, right=right, is_prose=is_running, spans=spans, reasons=reasons)
         )
     return blocks
+
+
+def _is_its_marker(span: Span, text: Span) -> bool:
+    return len(span.text) == 1 and span.text in TICK_BOXES and text.x0 - span.x1 < MARKER_REACH * text.size
 
 
 def _scores(evidence: Evidence, places: dict[int, int], onward: tuple[int, ...], back: tuple[int, ...]) -> Scores:

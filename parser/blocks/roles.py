@@ -57,6 +57,8 @@ def assign_roles(blocks: Blocks, evidence: Evidence, explain: bool) -> Blocks:
         role, reason = _ROLES[best], _reason(block, own, best, evidence) if explain else ""
         if role == "running_head" and FOLIO.fullmatch(block.text):
             role = "page_number"
+        elif best == SpanRole.FIGURE and block.style & PICTURED:  # its picture lies behind the page's own text
+            role = "figure"
         elif role == "text" and (why := "a bullet is drawn before it" if block in bulleted else _opens_an_item(block)):
             role, reason = "list_item", why
         marked.append(block.as_role(role, reason))

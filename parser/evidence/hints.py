@@ -4,10 +4,11 @@ from math import log
 
 import numpy as np
 
-from ..content import ARTIFACT, Flags, Indices, PageContent
+from ..content import ARTIFACT, PICTURED, Flags, Indices, PageContent
 from ..formulas.wording import is_formula, is_prose
 from ..geometry.arrays import as_array, centres, is_within
 from ..geometry.boxes import corners
+from ..geometry.neighbours import lie_within
 from ..lines.spans import Span
 from ..lines.upright import Upright
 from ..text.labels import CAPTION
@@ -20,6 +21,7 @@ from .network import SCORED_SIDES, Relation, SpanRole
 TAGGED_BLOCK, TAGGED_HEADING, TAGGED_TEXT, TAGGED_NEXT = 9.0, 10.0, -4.0, 3.0
 MARKED_FURNITURE, TAGGED_CONTENT = 14.0, -4.0
 IN_OUTLINE = DISPLAYED = 10.0
+IN_A_PICTURE = 12.0  # for what OCR has read in a picture that is no page of text
 DETECTED = 4.0  # times the log odds of the region's own score
 
 DISPLAY_INDENT = 2.5  # font sizes
@@ -41,6 +43,10 @@ def add_hints(upright: Upright, neighbours: Indices, roles: Features, relations:
             before = roles.copy()
             add(page, upright.spans, near, roles, relations)
             sources |= dict.fromkeys((roles > before).any(axis=1).nonzero()[0].tolist(), source)
+    if len(page.pictures) and page.confidences is not None:
+        is_read = np.array([span.style & PICTURED > 0 for span in upright.spans])
+        middles = np.tile(centres(as_array(map(corners, upright.spans))), 2)
+        roles[is_read & lie_within(middles, page.pictures), SpanRole.FIGURE] += IN_A_PICTURE
     if page.glyphs is not None:
         _set_displays_apart(page, upright.spans, near, relations)
     return sources
@@ -81,7 +87,9 @@ def _add_tags(page: PageContent, spans: list[Span], near: Indices, roles: Featur
     weights[list(headings)] = [
         -TAGGED_TEXT if text and _is_sentence(text) else TAGGED_HEADING for text in headings.values()
     ]
-    roles[:, SpanRole.HEADING] += weights[tags]
+    sizes = np.array([span.size for span in spans])
+    is_title = (weights[tags] < 0) & (sizes > 1.05 * sizes[weights[tags] > 0].max(initial=0))  # it often has no style
+    roles[:, SpanRole.HEADING] += weights[tags] * ~(is_title & (weights[tags] > 0).any())
 
 
 def _add_outline(page: PageContent, spans: list[Span], near: Indices, roles: Features, relations: Features) -> None:

@@ -15,8 +15,6 @@ from .lists import list_depths
 from .passages import Passage, chains, passage_table
 
 LIST_NUMBER = re.compile(r"([1-9]\d{0,2}|0)([.)])")
-WIDEST_INDENT = 80  # spaces
-MOST_BLANK_LINES = 2
 LISTING_REACH = 3.2  # heights of a line; the white of that many blank lines
 
 
@@ -67,28 +65,6 @@ def later_part(item: Item) -> Item:
 def as_printed_at_end(words: Sequence[Word]) -> list[Word]:
     """A word that goes on elsewhere keeps its hyphen."""
     return [*words[:-1], *(replace(word, join="space") for word in words[-1:])]
-
-
-def code_text(words: Sequence[Word]) -> str:
-    """Typewriter type has one width, so each word's place gives its column."""
-    rows = []
-    for lines in runs([list(line) for _, line in groupby(words, attrgetter("line"))], _is_in_one_column):
-        width = max(median((w.box.x1 - w.box.x0) / len(w.text) for line in lines for w in line), 0.1)
-        left = min(line[0].box.x0 for line in lines)
-        steps = [after[0].box.y1 - line[0].box.y1 for line, after in pairwise(lines)]
-        pitch = min([step for step in steps if step > width], default=1e9)
-        for line, step in zip(lines, [0, *steps], strict=True):
-            rows += [""] * min(round(step / pitch) - 1, MOST_BLANK_LINES)
-            row, end, least = "", left, 0
-            for word in line:
-                spaces = min(round((word.box.x0 - end) / width), WIDEST_INDENT)
-                row, end, least = row + " " * max(spaces, least) + word.text, word.box.x1, word.join == "space"
-            rows.append(row)
-    return "\n".join(rows)
-
-
-def _is_in_one_column(line: list[Word], following: list[Word]) -> bool:
-    return line[0].page == following[0].page and following[0].box.y1 > line[0].box.y0
 
 
 def _is_one_listing(item: Item, following: Item) -> bool:

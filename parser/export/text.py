@@ -2,6 +2,7 @@
 
 from ..document import Document
 from .grids import table_texts
+from .listings import code_text
 from .passages import Passage, passage_table, passage_text, passages
 
 
@@ -15,5 +16,5 @@ def plain_text(parts: Passage) -> str:
     if parts[0].latex:
         return f"$${parts[0].latex}$$"
     if parts[0].role == "code":
-        return "\n".join(line.text for part in parts for line in part.lines)
+        return code_text([word for part in parts for word in part.words])
     return passage_text(parts)

@@ -138,6 +138,20 @@ def _transformed(boxes: Floats, affine: list[list[float]]) -> Floats:
     return result
 
 
+def projective(transform: Floats | None) -> Floats:
+    """An affine map, or none, as a 3×3 one."""
+    return np.eye(3) if transform is None else np.vstack([transform, (0, 0, 1)])[:3]
+
+
+def project_boxes(boxes: Floats, transform: Floats) -> Floats:
+    """The upright boxes around `boxes` after an affine map or a 3×3 projective one."""
+    if len(transform) == 2:
+        return transform_boxes(boxes, transform)
+    corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]] @ transform[:, :2].T + transform[:, 2]
+    corners = corners[..., :2] / corners[..., 2:]
+    return np.hstack([corners.min(axis=1), corners.max(axis=1)])
+
+
 def moved_page(page: PageContent, move: Callable[[Floats], Floats]) -> PageContent:
     """The page with all its boxes in another frame."""
     moved = {name: move(getattr(page, name)) for name in ("boxes", "rulings", "fills", "drawings", "pictures")}

@@ -1,17 +1,15 @@
-"""A second reading of the ink that an engine passed over, such as the lone figures in a table's cells.
-
-The pieces are set close together as lines of ordinary text, which no engine passes over.
-"""
+"""A second reading of the ink that an engine passed over, such as the lone figures in a table's cells."""
 
 from itertools import pairwise
 
 import numpy as np
 from PIL import Image
 
-from ..content import Floats, Indices
-from ..geometry.arrays import covered_share
+from ..content import Floats
+from ..geometry.arrays import covered_share, meeting
 from .graphics import Graphics
 from .morphology import Pixels, closed, components
+from .piece_sheets import set_in_lines, under
 from .protocol import Lines, OcrEngine, OcrWord
 
 DARK = 160  # grey level
@@ -20,8 +18,8 @@ DOUBTFUL, SURE = 0.85, 0.7  # confidences: of a first reading that may give way,
 # In letter heights.
 HEIGHTS = (0.55, 1.7)  # of a piece that may be a word
 FIGURE = 0.75  # a digit's width
+TOUCHING = 0.3  # less than a space
 SPACE = 0.7  # narrower gaps lie within a piece
-GAP, PITCH, LINE = 1.5, 2.6, 50  # between pieces as they are set, between their lines, and a line's length
 
 
 def with_missed_words(lines: Lines, graphics: Graphics, letter: float, engine: OcrEngine) -> Lines:
@@ -35,26 +33,31 @@ def with_missed_words(lines: Lines, graphics: Graphics, letter: float, engine: O
     pieces = pieces[covered_share(pieces, graphics.rulings) == 0]  # what is left where two rulings met
     if not len(pieces):
         return lines
-    sheet, places = _set_in_lines(unread, pieces, letter)
+    padded = np.pad(unread, 1, constant_values=255)  # a piece is cut with the soft edges of its strokes
+    sheet, places = set_in_lines([padded[y0 : y1 + 2, x0 : x1 + 2] for x0, y0, x1, y1 in pieces.astype(int).tolist()], letter)
+    places += (1, 1, -1, -1)
     found: dict[int, list[OcrWord]] = {}
     for word in (word for line in engine.read(Image.fromarray(sheet)) for word in line):
-        touched = _under(word, places)
+        touched = under(word, places)
         if word.confidence < SURE or word.angle or not len(touched):
             continue
         for n, text in zip(touched, _share_out(word.text, places[touched], letter), strict=True):
             if any(map(str.isalnum, text)):
                 box = np.clip(word.box - places[n] + pieces[n], np.tile(pieces[n, :2], 2), np.tile(pieces[n, 2:], 2))
                 found.setdefault(n, []).append(word._replace(text=text, box=tuple(box.tolist())))
+    first = [word for line in lines for word in line if word not in tall]
+    found = {n: own for n, own in found.items() if not _is_read_already(own, pieces[n], first, read, letter)}
     read_again = pieces[list(found)]
     wrong = {word for word in tall if (covered_share(read_again, np.array([word.box])) > 0.5).any()}
     return [*([word for word in line if word not in wrong] for line in lines), *found.values()]
 
 
-def _under(word: OcrWord, places: Floats) -> Indices:
-    x0, y0, x1, y1 = word.box
-    common = np.minimum(places[:, 2], x1) - np.maximum(places[:, 0], x0)
-    on_line = (places[:, 1] < (y0 + y1) / 2) & (places[:, 3] > (y0 + y1) / 2)
-    return np.flatnonzero(on_line & (common > 0.4 * np.minimum(places[:, 2] - places[:, 0], x1 - x0)))
+def _is_read_already(again: list[OcrWord], piece: Floats, words: list[OcrWord], boxes: Floats, letter: float) -> bool:
+    """A word's box may fall short of its first or last letters, which the engine has read all the same."""
+    text = "".join([word.text for word in again]).lower()
+    beside = meeting(boxes, piece + np.array([-TOUCHING, 0.3, TOUCHING, -0.3]) * letter)
+    ends = [(words[n].text.lower(), boxes[n, 0] > piece[0]) for n in beside.nonzero()[0].tolist()]
+    return any(own.startswith(text) if is_after else own.rstrip(".,;:").endswith(text.rstrip(".,;:")) for own, is_after in ends)
 
 
 def _share_out(text: str, places: Floats, letter: float) -> list[str]:
@@ -80,19 +83,3 @@ def _pieces(unread: Pixels, pictures: Floats, letter: float) -> Floats:
     wordy = [0.12 < ink[y0:y1, x0:x1].mean() < 0.75 for x0, y0, x1, y1 in boxes.tolist()]
     pieces = boxes[np.array(wordy, bool)].astype(float)
     return pieces[covered_share(pieces, pictures) < 0.5]
-
-
-def _set_in_lines(page: Pixels, pieces: Floats, letter: float) -> tuple[Pixels, Floats]:
-    """A new page that holds the pieces, and the box of each on it."""
-    gap, pitch = round(GAP * letter), round(PITCH * letter)
-    places, left, baseline = [], gap, pitch
-    for width, height in (pieces[:, 2:] - pieces[:, :2]).astype(int).tolist():
-        if left > LINE * letter:
-            left, baseline = gap, baseline + pitch
-        places.append((left, baseline - height, left + width, baseline))
-        left += width + gap
-    sheet = np.full((baseline + gap, max(place[2] for place in places) + gap), 255, np.uint8)
-    for (x0, y0, x1, y1), (left, top, right, bottom) in zip(pieces.astype(int).tolist(), places, strict=True):
-        piece = page[max(y0 - 1, 0) : y1 + 1, max(x0 - 1, 0) : x1 + 1]  # with the soft edges of its strokes
-        sheet[top - 1 : bottom + 1, left - 1 : right + 1][: piece.shape[0], : piece.shape[1]] = piece
-    return sheet, np.array(places, float)

@@ -7,6 +7,7 @@ from ..evidence.clusters import chains_of
 from ..evidence.neighbours import RIGHT
 from ..evidence.network import SCORED_SIDES, Relation
 from ..evidence.scores import Evidence
+from ..geometry.boxes import x_overlap
 from ..geometry.gutters import Gap
 
 # Log odds.
@@ -14,6 +15,7 @@ LOUDEST = 4.0  # that one row adds to the score of a gutter
 GEOMETRY = 1.0  # that a step gets for being the one that the cuts take
 SURE = 1.5  # from which another step is taken
 
+MOST_SKIPPED = 30
 ASIDE = ("figure", "caption", "footnote")  # these keep their place after the block before them
 
 Scores = dict[LayoutBlock, dict[LayoutBlock, float]]
@@ -57,7 +59,8 @@ class BlockLinks:
             (n, places[b]): score
             for a, n in places.items()
             for b, score in nexts.get(a, {}).items()
-            if b in places and not _is_above(b, a)
+            if b in places and not _is_above(b, a) and not (a.is_prose and b.is_prose and places[b] < n)
+            if not _is_below_unread(b, groups[n + 1 : min(places[b], n + MOST_SKIPPED)])
         }
         likely = {(m, n): own for (m, n), score in steps.items() if (own := score + GEOMETRY * (n == m + 1)) > SURE}
         for chain in sorted(chains_of(range(len(groups)), likely)):
@@ -65,6 +68,11 @@ class BlockLinks:
                 first, *rest = groups[n]
                 result += [first if before in (None, n - 1) else first.noting(f"next: {steps[before, n]:+.1f}"), *rest]
         return result
+
+
+def _is_below_unread(block: LayoutBlock, skipped: list[Blocks]) -> bool:
+    """No step passes over running text that stands above its goal."""
+    return any(own.is_prose and own.y1 < block.y0 and x_overlap(own, block) > 0 for own, *_ in skipped)
 
 
 def _is_above(block: LayoutBlock, other: LayoutBlock) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..content import ATTACHED, HIDDEN, PageContent
 from ..document import Box, NoticeKind
-from ..geometry.arrays import bounds, bounds_of_runs, transform_boxes
+from ..geometry.arrays import bounds, bounds_of_runs, project_boxes, projective
 
 WIDEST_SPACE = 1.5  # heights of a word
 
@@ -38,6 +38,6 @@ def _with_words_of(hidden: PageContent, scan: PageContent) -> PageContent:
     assert hidden.sizes is not None and hidden.styles is not None
     boxes = hidden.boxes
     if scan.to_display is not None:
-        boxes = transform_boxes(boxes, np.linalg.inv(np.vstack([scan.to_display, (0, 0, 1)]))[:2])
+        boxes = project_boxes(boxes, np.linalg.inv(projective(scan.to_display)))
     confidences = np.full(len(boxes), np.nan)
     return scan.extended(hidden.texts, boxes=boxes, sizes=hidden.sizes, styles=hidden.styles, confidences=confidences)

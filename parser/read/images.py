@@ -1,4 +1,4 @@
-"""Image files as pages: PNG, JPEG, multi-page TIFF and a few more, in whatever mode they were saved."""
+"""Image files as pages: PNG, JPEG, HEIC, multi-page TIFF and a few more, in whatever mode they were saved."""
 
 import io
 import threading
@@ -35,6 +35,17 @@ def _decoding() -> Iterator[None]:
             Image.MAX_IMAGE_PIXELS = before
 
 
+def open_image(stream: IO[bytes]) -> Image.Image:
+    """HEIC needs a decoder that Pillow lacks, and that is slow to load."""
+    try:
+        return Image.open(stream, formats=FORMATS)
+    except UnidentifiedImageError:
+        from pi_heif import register_heif_opener
+
+        register_heif_opener()
+        return Image.open(stream, formats=["HEIF"])
+
+
 class ImageFile:
     """An open image file. Pages count from 1 and are decoded one at a time."""
 
@@ -44,7 +55,7 @@ class ImageFile:
             # Given a path, Pillow maps an uncompressed TIFF into memory, with its sides swapped if it is turned.
             stream: IO[bytes] = io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
             self._stream = opened.enter_context(stream)
-            self._file = opened.enter_context(Image.open(self._stream, formats=FORMATS))
+            self._file = opened.enter_context(open_image(self._stream))
             # Further frames of other formats are animation, previews or depth maps.
             self._pages = self._count_frames() if self._file.format == "TIFF" else 1
             self._opened = opened.pop_all()

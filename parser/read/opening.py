@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = str | PathLike[str] | bytes
 OpenFile: TypeAlias = "PdfFile | PopplerFile | ImageFile | WordsFile"
 
+IMAGE_KINDS = "PNG, JPEG, HEIC, TIFF, BMP, WebP, JPEG 2000, GIF"
 HEAD = 1024  # readers accept a PDF's signature anywhere in this many bytes
 
 
@@ -135,8 +136,8 @@ def _open_image(data: Path | bytes, name: str, head: bytes, limits: Limits) -> "
 def _describe(head: bytes) -> str:
     if b"<html" in head.lower() or b"<!doctype html" in head.lower():
         return "this is an HTML page, not a PDF or an image; a download may have saved an error page"
-    if head.startswith((b"\x89PNG", b"\xff\xd8", b"II*\0", b"MM\0*")):
+    if head.startswith((b"\x89PNG", b"\xff\xd8", b"II*\0", b"MM\0*")) or head[4:11] == b"ftyphei":
         return "the image is damaged or truncated"
     if head.startswith(b"PK\x03\x04"):
         return "this is a ZIP archive or an Office document, not a PDF or an image"
-    return "this is not a PDF, nor an image in a format that can be read (PNG, JPEG, TIFF, BMP, WebP, JPEG 2000, GIF)"
+    return f"this is not a PDF, nor an image in a format that can be read ({IMAGE_KINDS})"

@@ -108,7 +108,7 @@ def _with_text_pictures(
 ) -> PageContent:
     page = with_unknown_glyphs_read(file, page, settings)
     for picture in pictures:
-        what = f"text {'in a picture' if picture.kind == 'picture' else 'drawn as outlines'}"
+        what = f"text {'drawn as outlines' if picture.kind == 'outlines' else 'in a picture'}"
         if picture.pixels is None:
             page = page.with_notice(NoticeKind.LEFT_OUT, f"{what} is not read, as OCR is off", picture.box)
             continue
@@ -158,9 +158,9 @@ def _read_picture(
         width, height = file.size(number) if isinstance(file, PdfFile | PopplerFile) else drawn(MAX_PIXELS)[1]
         page = PageContent(number=number, width=width, height=height, source="none", reason=unread)
         return page.with_notice(NoticeKind.LEFT_OUT, unread)
-    from .scan import pixels_wanted, read_scan
+    from .scan import pixels_wanted, read_photograph
 
     image, size = drawn(MAX_PIXELS)
     if image.width * image.height > 0.99 * MAX_PIXELS and (wanted := pixels_wanted(image)) > 1.1 * MAX_PIXELS:
         image, size = drawn(min(wanted, SHEET_PIXELS))
-    return read_scan(image, size, number, reason, settings)
+    return read_photograph(image, size, number, reason, settings)

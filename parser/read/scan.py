@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..content import PageContent
+from ..content import Floats, PageContent
 from ..document import NoticeKind
-from ..geometry.arrays import moved_page
+from ..geometry.arrays import as_array, moved_page, project_boxes, projective, transform_boxes
+from ..ocr.numbers import with_checked_numbers
 from ..ocr.orientation import LEGIBLE, find_turns, well_read
 from ..ocr.phantoms import without_phantoms
 from ..ocr.protocol import Lines, OcrEngine
 from ..ocr.signs import with_missed_signs
+from ..ocr.small_signs import as_inked
 from ..ocr.straighten import LEVEL, Straightened, reading_scale, straighten
 from ..ocr.survey import Survey, survey
 from ..ocr.typography import typeset
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from ..ocr.graphics import Graphics
 
 NO_OPENCV = "without OpenCV, rulings and figures are not found in scans: pip install 'ernie-layout[ocr]'"
+DOUBTFUL_NUMBER = "a number is not read with certainty, as two readings of it differ"
+SQUARED = "it is a photograph of a sheet"
 LEGIBLE_LETTER = 20  # pixels
 READABLE = 0.6  # confidence of a word that is surely text
 
@@ -54,7 +58,8 @@ def read_scan(
         from ..ocr.missed import with_missed_words
 
         lines = with_missed_words(lines, graphics, letter, engine)
-    lines = with_missed_signs(lines, pixels)
+    lines = with_missed_signs([[as_inked(word, pixels) for word in line] for line in lines], pixels)
+    lines, differing = with_checked_numbers(lines, pixels, letter, engine)
     content.reason = "; ".join([reason, *_corrections(turns, seen.skew)])
     lines = [words for line in lines if (words := [word for word in line if word.text.strip()])]
     if lines:
@@ -72,7 +77,32 @@ def read_scan(
         content = content.with_notice(NoticeKind.WARNING, NO_OPENCV)
     if settings.layout is not None:
         content.regions = find_regions(straight.image.convert("RGB"), lambda boxes: boxes, settings)
-    return _in_page_units(content, straight, image.size, turns)
+    content, places = _in_page_units(content, as_array(word.box for word in differing), straight, image.size, turns)
+    for place in places:
+        content = content.with_notice(NoticeKind.UNREAD, DOUBTFUL_NUMBER, place)
+    return content
+
+
+def read_photograph(
+    image: Image.Image, size: tuple[float, float], number: int, reason: str, settings: Settings
+) -> PageContent:
+    """As `read_scan`, but a sheet of paper that is seen at a slant is first squared."""
+    try:
+        from ..ocr.sheet import find_sheet
+    except ImportError:
+        return read_scan(image, size, number, reason, settings)
+    if (sheet := find_sheet(np.asarray(image))) is None:
+        return read_scan(image, size, number, reason, settings)
+    # The squared sheet is fitted into the page's own frame, as the layout stages measure places by that.
+    squared = Image.fromarray(sheet.pixels)
+    unit = min(size[0] / squared.width, size[1] / squared.height)
+    own = read_scan(squared, (squared.width * unit, squared.height * unit), number, f"{reason}; {SQUARED}", settings)
+    units = np.diag([size[0] / image.width, size[1] / image.height, 1])
+    back = units @ sheet.to_photograph @ np.diag([1 / unit, 1 / unit, 1])
+    page = replace(own, width=size[0], height=size[1], notices=(), to_display=back @ projective(own.to_display))
+    for notice in own.notices:
+        page = page.with_notice(notice.kind, notice.text, notice.box and project_boxes(as_array([notice.box]), back)[0])
+    return page
 
 
 def pixels_wanted(image: Image.Image) -> int:
@@ -114,14 +144,15 @@ def _corrections(turns: int, skew: float) -> list[str]:
     return turned + ([f"it is skewed by {skew:.1f}°"] if abs(skew) > LEVEL else [])
 
 
-def _in_page_units(content: PageContent, straight: Straightened, pixels: tuple[int, int], turns: int) -> PageContent:
-    """In that frame, the straightened page has its corner at the origin."""
+def _in_page_units(
+    content: PageContent, places: Floats, straight: Straightened, pixels: tuple[int, int], turns: int
+) -> tuple[PageContent, Floats]:
+    """In that frame, the straightened page has its corner at the origin. The places go onto the page as displayed."""
     units = np.divide((content.width, content.height), pixels)
     unit = units.mean() / straight.scale
     upright = (content.height, content.width) if turns % 2 else (content.width, content.height)
     origin = (straight.image.size - upright / unit) / 2
     linear, sizes = straight.to_source[:, :2], None if content.sizes is None else content.sizes * unit
     to_display = units[:, None] * np.column_stack([linear / unit, linear @ origin + straight.to_source[:, 2]])
-    return replace(
-        moved_page(content, lambda boxes: (boxes - np.tile(origin, 2)) * unit), sizes=sizes, to_display=to_display
-    )
+    page = moved_page(content, lambda boxes: (boxes - np.tile(origin, 2)) * unit)
+    return replace(page, sizes=sizes, to_display=to_display), transform_boxes(places, units[:, None] * straight.to_source)

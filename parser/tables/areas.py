@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..content import Floats
+from ..content import MONOSPACE, Floats
 from ..document import Box
 from ..evidence.clusters import clusters_of
 from ..evidence.neighbours import AFTER
 from ..evidence.network import Relation, SpanRole
 from ..evidence.scores import Evidence
-from ..geometry.arrays import bounds, centres
+from ..geometry.arrays import bounds, centres, meeting
 from ..geometry.boxes import area, share_inside, shared_part, union
 from ..geometry.rulings import Rulings
 from . import thresholds as limit
@@ -35,16 +35,18 @@ class Area(NamedTuple):
 def find_areas(evidence: Evidence) -> list[Area]:
     """A table within another comes before it. Those that are less likely than not are listed too."""
     shares = evidence.shares[:, SpanRole.CELL] + evidence.shares[:, SpanRole.HEADER_CELL]
-    if len(likely := (shares > CANDIDATE).nonzero()[0].tolist()) < 2:
+    if len(likely := (shares > CANDIDATE).nonzero()[0].tolist()) < 2 and len(evidence.rulings.vertical) < 3:
         return []
     groups = clusters_of(likely, evidence.links(Relation.SAME_TABLE, range(AFTER), likely))
     boxes = _merged([Box(*bounds(evidence.boxes[group]).tolist()) for group in groups if len(group) > 1])
     middles, em = centres(evidence.boxes), evidence.upright.size
     areas = [Area(box, float(shares[_inside(middles, box)].mean())) for box in boxes]
+    areas = [own for own in areas if not _is_in_a_listing(_inside(middles, own.box), evidence)]
     headers, lattices = evidence.shares[:, SpanRole.HEADER_CELL], list[Area]()
     for lattice in find_lattices(evidence.rulings, em):
         inside = _inside(middles, lattice)
-        if inside.sum() > 1 and (fitted := _fitted(lattice, evidence.boxes[inside], shares[inside], em)).is_table:
+        own = np.maximum(shares[inside], _as_ruled(lattice, inside, evidence))
+        if inside.sum() > 1 and (fitted := _fitted(lattice, evidence.boxes[inside], own, em)).is_table:
             lattices.append(fitted)
     headed = [own.box for own in lattices if headers[_inside(middles, own.box)][:2].mean() > 0.5]
     # A group that takes in two grids, each with a header, is two tables.
@@ -59,6 +61,32 @@ def find_areas(evidence: Evidence) -> list[Area]:
 
 def _inside(middles: Floats, box: Box) -> np.ndarray:
     return ((middles >= box[:2]) & (middles <= box[2:])).all(axis=1)
+
+
+def _is_in_a_listing(inside: np.ndarray, evidence: Evidence) -> bool:
+    """Code is often aligned in part. These spans are typewritten, and the line just above or below them is code."""
+    if not all(evidence.spans[n].style & MONOSPACE for n in inside.nonzero()[0].tolist()):
+        return False
+    near = meeting(evidence.boxes, bounds(evidence.boxes[inside]), evidence.upright.size / 2) & ~inside
+    return not evidence.body.style & MONOSPACE and bool((evidence.shares[near, SpanRole.CODE] > 0.5).any())
+
+
+def _as_ruled(lattice: Box, inside: np.ndarray, evidence: Evidence) -> Floats:
+    """Plain text in a full grid is in cells, whatever the evidence. A form's boxes differ from row to row."""
+    touch, (_, y) = limit.TOUCH * evidence.upright.size, centres(evidence.boxes[inside]).T
+    horizontal, vertical = evidence.rulings.within(lattice, touch)
+    walls = [wall for wall in vertical if lattice.x0 + touch < wall.at < lattice.x1 - touch]
+    if not walls or not len(y):
+        return np.zeros(len(y))
+    top, bottom = min([wall.start for wall in walls]), max([wall.end for wall in walls])
+    rules = [rule for rule in horizontal if top + touch < rule.at < bottom - touch]
+    is_full = all(wall.end - wall.start > bottom - top - 2 * touch for wall in walls) and all(
+        rule.end - rule.start > lattice.x1 - lattice.x0 - 2 * touch for rule in rules
+    )
+    shares, is_walled = evidence.shares[inside], (top < y) & (y < bottom)
+    is_plain = shares[:, [SpanRole.HEADING, SpanRole.FIGURE]].sum(axis=1).mean() < CANDIDATE
+    is_filled = is_walled.sum() > (len(walls) + 1) * (len(rules) + 1) / 2
+    return is_walled * 0.5 * (is_full and len(rules) > 1 and is_plain and is_filled)
 
 
 def _merged(boxes: list[Box]) -> list[Box]:

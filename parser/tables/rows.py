@@ -6,7 +6,7 @@ import numpy as np
 
 from ..evidence.neighbours import AFTER
 from ..evidence.network import Relation, SpanRole
-from ..text.numbers import OPEN_NUMBER
+from ..text.numbers import MEASURE, OPEN_NUMBER
 from .grid import Grid
 from .phrases import Line
 
@@ -80,7 +80,12 @@ def _are_two_values(upper: Line, lower: Line) -> bool:
     stacked = [
         phrase for phrase in lower if phrase.first in figures and phrase.is_number and phrase.text[0] not in "(["
     ]
-    return len(stacked) > 1 or (bool(stacked) and lower[0].first == 0 == upper[0].first and lower[0].text[0].isupper())
+    if len(stacked) > 1:
+        return True
+    if not (lower[0].first == 0 == upper[0].first and lower[0].text[0].isupper()):
+        return False
+    measures = [{own.first for own in line[1:] if MEASURE.match(own.text)} for line in (upper, lower)]
+    return bool(stacked) or (len(upper) == len(lower) == 2 and bool(measures[0] & measures[1]))
 
 
 def _as_ruled(grid: Grid, starts: list[int]) -> list[int]:

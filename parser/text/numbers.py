@@ -13,6 +13,8 @@ NUMBER = re.compile(
 )
 #: The start of what a form is filled with: a number, an amount or a tick.
 VALUE = re.compile(rf"[(<>~±+\-–]?[{_CURRENCY}#]? ?[.:]?\d|[{_CURRENCY}xX✓✔{TICK_BOXES}%\"]$|[Nn]/?[Aa]$")
+#: A number with its unit, and at most two words more.
+MEASURE = re.compile(r"[<>≤≥±~]? ?\d[\d.,]* ?(?:%|[^\W\d][\w/°]{0,3})(?: [a-z]+){0,2}$")
 AMOUNT = re.compile(rf"^[-−(]?[{_CURRENCY}]? ?(?:\d+[.,])+\d+\)?(?: ?[{_CURRENCY}])?$")
 SPACED_THOUSANDS = re.compile(r"[-–−+(]?\d{1,3} \d{3}(?:[.,]\d+)?\)?")
 #: Set apart from the number that it belongs to, before it and after it.

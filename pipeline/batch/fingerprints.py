@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 #: By what they bear on. One that is not installed counts too, as the parser does without some.
-_PARSING = ("fonttools", "msgspec", "numpy", "pikepdf", "pillow", "pypdfium2", "python-bidi")
+_PARSING = ("fonttools", "msgspec", "numpy", "pi-heif", "pikepdf", "pillow", "pypdfium2", "python-bidi")
 _DETECTING = ("detectron2", "layoutparser", "onnxruntime", "paddleocr", "torch", "transformers")
 _MODELLING = ("dateparser", "price-parser", "rapidfuzz", "sentencepiece", "tokenizers", "torch", "transformers")
 _OPENCV = ("opencv-contrib-python", "opencv-python", "opencv-python-headless")

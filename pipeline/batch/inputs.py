@@ -16,7 +16,7 @@ from .errors import InputError
 from .locations import Location, is_url, open_url, plain, remote_errors, without_secrets
 from .outputs import FIGURES
 
-SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp")
+SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif")
 
 
 class Input(NamedTuple):

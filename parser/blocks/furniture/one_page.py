@@ -30,7 +30,7 @@ def can_be_furniture(block: LayoutBlock, evidence: Evidence) -> bool:
     spans, height, is_marked = evidence.spans, block.upright.content.height, block.spans[0] in evidence.sources
     if (
         block.upright.is_bare
-        or ZONE * height < block.y1 < (1 - ZONE) * height
+        or ZONE < (block.y0 + block.y1) / 2 / height < 1 - ZONE
         or not (is_marked or evidence.stands_alone)
     ):
         return False

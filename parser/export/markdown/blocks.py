@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from ...document import TableStyle, Word
 from ...text.markers import BULLET, LEADER, TICK_BOXES
-from ..items import LIST_NUMBER, Item, code_text
+from ..items import LIST_NUMBER, Item
+from ..listings import code_text
 from .inline import as_paragraph, without, write_words
 from .notes import NO_NOTES, Notes
 from .tables import write_table

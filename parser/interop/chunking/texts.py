@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ...document import join_words
 from ...export.grids import some_rows, table_texts
-from ...export.items import Item, code_text, later_part
+from ...export.items import Item, later_part
+from ...export.listings import code_text
 from ...export.markdown.blocks import write_items
 from ...geometry.rows import runs
 from .pieces import Piece

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ...content import PageContent
     from .page import OcrPage
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif")
 SNIFFED_BYTES = 1024**2
 _HOCR = rb"(?s).*?class=[\"']?ocr_page"
 #: What tells these files from others of the same suffix.

@@ -25,7 +25,7 @@ from .objects import PageObjects
 from .other_viewers import content_elsewhere
 from .page import OCR_LAYER, read_content
 from .substitute_fonts import note_drawing, reset_substitute_fonts
-from .text_pictures import Seen, TextPicture, find_text_pictures, resolutions
+from .text_pictures import Seen, TextPicture, find_photographs, find_text_pictures, resolutions
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -153,7 +153,10 @@ class PdfFile:
         content = read_content(objects, paths, pictures, number, annotations, syntax.findings, is_tagged)
         content.outline, content.links = tuple(self._outline.get(number, ())), tuple(annotations.links)
         is_digital = content.texts and content.reason != OCR_LAYER
-        return content, find_text_pictures(objects, paths, pictures, self._seen, for_ocr) if is_digital else []
+        found = find_text_pictures(objects, paths, pictures, self._seen, for_ocr) if is_digital else []
+        if is_digital and for_ocr and len(pictures.ranks):
+            found += list(find_photographs(objects, pictures, found, self._seen))
+        return content, found
 
     @cached_property
     def metadata(self) -> Metadata:

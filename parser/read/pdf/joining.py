@@ -7,11 +7,12 @@ from statistics import median
 import numpy as np
 from msgspec.structs import replace
 
-from ...content import ATTACHED, BOLD, HIDDEN, ITALIC, MATH, Flags, Floats
+from ...content import ATTACHED, BOLD, HIDDEN, ITALIC, MATH, MONOSPACE, Flags, Floats
 from .word_arrays import Words
 
 # In font sizes.
 TOUCHING = 0.04  # two pieces this close are one word, whatever lies between them in the text layer
+IN_TYPEWRITING = 0.25  # whose space is as wide as a letter; TeX sets the tokens of a listing this far apart
 REPRINT = 0.15  # two impressions of one word
 WIDEST_TRACKING, WIDEST_TRACKED_SPACE = 0.7, 2.2
 AFTER_SIGN, AFTER_LONE_SIGN = 0.2, 0.6
@@ -47,8 +48,9 @@ def join_parts(words: Words) -> Words:
     in_line &= ~(hidden[:-1] | hidden[1:])
     links = words.marks[1:] & ATTACHED > 0
     # pdfium sees a space wherever a ligature or a kerned pair is drawn apart from the rest of its word.
-    for n in (in_line & ((gaps < TOUCHING) | _letter_spaced(words, gaps, in_line))).nonzero()[0].tolist():
-        overhangs = texts[n][-1] == "f" and (words.styles[n] & ITALIC or gaps[n] > TOUCHING / 2)
+    reach = np.where(words.styles[1:] & words.styles[:-1] & MONOSPACE, IN_TYPEWRITING, TOUCHING)
+    for n in (in_line & ((gaps < reach) | _letter_spaced(words, gaps, in_line))).nonzero()[0].tolist():
+        overhangs = texts[n][-1] == "f" and (words.styles[n] & ITALIC or gaps[n] > reach[n] / 2) and reach[n] == TOUCHING
         links[n] |= not overhangs and max(texts[n] + texts[n + 1]) < "\u0590"
     for n in [n for n, text in enumerate(texts[:-1]) if text in _SIGNS] if not set(_SIGNS).isdisjoint(texts) else ():
         links[n] |= in_line[n] and _is_a_sign(n, texts, np.where(in_line, gaps, np.inf))

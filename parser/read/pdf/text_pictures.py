@@ -2,25 +2,29 @@
 
 import ctypes
 import io
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from ...content import Floats, Indices
-from ...geometry.arrays import bounds, extents, inset, is_within
+from ...geometry.arrays import as_array, bounds, covered_share, extents, inset, is_within
 from ...geometry.gutters import clusters
 from ...ocr.text_likeness import count_letters, has_plain_ground
 from .graphics import Paths, Pictures
 from .objects import PageObjects
 
+if TYPE_CHECKING:
+    from ...ocr.photograph_lines import Line
+
 # In points.
-SMALLEST = (14.0, 5.0)
+SMALLEST, SMALLEST_PHOTOGRAPH = (14.0, 5.0), (60.0, 20.0)
 LETTER_HEIGHTS = (2.5, 90.0)
 PADDING = 3.0
 
-LOOK_DPI, READ_DPI = 100, (200, 300)
+LOOK_DPI, READ_DPI, PHOTOGRAPH_DPI = 100, (200, 300), (100, 200)
 MAX_PIXELS = 36_000_000  # larger areas are drawn at a lower resolution; this is A2 at 300 dpi
 MARGIN = 0.12  # share of the page's height, in which a few letters are a logo's
 #: In the body and in a margin: the fewest letters, by the least share of the ink that they are.
@@ -39,6 +43,8 @@ class TextPicture(NamedTuple):
     box: Floats
     #: The area without the page's own text, in grey, if it is to be read.
     pixels: NDArray[np.uint8] | None
+    #: Of a photograph, only these are read.
+    lines: Sequence["Line"] = ()
 
 
 class _Area(NamedTuple):
@@ -67,13 +73,39 @@ def find_text_pictures(
                 continue
             if (key := (key, *box.round().tolist())) not in seen:
                 look = objects.draw(box, limited_dpi(size, LOOK_DPI, MAX_PIXELS // 9) / 72, grey=True)
-                in_margin = bool(box[3] < MARGIN * objects.height or box[1] > (1 - MARGIN) * objects.height)
-                letters, share = count_letters(look)
+                in_margin, (letters, share) = _is_in_margin(box, objects), count_letters(look)
                 seen[key] = any(share >= least and letters >= own[in_margin] for least, own in FEWEST_LETTERS.items())
             if seen[key]:
                 scale, taken[len(found)] = limited_dpi(size, np.clip(dpi, *READ_DPI)) / 72, box
                 found.append(TextPicture(kind, box, objects.draw(box, scale, grey=True) if with_pixels else None))
     return found
+
+
+def find_photographs(
+    objects: PageObjects, pictures: Pictures, taken: list[TextPicture], seen: Seen
+) -> Iterator[TextPicture]:
+    """The other pictures, if lines of text stand in them. A logo in the margin is passed over."""
+    for own in clusters(pictures.boxes, 0.5):
+        box = bounds(pictures.boxes[own]).clip(0, (objects.width, objects.height) * 2)
+        size, key = box[2:] - box[:2], (*pictures.lengths[own].tolist(), *box.round().tolist())
+        if (size < SMALLEST_PHOTOGRAPH).any() or _is_in_margin(box, objects) or not seen.get(key, True):
+            continue
+        if covered_share(box[None], as_array(picture.box for picture in taken))[0] > 0.8:
+            continue
+        try:
+            from ...ocr.photograph_lines import find_lines
+        except ImportError:
+            return
+        dpi = limited_dpi(size, np.clip(resolutions(objects, pictures.ranks[own]).max(), *PHOTOGRAPH_DPI), MAX_PIXELS // 12)
+        with objects.without(objects.texts):
+            pixels = objects.draw(box, dpi / 72, grey=True)
+        seen[key] = bool(lines := find_lines(pixels))
+        if lines:
+            yield TextPicture("photograph", box, pixels, lines)
+
+
+def _is_in_margin(box: Floats, objects: PageObjects) -> bool:
+    return bool(box[3] < MARGIN * objects.height or box[1] > (1 - MARGIN) * objects.height)
 
 
 def limited_dpi(size: Floats | tuple[float, float], dpi: float, most: int = MAX_PIXELS) -> float:

@@ -17,7 +17,7 @@ from .workbooks import Rows
 
 SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOKS)
 _FILE_HEADER = re.compile(r"file[ _-]?(name|path)?", re.IGNORECASE)
-_FILE_NAME = re.compile(r"[^,;\t|]+\.(pdf|png|jpe?g|tiff?|webp|bmp|json|hocr)", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[^,;\t|]+\.(pdf|png|jpe?g|tiff?|webp|hei[cf]|bmp|json|hocr)", re.IGNORECASE)
 _CLASS_HEADERS = ("label", "class", "category", "type", "kind")
 
 

@@ -1,0 +1,70 @@
+"""A number that an engine doubts is read again from a cleaned crop. If the readings differ, neither is trusted."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..content import Floats
+from .piece_sheets import set_in_lines, under
+from .protocol import Lines, OcrEngine, OcrWord
+from .small_signs import as_inked
+
+DOUBTFUL = 0.85  # confidence
+DIGIT_HEIGHT = 30  # pixels in a crop
+LINE_HEIGHTS = (0.5, 2.5)  # letter heights; anything else is no word
+
+_VALUE = re.compile(r"[-–−]?\d(?:.*\d)?")
+_DASHES = str.maketrans("–−—", "---", " ")
+
+
+def with_checked_numbers(
+    lines: Lines, page: NDArray[np.uint8], letter: float, engine: OcrEngine
+) -> tuple[Lines, list[OcrWord]]:
+    """With the words that were read in two ways. Each of those has the surer reading."""
+    doubtful = [word for line in lines for word in line if _is_doubtful(word, letter)]
+    if not doubtful:
+        return lines, []
+    crops = [_cleaned(page, word, letter) for word in doubtful]
+    sheet, places = set_in_lines(crops, DIGIT_HEIGHT)
+    readings = _readings(engine.read(Image.fromarray(sheet)), places, sheet)
+    better, differing = {}, []
+    for word, (text, confidence) in zip(doubtful, readings, strict=True):
+        is_same = _value(text) == _value(word.text)
+        if is_same:
+            better[word] = word._replace(confidence=max(word.confidence, confidence))
+        elif confidence > word.confidence and _value(text):
+            better[word] = word._replace(text=text.replace(" ", ""), confidence=min(confidence, word.confidence))
+        differing += [] if is_same else [word]
+    return [[better.get(word, word) for word in line] for line in lines], differing
+
+
+def _is_doubtful(word: OcrWord, letter: float) -> bool:
+    digits, height = sum(map(str.isdigit, word.text)), (word.box[3] - word.box[1]) / letter
+    is_number = digits > sum(map(str.isalpha, word.text))
+    return word.confidence < DOUBTFUL and is_number and not word.angle and LINE_HEIGHTS[0] < height < LINE_HEIGHTS[1]
+
+
+def _value(text: str) -> str:
+    found = _VALUE.search(text.translate(_DASHES))
+    return found[0] if found else ""
+
+
+def _cleaned(page: NDArray[np.uint8], word: OcrWord, letter: float) -> NDArray[np.uint8]:
+    """At the size that engines read best, in full contrast, and without the grain of its ground."""
+    x0, y0, x1, y1 = (max(round(side), 0) for side in np.add(word.box, (-2, -2, 2, 2)).tolist())
+    crop = Image.fromarray(page[y0:y1, x0:x1])
+    scale = DIGIT_HEIGHT / max(min(crop.height - 4, 1.2 * letter), 4)
+    size = max(round(crop.width * scale), 1), max(round(crop.height * scale), 1)
+    tones = np.asarray(crop.resize(size, Image.Resampling.BICUBIC), float)
+    ink, ground = np.percentile(tones, (3, 60))
+    return (((tones - ink) / max(0.85 * (ground - ink), 1)).clip(0, 1) * 255).astype(np.uint8)
+
+
+def _readings(lines: Lines, places: Floats, sheet: NDArray[np.uint8]) -> list[tuple[str, float]]:
+    found: list[list[OcrWord]] = [[] for _ in places]
+    for word in [word for line in lines for word in line]:
+        for n in under(word, places).tolist():
+            found[n].append(as_inked(word, sheet))
+    return [(" ".join([w.text for w in own]), min([w.confidence for w in own], default=0)) for own in found]
