@@ -9,13 +9,14 @@ import re
 import subprocess
 from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from zipfile import ZipFile
 
 import typst
 from random_formulas import Formula, formulas
 
-from ernie_layout.parser import parse
+from ernie_layout.parser import Document, parse
 
 IN_A_FILE = 50
 PROSE = "The quantity that we want follows from the terms that were defined in the last section, and so it is"
@@ -25,9 +26,16 @@ _SPELLING = re.compile(
     r"\\(?:left|right|[Bb]igg?[lr]?|limits|displaystyle|mathrm|mathit|operatorname\*?|text|q?quad|[,;:! ])|\\tag\*?"
 )
 _SAME = {
-    r"\le": r"\leq", r"\ge": r"\geq", r"\rightarrow": r"\to", r"\dfrac": r"\frac", r"\varepsilon": r"\epsilon",
-    r"\overline": r"\bar", r"\widehat": r"\hat", r"\widetilde": r"\tilde", r"\varphi": r"\phi",
-}  # fmt: skip
+    r"\le": r"\leq",
+    r"\ge": r"\geq",
+    r"\rightarrow": r"\to",
+    r"\dfrac": r"\frac",
+    r"\varepsilon": r"\epsilon",
+    r"\overline": r"\bar",
+    r"\widehat": r"\hat",
+    r"\widetilde": r"\tilde",
+    r"\varphi": r"\phi",
+}
 
 
 def normal(latex: str) -> str:
@@ -40,15 +48,32 @@ def normal(latex: str) -> str:
     return text
 
 
+def displayed(document: Document) -> list[str]:
+    return re.findall(r"(?s)\$\$(.+?)\$\$", document.to_markdown())
+
+
+def share_right(folder: Path) -> float:
+    """Of the formulas that a folder's truth files list."""
+    right = []
+    for path in folder.glob("*.truth.json"):
+        found = set(map(normal, displayed(parse(folder / path.name.replace("truth.json", "pdf")))))
+        right += [normal(latex) in found for latex in json.loads(path.read_bytes())["formulas"]]
+    return sum(right) / len(right)
+
+
 def refused_by_katex(written: list[str]) -> list[str]:
-    script = f"""const katex = require("{KATEX}");
-        const refuses = own => {{ try {{ katex.renderToString(own, {{displayMode: true, strict: false}}) }} catch {{ return true }} }};
+    script = f"""console.warn = () => {{}};
+        const katex = require("{KATEX}");
+        const refuses = own => {{
+            try {{ katex.renderToString(own, {{displayMode: true, strict: false}}) }} catch {{ return true }}
+        }};
         console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf-8")).filter(refuses)))"""
     return json.loads(subprocess.check_output(["node", "-e", script], input=json.dumps(written).encode()))
 
 
 def by_tex(own: list[Formula], pdf: Path, packages: str) -> None:
-    body = "\n\n".join(f"{PROSE}\n\\begin{{equation{'*' * (n % 2)}}} {f.latex} \\end{{equation{'*' * (n % 2)}}}" for n, f in enumerate(own))  # fmt: skip
+    names = cycle(["equation", "equation*"])
+    body = "\n\n".join(f"{PROSE}\n\\begin{{{n}}} {f.latex} \\end{{{n}}}" for f, n in zip(own, names, strict=False))
     source = rf"\documentclass{{article}}\usepackage{{amsmath{packages}}}\begin{{document}}{body}\end{{document}}"
     pdf.with_suffix(".tex").write_text(source)
     subprocess.run(["pdflatex", "-interaction=batchmode", pdf.stem], cwd=pdf.parent, check=True, capture_output=True)
@@ -72,8 +97,8 @@ def by_libreoffice(own: list[Formula], pdf: Path) -> None:
         file.writestr("word/document.xml", f"<w:document {spaces}><w:body>{body}</w:body></w:document>")
         file.writestr(
             "_rels/.rels",
-            f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="r" Target="word/document.xml" '
-            f'Type="{schemas}/officeDocument/2006/relationships/officeDocument"/></Relationships>',
+            f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="r" '
+            f'Target="word/document.xml" Type="{schemas}/officeDocument/2006/relationships/officeDocument"/></Relationships>',
         )
         file.writestr(
             "[Content_Types].xml",
@@ -110,7 +135,7 @@ def main() -> None:
             if not (pdf := options.output / f"{seed}.pdf").exists():
                 typeset(own, pdf)
             document = parse(pdf, ocr="off")
-            written += (found := re.findall(r"(?s)\$\$(.+?)\$\$", document.to_markdown()))
+            written += (found := displayed(document))
             right += sum(normal(formula.latex) in set(map(normal, found)) for formula in own)
             unread += sum(len(page.unread) for page in document.pages)
         count = options.files * IN_A_FILE

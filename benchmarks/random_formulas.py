@@ -4,10 +4,17 @@ from random import Random
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-GREEK = dict(zip("αβγδθλμπρστωΔΩ", "alpha beta gamma delta theta lambda mu pi rho sigma tau omega Delta Omega".split(), strict=True))  # fmt: skip  # noqa: SIM905
+from ernie_layout.parser.formulas import symbols
+
+GREEK = {letter: symbols.GREEK[letter][1:] for letter in "αβγδθλμπρστωΔΩ"}
 OPERATORS = {"+": "+", "−": "-", "±": r"\pm", "⋅": r"\cdot", "×": r"\times"}
 RELATIONS = {"=": "=", "≤": r"\leq", "≥": r"\geq", "≈": r"\approx", "<": "<", "≠": r"\neq"}
-ACCENTS = {"hat": ("hat", "\u0302"), "bar": ("macron", "\u0305"), "tilde": ("tilde", "\u0303"), "dot": ("dot", "\u0307")}
+ACCENTS = {
+    "hat": ("hat", "\u0302"),
+    "bar": ("macron", "\u0305"),
+    "tilde": ("tilde", "\u0303"),
+    "dot": ("dot", "\u0307"),
+}
 LONGEST = 26  # signs, so that a formula fits on a line
 LARGE = {"∑": "sum", "∏": "prod", "∫": "int"}
 
@@ -26,7 +33,11 @@ def run(text: str) -> str:
 def element(name: str, *slots: str, **properties: str) -> str:
     """A pattern of Office Math, with a %s in each slot."""
     settings = "".join(f'<m:{key} m:val="{value}"/>' for key, value in properties.items())
-    return f"<m:{name}><m:{name}Pr>{settings}</m:{name}Pr>" + "".join(f"<m:{own}>%s</m:{own}>" for own in slots) + f"</m:{name}>"
+    return (
+        f"<m:{name}><m:{name}Pr>{settings}</m:{name}Pr>"
+        + "".join(f"<m:{own}>%s</m:{own}>" for own in slots)
+        + f"</m:{name}>"
+    )
 
 
 def row(*parts: Formula) -> Formula:
@@ -88,7 +99,9 @@ class Formulas(Random):
                 omml = element("rad", "deg", "e") % (run("3"), "%s")
                 return built(r"\sqrt[3]{%s}", "root(3, %s)", omml, self.sum(depth - 1))
             case 6:
-                return built(r"\sqrt{%s}", "sqrt(%s)", element("rad", "deg", "e", degHide="1") % ("", "%s"), self.sum(depth - 1))
+                return built(
+                    r"\sqrt{%s}", "sqrt(%s)", element("rad", "deg", "e", degHide="1") % ("", "%s"), self.sum(depth - 1)
+                )
             case 7 | 8:
                 inner = fenced(self.sum(depth - 1), *self.choice(["()", "()", "[]"]))
                 if self.random() < 0.5:
@@ -104,7 +117,9 @@ class Formulas(Random):
         character, name = self.choice(list(LARGE.items()))
         lower = self.letter() if name == "int" else row(self.letter(), sign("=", "="), self.number())
         omml = element("nary", "sub", "sup", "e", chr=character, limLoc="subSup" if name == "int" else "undOvr")
-        return built(f"\\{name}_{{%s}}^{{%s}} %s", f"{character}_(%s)^(%s) %s", omml, lower, self.letter(), self.factor(0))
+        return built(
+            f"\\{name}_{{%s}}^{{%s}} %s", f"{character}_(%s)^(%s) %s", omml, lower, self.letter(), self.factor(0)
+        )
 
     def sum(self, depth: int) -> Formula:
         parts = []
@@ -123,7 +138,10 @@ class Formulas(Random):
     def display(self) -> Formula:
         left, kind = row(self.factor(0), self.sign(RELATIONS)), self.randrange(20)
         if kind == 0:
-            (latex, typst, omml), (name, fences) = self.grid(self.choice([2, 3])), self.choice([("p", "()"), ("b", "[]")])  # fmt: skip
+            (latex, typst, omml), (name, fences) = (
+                self.grid(self.choice([2, 3])),
+                self.choice([("p", "()"), ("b", "[]")]),
+            )
             typst = f'mat(delim: "{fences[0]}", ' + typst.replace("&", ",").replace(r"\\", ";") + ")"
             omml = fenced(Formula("", "", omml), *fences).omml
             return row(left, Formula(rf"\begin{{{name}matrix}} {latex} \end{{{name}matrix}}", typst, omml))

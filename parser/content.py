@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from .document import Box, Metadata, Notice, NoticeKind, Role
@@ -83,6 +84,20 @@ class Formula:
     latex: str | None
     baseline: float
     size: float
+
+
+class Plot(Struct, frozen=True, eq=False, gc=False):
+    """A shape that may be a chart's bar, line, slice or key."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    colour: int
+    is_filled: bool
+    #: Whether all its sides are level or plumb.
+    is_square: bool
+    points: Floats
 
 
 class Region(NamedTuple):
@@ -177,6 +192,8 @@ class PageContent:
     #: Curves and slanted strokes.
     drawings: Floats = field(default_factory=no_boxes)
     pictures: Floats = field(default_factory=no_boxes)
+    #: The same shapes with their colours and points, on a digital page that may have a chart.
+    plots: tuple[Plot, ...] = ()
     regions: tuple[Region, ...] = ()
     #: From the working frame to the page as displayed: a 2×3 affine map, or a 3×3 projective one for a photograph.
     to_display: Floats | None = None

@@ -101,6 +101,8 @@ class Block(Struct, frozen=True, omit_defaults=True, gc=False):
     table: Table | None = None
     #: With `explain`: how likely its role is beside the next, and what joined or cut it.
     reasons: tuple[str, ...] = ()
+    #: The values that a chart prints, with a row for each category and a column for each series.
+    chart: Table | None = None
     #: Of a displayed formula, with its number as a tag. None if it cannot be rebuilt.
     latex: str | None = None
 

@@ -93,6 +93,8 @@ def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequel
     rows = [_rows(block, content.texts, parts, has_backward) for block in blocks]
     lengths = [len(row) for own in rows for row in own]
     order = list(chain.from_iterable(chain.from_iterable(rows)))
+    if len(order) != len(content.texts):  # a fault in any stage must cost the page its order, and not a word
+        raise ValueError(f"the blocks hold {len(order)} of {len(content.texts)} words")
     texts, places = [content.texts[index] for index in order], np.array(order, np.intp)
     joins: list[Join] = ["space"] * len(texts)
     if has_backward or UNSPACED.search(text):
@@ -120,8 +122,9 @@ def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequel
         if not own or block.role in ("figure", "table"):
             areas += _on_page([block.box], block, content)
         table = _table(block, block.table, own_lines, content) if block.table else None
+        chart = _table(block, block.chart, own_lines, content) if block.chart else None
         box, reasons = union(areas) if len(areas) > 1 else areas[0], block.explained() if explain else ()
-        records.append(Block(block_id, block.role, box, own_lines, block.level, table, reasons, block.latex))
+        records.append(Block(block_id, block.role, box, own_lines, block.level, table, reasons, chart, block.latex))
     notices = blocks[0].upright.content.notices if blocks else content.notices
     return _page_of(content, tuple(records), (*notices, *_unread_formulas(records, content)))
 
@@ -131,18 +134,21 @@ def _latex(content: PageContent, order: list[int], blocks: Blocks, rows: list[Ro
     if content.formulas is None:
         return repeat(None)
     formulas = content.formulas.copy()
-    formulas[[word for block, own in zip(blocks, rows, strict=True) if block.latex for row in own for word in row]] = None
+    formulas[[word for block, own in zip(blocks, rows, strict=True) if block.latex for row in own for word in row]] = (
+        None
+    )
     pairs = pairwise([None, *formulas[order].tolist()])
     return [own and own.latex and ("" if own is before else own.latex) for before, own in pairs]
 
 
 def _unread_formulas(blocks: list[Block], content: PageContent) -> Iterator[Notice]:
     """Their characters are written, but without their places they may say something else."""
+    formulas = [] if content.formulas is None else content.formulas.tolist()
     for block in [block for block in blocks if not block.latex]:
         if block.role == "formula":
             yield Notice(NoticeKind.UNREAD, NOT_REBUILT, block.box)
-        elif content.formulas is not None and block.role != "figure":
-            for formula, words in groupby(block.words, lambda word: content.formulas[word.index]):  # type: ignore[index]
+        elif formulas and block.role != "figure":
+            for formula, words in groupby(block.words, lambda word: formulas[word.index]):
                 if formula and not formula.latex:
                     yield Notice(NoticeKind.UNREAD, NOT_REBUILT, union([word.box for word in words]))
 
@@ -261,7 +267,7 @@ def _boxes(boxes: Floats) -> Iterator[Box]:
 
 
 def _table(block: LayoutBlock, table: LayoutTable, lines: tuple[Line, ...], content: PageContent) -> Table:
-    remaining, cells = iter(lines), []
+    remaining, cells = iter(lines[len(lines) - sum([len(cell.lines) for cell in table.cells]) :]), []
     for cell, box in zip(table.cells, _on_page([cell.box for cell in table.cells], block, content), strict=True):
         own = list(islice(remaining, len(cell.lines)))
         text, ids = join_words([word for line in own for word in line.words]), tuple([line.id for line in own])

@@ -112,7 +112,12 @@ def summary(h: House, x: float, y: float, width: float, with_keywords: float = 1
     style = h.plain if is_plain else h.headings[1].type
 
     def abstract(h: House, x: float, y: float, width: float) -> float:
-        y = sheet.text("Abstract" * (is_plain or h.chance(0.7)), x, y, width, style, sheet.unit(HEADING | TEXT * is_plain)) + 3
+        y = (
+            sheet.text(
+                "Abstract" * (is_plain or h.chance(0.7)), x, y, width, style, sheet.unit(HEADING | TEXT * is_plain)
+            )
+            + 3
+        )
         for _ in range(h.pick((1, 1, 3))):
             y = (
                 prose.paragraph(
@@ -126,7 +131,9 @@ def summary(h: House, x: float, y: float, width: float, with_keywords: float = 1
         y = sheet.text("Keywords", x, y, width, style, sheet.unit(HEADING | TEXT)) + 3
         return forms.lines(h, x, y, width, [words.phrase(1, 3) for _ in range(h.count(3, 7))])
 
-    end = abreast(h, x, y, width, [keywords, abstract], [1, 2.6]) if h.chance(with_keywords) else abstract(h, x, y, width)
+    end = (
+        abreast(h, x, y, width, [keywords, abstract], [1, 2.6]) if h.chance(with_keywords) else abstract(h, x, y, width)
+    )
     for level in (y - 4, end + 2) if h.chance(0.4 + 0.4 * is_plain) else ():
         sheet.rule(x, level, x + width, level)
     sheet.rule(x, y + 1.2 * size, x + width, y + 1.2 * size) if is_plain and h.chance(0.6) else None

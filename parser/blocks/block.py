@@ -48,6 +48,8 @@ class LayoutBlock(Struct, frozen=True, eq=False, gc=False):
     is_prose: bool = False
     level: int | None = None
     table: LayoutTable | None = None
+    #: Of a figure. Its cells hold the last of the lines.
+    chart: LayoutTable | None = None
     latex: str | None = None
     #: Its spans' places in the page's evidence.
     spans: tuple[int, ...] = ()

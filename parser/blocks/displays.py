@@ -33,7 +33,9 @@ def gather_displays(blocks: Blocks) -> Blocks:
     free = {block.key: block for block in displays + pieces}
     kept = {block.key: block for block in blocks}
     for key in [display.key for display in displays]:
-        while key in free and (near := next((p for p in free.values() if p.key is not key and _belongs(p, free[key])), None)):  # fmt: skip
+        while key in free and (
+            near := next((p for p in free.values() if p.key is not key and _belongs(p, free[key])), None)
+        ):
             del free[near.key], kept[near.key]
             free[key] = kept[key] = _with_piece(free[key], near)
     whole = [part for block in kept.values() for part in (_without_numbers(block) if block.role == "code" else [block])]
@@ -64,7 +66,9 @@ def _with_piece(display: LayoutBlock, piece: LayoutBlock) -> LayoutBlock:
     lines = [line for row in group_rows(from_the_top([*display.lines, *piece.lines])) for line in row]
     text, reason = " ".join([line.text for line in lines]), "joined: with its pieces next to it"
     display = display if reason in display.reasons else display.noting(reason)
-    return replace(display, lines=lines, spans=display.spans + piece.spans, text=text, **union([display, piece])._asdict())
+    return replace(
+        display, lines=lines, spans=display.spans + piece.spans, text=text, **union([display, piece])._asdict()
+    )
 
 
 def _is_numbered(block: LayoutBlock) -> bool:

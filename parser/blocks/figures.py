@@ -41,10 +41,12 @@ def find_figures(evidence: Evidence, free: dict[int, Span], tables: Blocks) -> B
     if free:
         wanted &= extents(shapes).prod(axis=1) < BACKDROP * page.width * page.height
     shapes, kinds = np.vstack([shapes[wanted], places]), np.append(kinds[wanted], [LABEL] * len(labels))
-    areas = [bounds(shapes[own]) for own in clusters(shapes, APART * size) if _is_figure(shapes[own], kinds[own], size)]
-    merged = as_array(areas)
-    merged = merged[~_hold_text(merged, np.full(len(merged), PICTURE), evidence, others, labels)]
-    merged = as_array(bounds(merged[group]) for group in clusters(merged, 0))
+    groups = [own for own in clusters(shapes, APART * size) if _is_figure(shapes[own], kinds[own], size)]
+    merged = as_array(bounds(shapes[own]) for own in groups)
+    reach = np.array([_is_legend(shapes[own], kinds[own], size) for own in groups]).reshape(-1, 1) * REACH * size
+    is_kept = ~_hold_text(merged, np.full(len(merged), PICTURE), evidence, others, labels)
+    merged, reach = merged[is_kept], reach[is_kept] * (-1, -1, 1, 1)
+    merged = as_array(bounds(merged[group]) for group in clusters(merged + reach, 0))
     return _with_labels(merged, labels, evidence, free)
 
 
@@ -65,6 +67,12 @@ def _is_figure(shapes: Floats, kinds: np.ndarray, size: float) -> bool:
         pictures or drawings > 1 or drawings + fills >= FEWEST_FILLS or (labels > 1 and drawings + fills + axes)
     )
     return bool(has_substance) and extents(bounds(shapes)[None]).min() >= SMALLEST * size
+
+
+def _is_legend(shapes: Floats, kinds: np.ndarray, size: float) -> bool:
+    """Small keys with their names, perhaps in a frame. It belongs to the figure beside it."""
+    pictures, drawings, fills, _, labels = np.bincount(kinds.astype(np.intp), minlength=LABEL + 1).tolist()
+    return not pictures and drawings < 2 <= fills <= labels and extents(shapes[kinds == FILL]).max() < SMALLEST * size
 
 
 def _with_labels(areas: Floats, labels: list[int], evidence: Evidence, free: dict[int, Span]) -> Blocks:

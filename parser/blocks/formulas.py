@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from ..content import ITALIC, MATH, Glyph, glyphs_in
 from ..formulas.latex import BAR, rebuild
 from ..formulas.wording import is_formula, is_sign_of_mathematics
-from ..geometry.arrays import as_array, is_within
+from ..geometry.arrays import as_array, centres, extents, is_within
 from ..geometry.boxes import corners, union
+from ..text.markers import EQUATION_NUMBER
 from .block import LayoutBlock
 
 LONGEST_NAME = 7  # words
@@ -50,7 +51,10 @@ def with_latex(block: LayoutBlock) -> LayoutBlock:
     has_variables = any(own.text.isalpha() and own.style & (ITALIC | MATH) for own in glyphs)
     is_scanned = not block.upright.has_fonts and not block.upright.is_bare
     is_sure = page.regions or (page.formulas is not None and page.formulas[words].any())
-    if not (is_sure or (has_variables and (has_sign or block.style & MATH)) or (has_sign and is_scanned)):
+    is_numbered = EQUATION_NUMBER.fullmatch(page.texts[words[-1]]) is not None
+    if not (
+        is_sure or (has_variables and block.style & MATH) or (has_sign and (has_variables or is_scanned or is_numbered))
+    ):
         return block.as_role("text", "it has no sign of mathematics")
     rebuilt = rebuild(glyphs, is_displayed=True) if glyphs and not _has_other_strokes(block, glyphs) else None
     return replace(block, latex=rebuilt.latex) if rebuilt else block
@@ -58,7 +62,10 @@ def with_latex(block: LayoutBlock) -> LayoutBlock:
 
 def _has_other_strokes(block: LayoutBlock, glyphs: list[Glyph]) -> bool:
     """A bar or a drawn sign that is left out would change what the formula says."""
-    page, box = block.upright.content, as_array([union(glyphs)]) + np.array([-1, -0.1, 1, 0.1]) * block.size
+    page, box = block.upright.content, as_array([union(glyphs)])
     shapes = np.vstack([page.rulings, page.drawings, page.pictures])
+    shapes = shapes[is_within(np.tile(centres(shapes), 2), box + np.array([-1, -0.1, 1, 0.1]) * block.size)]
+    shapes = shapes[is_within(shapes, box + np.array([-1, -1, 1, 1]) * block.size)]
+    shapes = shapes[(extents(shapes) < extents(box)).any(axis=1)]  # a frame around it says nothing
     bars = as_array(corners(glyph) for glyph in glyphs if glyph.text == BAR) + np.array([-1, -1, 1, 1])
-    return not is_within(shapes[is_within(shapes, box)], bars).all()
+    return not is_within(shapes, bars).all()

@@ -7,6 +7,7 @@ from ..lines.spans import Span, part_of
 from ..tables.extract import try_areas
 from .block import Blocks, area_block, block_of
 from .captions import attach_captions
+from .charts import with_chart
 from .displays import gather_displays
 from .figures import find_figures
 from .paragraphs import find_paragraphs
@@ -32,7 +33,7 @@ def find_blocks(evidence: Evidence, explain: bool) -> tuple[Blocks, list[tuple[B
     for n in [n for figure in figures for n in figure.spans]:
         del free[n]
     texts = gather_displays(assign_roles(find_paragraphs(evidence, free, explain), evidence, explain))
-    blocks = attach_captions(texts + tables + figures + borders, evidence.body.size)
+    blocks = attach_captions(texts + tables + list(map(with_chart, figures)) + borders, evidence.body.size)
     return blocks, [(box, reason) for box, table, reason in trials if not table]
 
 

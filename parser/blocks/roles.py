@@ -68,7 +68,7 @@ def assign_roles(blocks: Blocks, evidence: Evidence, explain: bool) -> Blocks:
 def _can_be(role: Role, block: LayoutBlock, evidence: Evidence) -> bool:
     """Whatever the evidence. The words of a logo or a screenshot head nothing."""
     if role == "code":
-        return bool(block.style & ~evidence.body.style & MONOSPACE)
+        return 2 * sum([line.style & ~evidence.body.style & MONOSPACE > 0 for line in block.lines]) > len(block.lines)
     if role != "heading":
         return role != "running_head" or can_be_furniture(block, evidence)
     if (
@@ -103,7 +103,9 @@ def _opens_an_item(block: LayoutBlock) -> str:
         return "it opens with a bullet or a number"
     page = block.upright.content
     is_tagged = page.tags is not None and page.elements[block.tag].role == "list_item"
-    return "the file's tags say so" * (is_tagged and (page.tags == block.tag).argmax() in block.lines[0].words)
+    return "the file's tags say so" * (
+        is_tagged and np.equal(np.asarray(page.tags), block.tag).argmax() in block.lines[0].words
+    )
 
 
 def _after_drawn_bullets(blocks: Blocks) -> set[LayoutBlock]:

@@ -42,7 +42,7 @@ def add_hints(upright: Upright, neighbours: Indices, roles: Features, relations:
         if is_given:
             before = roles.copy()
             add(page, upright.spans, near, roles, relations)
-            sources |= dict.fromkeys((roles > before).any(axis=1).nonzero()[0].tolist(), source)
+            sources |= dict.fromkeys((roles > before).max(axis=1).nonzero()[0].tolist(), source)
     if len(page.pictures) and page.confidences is not None:
         is_read = np.array([span.style & PICTURED > 0 for span in upright.spans])
         middles = np.tile(centres(as_array(map(corners, upright.spans))), 2)
@@ -113,7 +113,7 @@ def _add_regions(page: PageContent, spans: list[Span], near: Indices, roles: Fea
     for kind, box, score in page.regions:
         if kind in _DETECTED_ROLES and score > 0.5:
             weight, is_inside = DETECTED * log(score / max(1 - score, 0.01)), is_within(middles, as_array([box]))
-            roles[np.ix_(is_inside, _DETECTED_ROLES[kind])] += weight * (2 if kind == "furniture" else 1)
+            roles[np.ix_(is_inside, np.array(_DETECTED_ROLES[kind]))] += weight * (2 if kind == "furniture" else 1)
             if kind == "table":
                 _set_apart(is_inside, near, relations[..., Relation.SAME_TABLE], weight)
             elif kind != "figure":  # a region of text may hold several paragraphs

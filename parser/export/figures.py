@@ -72,7 +72,7 @@ def path_destination(path: str) -> str:
 
 
 def _is_picture(block: Block) -> bool:
-    """A figure, or a formula that has no LaTeX. A label near a figure has its role too, and is no larger than its text."""
+    """A figure, or a formula with no LaTeX. A label near a figure has its role too, but is only text."""
     if block.role == "formula" and not block.latex:
         return area(block.box) > 0
     if block.role != "figure" or not area(block.box):

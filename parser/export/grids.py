@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ..document import Cell, Table
+from ..document import Cell, Table, Word
 
 
 def table_rows(table: Table) -> list[list[Cell]]:
@@ -13,6 +13,12 @@ def table_rows(table: Table) -> list[list[Cell]]:
     for cell in table.cells:
         rows[cell.row].append(cell)
     return rows
+
+
+def outside(table: Table, words: Sequence[Word]) -> list[Word]:
+    """Those of a figure's words that are in none of its chart's cells."""
+    lines = {line for cell in table.cells for line in cell.lines}
+    return [word for word in words if word.line not in lines]
 
 
 def table_texts(table: Table) -> list[list[str]]:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
-from operator import attrgetter
-from statistics import median
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -32,6 +30,11 @@ class Item(NamedTuple):
     def latex(self) -> str | None:
         """Of a displayed formula, unless it has been cut."""
         return self.block.latex if self.block.latex and len(self.words) == len(self.block.words) else None
+
+    @property
+    def chart(self) -> Table | None:
+        """Likewise."""
+        return self.block.chart if self.block.chart and len(self.words) == len(self.block.words) else None
 
 
 def items(

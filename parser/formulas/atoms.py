@@ -82,7 +82,9 @@ def _assembled(glyphs: list[Glyph]) -> list[Glyph]:
     stacks: list[list[Glyph]] = []
     parts = [glyph for glyph in glyphs if glyph.text in symbols.PARTS or glyph.text in symbols.BARS]
     for part in sorted(parts, key=lambda glyph: glyph.y0):
-        fitting = (own for own in stacks if x_overlap(own[-1], part) > 0 and y_overlap(own[-1], part) > -0.05 * part.size)
+        fitting = (
+            own for own in stacks if x_overlap(own[-1], part) > 0 and y_overlap(own[-1], part) > -0.05 * part.size
+        )
         if stack := next(fitting, None):
             stack.append(part)
         else:
@@ -116,10 +118,12 @@ def _reading(text: str, alphabet: str, style: int) -> tuple[Kind, str]:
         is_letter, is_bold = text in symbols.GREEK, alphabet in ("mathbf", "boldsymbol")
         latex = rf"\boldsymbol{{{symbols.SIGNS[text]}}}" if is_letter and is_bold else symbols.SIGNS[text]
         return Kind.VARIABLE if is_letter else Kind.SIGN, latex
-    letter, *marks = unicodedata.normalize("NFD", text)
+    letter, *marks = list(unicodedata.normalize("NFD", text))
     if text.isascii() and text.isdigit():
         return Kind.DIGIT, text
-    if (letter in symbols.GREEK or letter.isascii() and letter.isalpha()) and all(own in symbols.ACCENTS for own in marks):
+    if (letter in symbols.GREEK or (letter.isascii() and letter.isalpha())) and all(
+        own in symbols.ACCENTS for own in marks
+    ):
         alphabet = alphabet or {BOLD: "mathbf", BOLD | ITALIC: "boldsymbol"}.get(style & (BOLD | ITALIC), "")
         if alphabet or style & ITALIC or (marks and style & MATH):
             latex = symbols.GREEK.get(letter) or (letter if alphabet in ("", "italic") else f"\\{alphabet}{{{letter}}}")

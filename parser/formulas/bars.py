@@ -11,13 +11,14 @@ from ..content import ASCENT, ATTACHED, DESCENT, HIDDEN, SUBSCRIPT, SUPERSCRIPT,
 from ..geometry.arrays import bounds, extents
 from ..geometry.neighbours import meeting_each, meeting_pairs
 
-THICKEST, SHORTEST, LONGEST = 2.0, 1.5, 440.0  # points
+THICKEST, SHORTEST, LONGEST = 3.0, 1.5, 440.0  # points; pdfium counts a stroke twice as thick as it is
 MOST_RULINGS = 1500
 
 # In font sizes.
 NUMERATOR, DENOMINATOR = 0.85, 1.35  # from the bar to their baselines
 SLACK = 0.45
 BESIDE = 0.9
+SLASH = 0.3  # its width
 
 SMALL = 0.85  # of the text's size
 
@@ -45,7 +46,7 @@ def bars_of(page: PageContent) -> Floats:
 
 
 def fractions_of_text(page: PageContent, bars: Floats) -> Iterator[Fraction]:
-    """Words over and under a bar that is just as wide. A sum's rule has such words too, but nothing at its own height."""
+    """Words over and under a bar that is just as wide. A sum's rule has these too, but nothing level with it."""
     if not len(bars):
         return
     assert page.sizes is not None and page.styles is not None
@@ -89,13 +90,19 @@ def with_plain_fractions(page: PageContent, stacked: list[Fraction]) -> PageCont
     texts, boxes, sizes, dropped = list(page.texts), page.boxes.copy(), page.sizes.copy(), list[int]()
     marks = np.zeros(len(texts), np.uint8) if page.marks is None else page.marks.copy()
     for words, axis in found:
-        first, size = min(words), max(page.sizes[words].max(), page.sizes[max(min(words) - 1, 0)].clip(0, 1.6 * page.sizes[words[0]]))  # fmt: skip
+        first, size = (
+            min(words),
+            max(page.sizes[words].max(), page.sizes[max(min(words) - 1, 0)].clip(0, 1.6 * page.sizes[words[0]])),
+        )
         (x0, _, x1, _), baseline = bounds(page.boxes[words]), axis + 0.27 * size
         texts[first] = f"{page.texts[words[0]]}/{page.texts[words[-1]].lstrip('/⁄∕')}"
         boxes[first], sizes[first] = (x0, baseline - ASCENT * size, x1, baseline + DESCENT * size), size
         marks[first] &= ~np.uint8(SUPERSCRIPT | SUBSCRIPT | ATTACHED * texts[first - 1][-1].isalnum())
         dropped += [word for word in words if word != first]
-    page = without_bars(replace(page, texts=texts, boxes=boxes, sizes=sizes, marks=marks), np.array([own.bar for own in stacked]).reshape(-1, 4))  # fmt: skip
+    page = without_bars(
+        replace(page, texts=texts, boxes=boxes, sizes=sizes, marks=marks),
+        np.array([own.bar for own in stacked]).reshape(-1, 4),
+    )
     return page.select(np.delete(np.arange(len(texts)), dropped))
 
 
@@ -106,7 +113,9 @@ def _slanted(page: PageContent) -> Iterator[tuple[list[int], float]]:
         is_free = page.formulas is None or page.formulas[n] is None
         if is_free and page.texts[n].isdigit() and (slash := _SLASH.fullmatch(page.texts[n + 1])):
             last = n + 1 if slash[1] else min(n + 2, len(page.texts) - 1)
-            is_small = slash[0][0] != "/" or page.sizes[last] < 1.1 * page.sizes[n]
+            upper, lower = extents(page.boxes[[n, last]])[:, 0] - (0, SLASH * page.sizes[n + 1] * bool(slash[1]))
+            digits = len(slash[1] or page.texts[last]) / len(page.texts[n])
+            is_small = slash[0][0] != "/" or lower < 1.15 * digits * upper
             is_close = page.boxes[last, 0] - page.boxes[n + 1, 2] < SLACK * page.sizes[n]
             if is_small and is_close and page.texts[last].lstrip("/⁄∕").isdigit():
                 yield list(range(n, last + 1)), page.boxes[n + 1, 1::2].mean()

@@ -8,7 +8,20 @@ from itertools import groupby
 
 import numpy as np
 
-from ..content import HIDDEN, ITALIC, MATH, MONOSPACE, SUBSCRIPT, SUPERSCRIPT, Flags, Floats, Formula, Glyph, PageContent, glyphs_in
+from ..content import (
+    HIDDEN,
+    ITALIC,
+    MATH,
+    MONOSPACE,
+    SUBSCRIPT,
+    SUPERSCRIPT,
+    Flags,
+    Floats,
+    Formula,
+    Glyph,
+    PageContent,
+    glyphs_in,
+)
 from ..geometry.arrays import bounds_of_runs
 from ..geometry.neighbours import meeting_pairs
 from ..text.markers import EQUATION_NUMBER
@@ -24,7 +37,11 @@ STACKED, LIMIT, BARRED = 0.14, 0.8, 0.8  # white under an accent, an operator an
 FAR = 1.6  # from a bar to the scripts in its numerator
 GRID = 1.7  # the height of a bracket that may hold rows
 
-_STRUCTURE = re.compile(r"\\(?:frac|sqrt|binom|begin|overline|wide|hat|bar|tilde|d?dot\b|vec|check|breve|i*o?int|sum|prod)")
+MOST_BETWEEN = 12  # words that are drawn between a numerator and its denominator
+
+_STRUCTURE = re.compile(
+    r"\\(?:frac|sqrt|binom|begin|overline|wide|hat|bar|tilde|d?dot\b|vec|check|breve|i*o?int|sum|prod)"
+)
 _SCRIPT = re.compile(r"(?:(?<![a-z]{2})[A-Za-z]|\\[A-Za-z]+|[)\]|]|mathb.\{.\}|mathcal\{.\})[_^]\{")
 _LIMITED = re.compile(f"[{''.join(symbols.LARGE)}]|{'|'.join(symbols.WITH_LIMITS)}")
 _OPENING = re.compile("[(\\[{⎛⎡⎧]")
@@ -53,6 +70,7 @@ def _find(page: PageContent, bars: Floats, fractions: list[Fraction]) -> Iterato
         is_part |= page.marks & (SUBSCRIPT | SUPERSCRIPT) > 0
     for words in [own.above + own.below for own in fractions if not own.is_numeral]:
         is_part[words] = is_sure[words] = True
+        is_part[min(words) : max(words)] |= max(words) - min(words) < len(words) + MOST_BETWEEN
         for n in (min(words) - 1, max(words) + 1):
             is_part[n : n + 1] |= not page.texts[n % len(page.texts)][-1].isalpha()
     ink = _ink(page, is_usable)
@@ -83,7 +101,12 @@ def _ink(page: PageContent, is_usable: Flags) -> Floats:
         _, start, end, baseline, size, *box, _, _ = table.T
         is_sunk = (box[1] > baseline - 0.15 * size) & (box[3] > baseline + 0.4 * size)  # it hangs from its baseline
         is_inked = is_sunk | np.isin(table[:, 0], list(map(ord, symbols.ACCENTS)))
-        plain = start, np.minimum(box[1], baseline - X_HEIGHT * size), np.maximum(end, start), np.maximum(box[3], baseline)
+        plain = (
+            start,
+            np.minimum(box[1], baseline - X_HEIGHT * size),
+            np.maximum(end, start),
+            np.maximum(box[3], baseline),
+        )
         ink[is_usable] = bounds_of_runs(np.where(is_inked, box, plain).T.copy(), starts)
     return ink
 
@@ -92,7 +115,7 @@ def _grids(page: PageContent, ink: Floats, is_usable: Flags) -> Iterator[list[in
     """The words from a very tall bracket to its partner, or to the last that is drawn beside it."""
     assert page.sizes is not None
     for n in [n for n, text in enumerate(page.texts) if is_usable[n] and _OPENING.match(text[-1])]:
-        (x0, top, x1, bottom), size, end = ink[n].tolist(), min(page.sizes[n], np.median(page.sizes)), n + 1
+        (x0, top, x1, bottom), size, end = ink[n].tolist(), min(page.sizes.item(n), float(np.median(page.sizes))), n + 1
         while end < len(ink) and page.texts[end][0] in symbols.PARTS and ink[end, 0] < x1 and ink[end, 2] > x0:
             top, bottom, end = min(top, ink[end, 1]), max(bottom, ink[end, 3]), end + 1
         if bottom - top < GRID * size:
@@ -109,15 +132,15 @@ def _is_number(page: PageContent, ink: Floats, word: int, size: float) -> bool:
     return bool(EQUATION_NUMBER.fullmatch(page.texts[word])) and ink[word, 0] - ink[word - 1, 2] > 2 * size
 
 
-def _groups(
-    page: PageContent, ink: Floats, is_part: Flags, bars: Floats, grids: list[list[int]]
-) -> Iterator[Group]:
+def _groups(page: PageContent, ink: Floats, is_part: Flags, bars: Floats, grids: list[list[int]]) -> Iterator[Group]:
     """Words and bars that hang together, with no prose drawn between them."""
     assert page.sizes is not None
     words, runs = is_part.nonzero()[0], (~is_part).cumsum()
     boxes, sizes = ink[words], np.minimum(page.sizes[words], 1.3 * np.median(page.sizes))
     one, other = meeting_pairs(boxes + sizes[:, None] * np.array([-1, -1, 1, 1]) * SPACE, boxes)
-    across, down = (np.maximum(boxes[one, :2] - boxes[other, 2:], boxes[other, :2] - boxes[one, 2:]) / sizes[one, None]).T
+    across, down = (
+        np.maximum(boxes[one, :2] - boxes[other, 2:], boxes[other, :2] - boxes[one, 2:]) / sizes[one, None]
+    ).T
     has_limits = np.array([_LIMITED.search(page.texts[n]) is not None for n in words.tolist()], bool)
     is_smaller = sizes[other] < 0.88 * sizes[one]
     reach = np.where(has_limits[one] & is_smaller, LIMIT, STACKED)
@@ -127,7 +150,10 @@ def _groups(
     links += [(grid[0], word) for grid in grids for word in grid if is_part[word] and is_part[grid[0]]]
     near, bar = meeting_pairs(boxes + np.median(page.sizes) * np.array([-SPACE, -FAR, SPACE, FAR]), bars)
     for n, pairs in groupby(sorted(zip(bar.tolist(), words[near].tolist(), strict=True)), lambda pair: pair[0]):
-        links += [(len(ink) + n, word) for word in _at_bar(bars[n], np.array([word for _, word in pairs]), ink, runs, page.sizes)]
+        links += [
+            (len(ink) + n, word)
+            for word in _at_bar(bars[n], np.array([word for _, word in pairs]), ink, runs, page.sizes)
+        ]
     groups = {word: [word] for word in words.tolist()}
     for first, second in links:
         kept, gone = groups.setdefault(first, [first]), groups[second]
@@ -166,7 +192,9 @@ def _with_latex(page: PageContent, groups: list[Group], bars: Floats) -> PageCon
         if not _is_stacked(printed):
             continue
         if (rebuilt := rebuild(printed)) is None:
-            formulas[words] = Formula(None, 0, 0) if drawn or _LIMITED.search("".join([g.text for g in printed])) else None
+            formulas[words] = (
+                Formula(None, 0, 0) if drawn or _LIMITED.search("".join([g.text for g in printed])) else None
+            )
         elif _STRUCTURE.search(rebuilt.latex) or (_SCRIPT.search(rebuilt.latex) and _has_variables(printed)):
             formulas[words] = Formula(rebuilt.latex, rebuilt.axis + AXIS * rebuilt.size, rebuilt.size)
             marks[words] &= ~np.uint8(SUBSCRIPT | SUPERSCRIPT)
@@ -179,7 +207,9 @@ def _with_latex(page: PageContent, groups: list[Group], bars: Floats) -> PageCon
 def _is_stacked(glyphs: list[Glyph]) -> bool:
     """As opposed to plain signs on one baseline."""
     baselines = [glyph.baseline for glyph in glyphs]
-    is_accented = any(unicodedata.decomposition(own.text)[:1].isdigit() or own.text in symbols.ACCENTS for own in glyphs)
+    is_accented = any(
+        unicodedata.decomposition(own.text)[:1].isdigit() or own.text in symbols.ACCENTS for own in glyphs
+    )
     return max(baselines) - min(baselines) > 0.1 * glyphs[0].size or is_accented
 
 

@@ -46,16 +46,33 @@ def _enclosed(atoms: list[Atom], opening: Atom, closing: Atom | None) -> list[At
         return atoms
     rows, brackets = rows_of(with_limits(inner)), [opening, closing] if closing else [opening]
     left, right = rf"\left{opening.latex} ", rf" \right{closing.latex if closing else '.'}"
-    size, names = max(own.size for own in inner if own.kind is not Kind.BRACKET or len(inner) == 1 or own is inner[0] and all(a.kind is Kind.BRACKET for a in inner)), "".join([own.text for own in brackets])  # fmt: skip
+    size, names = (
+        max(
+            own.size
+            for own in inner
+            if own.kind is not Kind.BRACKET
+            or len(inner) == 1
+            or (own is inner[0] and all(a.kind is Kind.BRACKET for a in inner))
+        ),
+        "".join([own.text for own in brackets]),
+    )
     if len(rows) == 1:
         plain = [own for own in rows[0] if not own.is_centred]
         is_fraction = all(own.is_centred for own in rows[0])
         size = max(own.size for own in plain) if plain else size
-        kind, axis, latex = Kind.FRACTION if is_fraction else Kind.GROUP, rows[0][0].axis, left + write_row(rows[0]) + right
+        kind, axis, latex = (
+            Kind.FRACTION if is_fraction else Kind.GROUP,
+            rows[0][0].axis,
+            left + write_row(rows[0]) + right,
+        )
     else:
         kind, axis, cells = Kind.FRACTION, opening.axis, _cells(rows, size)
         body = r" \\ ".join([" & ".join(row) for row in cells])
-        if names == "()" and list(map(len, cells)) == [1, 1] and rows[1][0].axis - rows[0][0].axis > BINOMIAL_PITCH * size:
+        if (
+            names == "()"
+            and list(map(len, cells)) == [1, 1]
+            and rows[1][0].axis - rows[0][0].axis > BINOMIAL_PITCH * size
+        ):
             latex = rf"\binom{{{cells[0][0]}}}{{{cells[1][0]}}}"
         elif names in _MATRICES and (names != "{" or len(cells[0]) < 3):
             latex = environment(_MATRICES[names], body)
@@ -76,7 +93,9 @@ def check_apart(rows: list[Row]) -> None:
     """Rows that run into each other are scripts or limits whose place was not understood."""
     sizes = [max(atom.size for atom in row) for row in rows]
     for (upper, lower), (one, other) in zip(pairwise(rows), pairwise(sizes), strict=True):
-        if lower[0].axis - upper[0].axis < 0.85 * max(one, other) * (0.7 if any(a.is_centred for a in upper + lower) else 1):  # fmt: skip
+        if lower[0].axis - upper[0].axis < 0.85 * max(one, other) * (
+            0.7 if any(a.is_centred for a in upper + lower) else 1
+        ):
             raise Unreadable
 
 

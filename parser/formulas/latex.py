@@ -21,7 +21,8 @@ MOST_GLYPHS = 1500
 BAR_GAP, LINE_GAP = 0.85, 0.35  # from a bar to a numerator, and to what it overlines
 NUMBER_GAP = 0.9
 
-_SCRIPTED_DIGIT = re.compile(r"\d")
+#: In a formula with no italics, these are the variables.
+_UPRIGHT_LETTER = re.compile(r"\\mathrm\{([A-Za-z])\}")
 
 
 class Rebuilt(NamedTuple):
@@ -38,6 +39,7 @@ def rebuild(glyphs: Sequence[Glyph], is_displayed: bool = False) -> Rebuilt | No
             return None
         atoms = atoms_of([glyph for glyph in glyphs if glyph.text != BAR])
         atoms, numbers = _without_numbers(atoms) if is_displayed else (atoms, [])
+        has_italics = any(atom.kind is Kind.VARIABLE and atom.text.isascii() for atom in atoms)
         atoms = with_words(with_accents(atoms))
         bars = sorted([glyph for glyph in glyphs if glyph.text == BAR], key=lambda bar: bar.x1 - bar.x0)
         for n, bar in enumerate(bars):
@@ -46,7 +48,8 @@ def rebuild(glyphs: Sequence[Glyph], is_displayed: bool = False) -> Rebuilt | No
         if not rows or (rows[1:] and not is_displayed):
             return None
         sizes = [atom.size for atom in rows[0] if not atom.is_centred] or [atom.size for atom in rows[0]]
-        return Rebuilt(_written(rows, numbers), rows[0][0].axis, max(sizes))
+        latex = _written(rows, numbers)
+        return Rebuilt(latex if has_italics else _UPRIGHT_LETTER.sub(r"\1", latex), rows[0][0].axis, max(sizes))
     except (Unreadable, RecursionError):
         return None
 
@@ -58,7 +61,9 @@ def _written(rows: list[Row], numbers: list[Atom]) -> str:
     places = {min(range(len(rows)), key=lambda n: abs(rows[n][0].axis - own.axis)): own.latex for own in numbers}
     if len(places) < len(numbers):
         raise Unreadable
-    return environment("align*", r" \\ ".join([f"{own} {places.get(n, '')}".strip() for n, own in enumerate(aligned(rows))]))  # fmt: skip
+    return environment(
+        "align*", r" \\ ".join([f"{own} {places.get(n, '')}".strip() for n, own in enumerate(aligned(rows))])
+    )
 
 
 def _without_numbers(atoms: list[Atom]) -> tuple[list[Atom], list[Atom]]:
@@ -83,15 +88,26 @@ def _with_bar(atoms: list[Atom], bar: Glyph, wider: list[Glyph]) -> list[Atom]:
     """It is a root's, a fraction's, or a line over or under something."""
     y, width = (bar.y0 + bar.y1) / 2, bar.x1 - bar.x0
     crossing = [own.y0 for own in wider if x_overlap(own, bar) > width / 2]
-    top, bottom = max([own for own in crossing if own < bar.y0], default=-1e9), min([own for own in crossing if own > bar.y0], default=1e9)  # fmt: skip
+    top, bottom = (
+        max([own for own in crossing if own < bar.y0], default=-1e9),
+        min([own for own in crossing if own > bar.y0], default=1e9),
+    )
     within = [own for own in atoms if bar.x0 < own.x < bar.x1 and top < own.axis < bottom]
-    above, below = _part([own for own in within if own.axis < y], bar), _part([own for own in within if own.axis > y], bar)
+    above, below = (
+        _part([own for own in within if own.axis < y], bar),
+        _part([own for own in within if own.axis > y], bar),
+    )
     radicals = [own for own in atoms if own.text == "√" and abs(own.x1 - bar.x0) + abs(own.y0 - y) < 0.45 * own.size]
     if radicals:
         sign = radicals[0]
         below = [own for own in within if y < own.axis < sign.y1 and own is not sign]
         index = [own for own in atoms if own is not sign and x_overlap(own, sign) > 0.1 * own.size and own.x1 < sign.x1]
-        index = [own for own in index if sign.y0 - own.size / 2 < own.axis < (sign.y0 + sign.y1) / 2 and own.size < 0.8 * max([a.size for a in below], default=0)]  # fmt: skip
+        index = [
+            own
+            for own in index
+            if sign.y0 - own.size / 2 < own.axis < (sign.y0 + sign.y1) / 2
+            and own.size < 0.8 * max([a.size for a in below], default=0)
+        ]
         degree = f"[{_line(index)[0]}]" if index else ""
         parts, whole = [sign, *index, *below], _around(below, [sign, bar, *index], rf"\sqrt{degree}")
     elif above and below and _is_fraction(above, below, bar):

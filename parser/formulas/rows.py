@@ -20,10 +20,16 @@ SMALLER = 0.88  # the size of a script, at most
 Row = list[Atom]
 
 _SPELLED = {
-    r"\cdot\cdot\cdot": r"\cdots", r"...": r"\ldots", r"\not=": r"\neq", r"=\not": r"\neq", r"\not\in": r"\notin",
-    r"-\to": r"\longrightarrow", r"=\Rightarrow": r"\Longrightarrow", r"\Leftarrow\Rightarrow": r"\iff",
+    r"\cdot\cdot\cdot": r"\cdots",
+    r"...": r"\ldots",
+    r"\not=": r"\neq",
+    r"=\not": r"\neq",
+    r"\not\in": r"\notin",
+    r"-\to": r"\longrightarrow",
+    r"=\Rightarrow": r"\Longrightarrow",
+    r"\Leftarrow\Rightarrow": r"\iff",
     r"\mapsto\to": r"\mapsto",
-}  # fmt: skip
+}
 _SPACED = {*symbols.RELATIONS.values(), *symbols.OPERATORS.values(), *_SPELLED.values()}
 _COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
 
@@ -40,7 +46,11 @@ class _OpenRow:
             return offset < NEARLY_LEVEL * min(self.size, atom.size / (0.7 if atom.kind is Kind.FRACTION else 1))
         is_alike = SMALLER < atom.size / self.size < 1 / SMALLER
         rise = abs(atom.axis - self.axis + AXIS * (atom.size - self.size))  # of their baselines
-        return offset < (NEARLY_LEVEL if atom.kind is Kind.GROUP else LEVEL) * self.size if is_alike else rise < 0.02 * self.size  # fmt: skip
+        return (
+            offset < (NEARLY_LEVEL if atom.kind is Kind.GROUP else LEVEL) * self.size
+            if is_alike
+            else rise < 0.02 * self.size
+        )
 
     def distance_as_script(self, atom: Atom) -> float | None:
         base, scripts = self.bases[-1]
@@ -113,7 +123,9 @@ def one_row(atoms: Sequence[Atom]) -> Row:
 def write_row(row: Row) -> str:
     written, row = "", _with_phrases(_respelled(row))
     for n, atom in enumerate(row):
-        written += (_between(row, n) if n else "") + ("'" if atom.text == "′" and row[n - 1].text != "′" and n else atom.latex)  # fmt: skip
+        written += (_between(row, n) if n else "") + (
+            "'" if atom.text == "′" and row[n - 1].text != "′" and n else atom.latex
+        )
     return written
 
 
@@ -130,11 +142,23 @@ def _between(row: Row, n: int) -> str:
     is_spaced = before.latex in _SPACED or atom.latex in _SPACED
     if gap > SPACE and not is_spaced and (any(is_text) or are_words or before.kind is atom.kind is Kind.DIGIT):
         return r"\ " if not before.kind is atom.kind is Kind.DIGIT else r"\,"
-    if before.latex in ("-", "+") and (n == 1 or row[n - 2].text in symbols.OPENING or row[n - 2].text in symbols.RELATIONS):  # fmt: skip
+    if before.latex in ("-", "+") and (
+        n == 1 or row[n - 2].text in symbols.OPENING or row[n - 2].text in symbols.RELATIONS
+    ):
         return ""
-    is_command = _COMMAND_AT_END.search(before.latex) and atom.latex[:1].isalnum()
-    is_link = before.latex.endswith("]") and atom.latex.startswith(("(", "[", ":")) or before.latex + atom.latex == "!["
-    return " " * bool(is_spaced or is_command or is_link or (before.text == "," and gap > 0.1) or before.latex[:4] in (r"\sum", r"\int", r"\pro", r"\lim"))  # fmt: skip
+    is_command = _COMMAND_AT_END.search(before.latex) and (
+        atom.latex[:1].isalnum() or atom.latex.startswith(r"\mathrm")
+    )
+    is_link = (
+        before.latex.endswith("]") and atom.latex.startswith(("(", "[", ":"))
+    ) or before.latex + atom.latex == "!["
+    return " " * bool(
+        is_spaced
+        or is_command
+        or is_link
+        or (before.text == "," and gap > 0.1)
+        or before.latex[:4] in (r"\sum", r"\int", r"\pro", r"\lim")
+    )
 
 
 def _respelled(row: Row) -> Row:

@@ -24,7 +24,9 @@ def with_accents(atoms: list[Atom]) -> list[Atom]:
             main = max(below, key=lambda atom: x_overlap(atom, accent) * atom.size)
             bases = [main, *(atom for atom in below if atom is not main and accent.x0 < atom.x < accent.x1)]
             command = symbols.ACCENTS[accent.text]
-            latex = f"{_WIDE.get(command, command) if bases[1:] else command}{{{write_row(one_row(with_words(bases)))}}}"
+            latex = (
+                f"{_WIDE.get(command, command) if bases[1:] else command}{{{write_row(one_row(with_words(bases)))}}}"
+            )
             x0, _, x1, _ = union(bases)
             whole = grown(main, [accent, *bases], latex, x0=x0, x1=x1)
             atoms = [atom for atom in atoms if atom is not accent and atom not in bases] + [whole]
@@ -70,7 +72,9 @@ def _limit(operator: Atom, band: list[Atom], size: float) -> list[Atom]:
         box = union(group)
         if abs(box.x0 + box.x1 - 2 * operator.x) < 2 * CENTRED * size:
             best = group
-        near = [a for a in band if a not in group and x_overlap(a, box) > -0.4 * size and y_overlap(a, box) > -0.15 * size]
+        near = [
+            a for a in band if a not in group and x_overlap(a, box) > -0.4 * size and y_overlap(a, box) > -0.15 * size
+        ]
         if not near:
             return best
         group = [*group, min(near, key=lambda own: max(abs(own.x0 - operator.x), abs(own.x1 - operator.x)))]

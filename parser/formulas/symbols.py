@@ -24,9 +24,7 @@ OPERATORS = {"+": "+", "−": "-", "-": "-", "–": "-", "‐": "-"} | _commands
     "±pm ∓mp ×times ÷div ·cdot ⋅cdot ∙cdot •bullet ∗ast *ast ⋆star ∘circ ◦circ ∪cup ∩cap ∧wedge ∨vee ⊕oplus ⊗otimes "
     "⊙odot ⊖ominus ∖setminus"
 )
-LARGE = _commands(
-    "∑sum ∏prod ∐coprod ∫int ∬iint ∭iiint ∮oint ⋃bigcup ⋂bigcap ⋁bigvee ⋀bigwedge ⨁bigoplus ⨂bigotimes"
-)
+LARGE = _commands("∑sum ∏prod ∐coprod ∫int ∬iint ∭iiint ∮oint ⋃bigcup ⋂bigcap ⋁bigvee ⋀bigwedge ⨁bigoplus ⨂bigotimes")
 OPENING = {"(": "(", "[": "[", "{": r"\{"} | _commands("⟨langle \u2329langle \u3008langle ⌊lfloor ⌈lceil")
 CLOSING = {")": ")", "]": "]", "}": r"\}"} | _commands("⟩rangle \u232arangle \u3009rangle ⌋rfloor ⌉rceil")
 BARS = {"|": "|", "∣": "|", "‖": r"\|", "∥": r"\|"}
@@ -42,10 +40,15 @@ _OTHERS = (
 SIGNS = GREEK | RELATIONS | OPERATORS | LARGE | OPENING | CLOSING | BARS | _OTHERS
 ACCENTS = _commands(
     "ˆhat ^hat \u0302hat ˜tilde ~tilde \u0303tilde ¯bar ˉbar ‾bar \u0304bar \u0305bar ˙dot \u0307dot ¨ddot \u0308ddot "
-    "\u20d7vec →vec ˇcheck \u030ccheck ˘breve \u0306breve ´acute \u0301acute `grave \u0300grave ˚mathring \u030amathring"
+    "\u20d7vec →vec ˇcheck \u030ccheck ˘breve \u0306breve ´acute \u0301acute `grave \u0300grave "
+    "˚mathring \u030amathring"
 )
 #: A tall bracket is built from these. The straight middle parts say nothing of which bracket it is.
-PARTS = {part: whole for whole, parts in zip("()[]{}∫√", ("⎛⎝", "⎞⎠", "⎡⎣", "⎤⎦", "⎧⎨⎩", "⎫⎬⎭", "⌠⌡", "⎷"), strict=True) for part in parts}  # fmt: skip
+PARTS = {
+    part: whole
+    for whole, parts in zip("()[]{}∫√", ("⎛⎝", "⎞⎠", "⎡⎣", "⎤⎦", "⎧⎨⎩", "⎫⎬⎭", "⌠⌡", "⎷"), strict=True)
+    for part in parts
+}
 PARTS |= dict.fromkeys("⎜⎟⎢⎥⎪⎮⏐", "")
 WITH_LIMITS = frozenset({"lim", "max", "min", "sup", "inf", "det", "gcd", "liminf", "limsup", "argmax", "argmin"})
 FUNCTIONS = WITH_LIMITS | frozenset(
@@ -53,13 +56,24 @@ FUNCTIONS = WITH_LIMITS | frozenset(
 )
 
 _ALPHABETS = {
-    "DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BLACK-LETTER": "mathfrak",
-    "BOLD ITALIC": "boldsymbol", "BOLD": "mathbf", "ITALIC": "italic", "PLANCK": "italic", "SANS-SERIF": "mathsf",
+    "DOUBLE-STRUCK": "mathbb",
+    "SCRIPT": "mathcal",
+    "FRAKTUR": "mathfrak",
+    "BLACK-LETTER": "mathfrak",
+    "BOLD ITALIC": "boldsymbol",
+    "BOLD": "mathbf",
+    "ITALIC": "italic",
+    "PLANCK": "italic",
+    "SANS-SERIF": "mathsf",
     "MONOSPACE": "mathtt",
-}  # fmt: skip
+}
 _IN_TEXT = {sign: f"\\{sign}" for sign in "%#$&_{}"} | {
-    "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "<": r"\textless{}", "`": "‘",
-}  # fmt: skip
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    "`": "‘",
+}
 _STYLED = re.compile("[\u2102\u210a-\u2112\u2115\u2119-\u211d\u2124\u2128\u212c-\u2134\U0001d400-\U0001d7ff]")
 
 

@@ -37,7 +37,9 @@ def is_prose(text: str, style: int) -> bool:
     for run in _LETTERS.finditer(text):
         letters = run[0]
         is_variables = style & (ITALIC | MATH) or run.start()
-        is_function = letters in symbols.FUNCTIONS or (is_variables and letters[1:] in symbols.FUNCTIONS and "(" in text)
+        is_function = letters in symbols.FUNCTIONS or (
+            is_variables and letters[1:] in symbols.FUNCTIONS and "(" in text
+        )
         if is_function or (style & MATH and (len(letters) < 5 or not run.start())):
             continue
         if len(letters) > (3 if is_variables else 1) or (letters in _SHORT_WORDS and not run.start()):

@@ -34,7 +34,9 @@ def with_missed_words(lines: Lines, graphics: Graphics, letter: float, engine: O
     if not len(pieces):
         return lines
     padded = np.pad(unread, 1, constant_values=255)  # a piece is cut with the soft edges of its strokes
-    sheet, places = set_in_lines([padded[y0 : y1 + 2, x0 : x1 + 2] for x0, y0, x1, y1 in pieces.astype(int).tolist()], letter)
+    sheet, places = set_in_lines(
+        [padded[y0 : y1 + 2, x0 : x1 + 2] for x0, y0, x1, y1 in pieces.astype(int).tolist()], letter
+    )
     places += (1, 1, -1, -1)
     found: dict[int, list[OcrWord]] = {}
     for word in (word for line in engine.read(Image.fromarray(sheet)) for word in line):
@@ -57,7 +59,9 @@ def _is_read_already(again: list[OcrWord], piece: Floats, words: list[OcrWord], 
     text = "".join([word.text for word in again]).lower()
     beside = meeting(boxes, piece + np.array([-TOUCHING, 0.3, TOUCHING, -0.3]) * letter)
     ends = [(words[n].text.lower(), boxes[n, 0] > piece[0]) for n in beside.nonzero()[0].tolist()]
-    return any(own.startswith(text) if is_after else own.rstrip(".,;:").endswith(text.rstrip(".,;:")) for own, is_after in ends)
+    return any(
+        own.startswith(text) if is_after else own.rstrip(".,;:").endswith(text.rstrip(".,;:")) for own, is_after in ends
+    )
 
 
 def _share_out(text: str, places: Floats, letter: float) -> list[str]:

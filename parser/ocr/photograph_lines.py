@@ -70,6 +70,8 @@ def _cut_out(ink: Pixels, shapes: Floats) -> Line:
     size = np.percentile(shapes[:, 3] - shapes[:, 1], 80)
     box = (bounds(shapes) + np.array([-0.8, -0.25, 0.8, 0.25]) * size).clip(0, ink.shape[::-1] * 2).round()
     x0, y0, x1, y1 = box.astype(int).tolist()
-    own = cv2.resize(ink[y0:y1, x0:x1], None, fx=LETTER_HEIGHT / size, fy=LETTER_HEIGHT / size, interpolation=cv2.INTER_CUBIC)
-    darkness = (own / max(np.percentile(own, 97), 1) - 0.15) / 0.85
+    own = cv2.resize(
+        ink[y0:y1, x0:x1], None, fx=LETTER_HEIGHT / size, fy=LETTER_HEIGHT / size, interpolation=cv2.INTER_CUBIC
+    )
+    darkness = (own / max(float(np.percentile(own, 97)), 1.0) - 0.15) / 0.85
     return Line(box, (255 - 255 * darkness.clip(0, 1)).astype(np.uint8))

@@ -48,7 +48,7 @@ def find_sheet(grey: Pixels) -> Sheet | None:
 
 def _letters(grey: Pixels) -> int:
     scale = min(1400 / max(grey.shape), 1.0)
-    return count_letters(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))[0]
+    return count_letters(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.uint8))[0]
 
 
 def _outlines(blank: Pixels) -> list[Pixels]:
@@ -99,7 +99,9 @@ def _edge_length(corners: Floats, blank: Pixels) -> float:
         inward = (end - start)[::-1] * (-1, 1) * 5 / max(np.linalg.norm(end - start), 1)
         inner, outer = (np.linspace(start, end, 42)[1:-1] + side * inward for side in (1, -1))
         is_seen = ((outer >= 0) & (outer <= limits)).all(axis=1)
-        tones = [blank[tuple(own[is_seen].clip(0, limits).round().astype(int).T[::-1])].astype(int) for own in (inner, outer)]
+        tones = [
+            blank[tuple(own[is_seen].clip(0, limits).round().astype(int).T[::-1])].astype(int) for own in (inner, outer)
+        ]
         if is_seen.mean() > 0.3:
             if (share := (tones[0] - tones[1] > STEP).mean()) < EDGED:
                 return 0

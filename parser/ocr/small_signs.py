@@ -24,17 +24,20 @@ def as_inked(word: OcrWord, page: NDArray[np.uint8]) -> OcrWord:
         return word
     x0, y0, x1, y1 = (max(round(side), 0) for side in word.box)
     ink = page[y0 : y1 + 1, x0 : x1 + 1] < DARK
-    shapes = [ink[:, start:end] for start, end in _runs(ink.any(axis=0)).tolist()] if ink.size else []
-    rows = np.array([shape.any(axis=1).nonzero()[0][[0, -1]] + (0, 1) for shape in shapes]).reshape(-1, 2)
+    shapes = [ink[:, start:end] for start, end in _runs(ink.max(axis=0)).tolist()] if ink.size else []
+    rows = np.array([shape.max(axis=1).nonzero()[0][[0, -1]] + (0, 1) for shape in shapes]).reshape(-1, 2)
     heights = rows[:, 1] - rows[:, 0]
     if not shapes or heights.max() < LOWEST_DIGIT:
         return word
     top, bottom = np.median(rows[heights > 0.7 * heights.max()], axis=0)
-    kinds = [_kind(shape, *own, top, bottom) for shape, own in zip(shapes, rows.tolist(), strict=True)]
+    kinds = [_kind(shape, first, end, top, bottom) for shape, (first, end) in zip(shapes, rows.tolist(), strict=True)]
     text = _with_missed(word.text, kinds)
     if len(text) != len(shapes):
         return word
-    signs = [_UNDERLINED[own] if own in _UNDERLINED and _is_underlined(shape) else own for own, shape in zip(text, shapes, strict=True)]
+    signs = [
+        _UNDERLINED[own] if own in _UNDERLINED and _is_underlined(shape) else own
+        for own, shape in zip(text, shapes, strict=True)
+    ]
     return word._replace(text="".join(signs))
 
 

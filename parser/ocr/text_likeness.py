@@ -18,10 +18,14 @@ COVER = (0.1, 0.75)  # share of a word's box that is ink
 STROKES = 1.3  # that its densest row crosses, for each letter
 
 
+def ground_share(grey: NDArray[np.uint8]) -> float:
+    """The share of a picture that has its most common tone."""
+    return np.convolve(np.bincount(grey.ravel(), minlength=256), np.ones(2 * SAME_TONE + 1), "same").max() / grey.size
+
+
 def has_plain_ground(grey: NDArray[np.uint8]) -> bool:
     """A photograph has not. A thumbnail will do."""
-    counts = np.convolve(np.bincount(grey.ravel(), minlength=256), np.ones(2 * SAME_TONE + 1), "same")
-    return bool(PLAIN * grey.size < counts.max() and np.ptp(grey) > SAME_TONE)
+    return bool(ground_share(grey) > PLAIN and np.ptp(grey) > SAME_TONE)
 
 
 def count_letters(grey: NDArray[np.uint8]) -> tuple[int, float]:

@@ -24,16 +24,16 @@ def arrange(blocks: Blocks, evidence: Evidence) -> Blocks:
     finder = ColumnFinder(evidence.upright.content.rulings, evidence.upright.size, links)
     parts = _divide([block for block in blocks if block not in insets], lambda region: _cut(region, finder))
     ordered = links.followed([block for part in parts for block in part])
-    guests: dict[LayoutBlock, Blocks] = {}
+    guests: dict[object, Blocks] = {}
     for inset, host in insets.items():
-        guests.setdefault(host, []).append(inset)
+        guests.setdefault(host.key, []).append(inset)
     return _captions_first(list(_with_guests(ordered, guests)))
 
 
-def _with_guests(blocks: Blocks, guests: dict[LayoutBlock, Blocks]) -> Iterator[LayoutBlock]:
+def _with_guests(blocks: Blocks, guests: dict[object, Blocks]) -> Iterator[LayoutBlock]:
     for block in blocks:
         yield block
-        yield from _with_guests(guests.get(block, []), guests)
+        yield from _with_guests(guests.get(block.key, []), guests)
 
 
 def _captions_first(ordered: Blocks) -> Blocks:

@@ -38,6 +38,6 @@ def _with_words_of(hidden: PageContent, scan: PageContent) -> PageContent:
     assert hidden.sizes is not None and hidden.styles is not None
     boxes = hidden.boxes
     if scan.to_display is not None:
-        boxes = project_boxes(boxes, np.linalg.inv(projective(scan.to_display)))
+        boxes = project_boxes(boxes, np.linalg.inv(projective(scan.to_display)).astype(float))
     confidences = np.full(len(boxes), np.nan)
     return scan.extended(hidden.texts, boxes=boxes, sizes=hidden.sizes, styles=hidden.styles, confidences=confidences)

@@ -155,4 +155,6 @@ def _in_page_units(
     linear, sizes = straight.to_source[:, :2], None if content.sizes is None else content.sizes * unit
     to_display = units[:, None] * np.column_stack([linear / unit, linear @ origin + straight.to_source[:, 2]])
     page = moved_page(content, lambda boxes: (boxes - np.tile(origin, 2)) * unit)
-    return replace(page, sizes=sizes, to_display=to_display), transform_boxes(places, units[:, None] * straight.to_source)
+    return replace(page, sizes=sizes, to_display=to_display), transform_boxes(
+        places, units[:, None] * straight.to_source
+    )

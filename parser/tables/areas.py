@@ -60,7 +60,7 @@ def find_areas(evidence: Evidence) -> list[Area]:
 
 
 def _inside(middles: Floats, box: Box) -> np.ndarray:
-    return ((middles >= box[:2]) & (middles <= box[2:])).all(axis=1)
+    return ((middles >= box[:2]) & (middles <= box[2:])).min(axis=1, initial=True)
 
 
 def _is_in_a_listing(inside: np.ndarray, evidence: Evidence) -> bool:

@@ -70,7 +70,7 @@ def test_an_equation_number_stays_in_its_column():
     pdf.prose(50, y + 24, TEXTS[2:3], 240)
     pdf.prose(302, 100, TEXTS[3:7], 240)
     document = pdf.parse()
-    assert passages(document) == [*TEXTS[:2], "a = b + 2c (1)", *TEXTS[2:7]]
+    assert passages(document) == [*TEXTS[:2], r"$$a = b + 2c \tag{1}$$", *TEXTS[2:7]]
     assert with_role(document, "formula") == ["a = b + 2c (1)"]
 
 

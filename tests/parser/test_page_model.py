@@ -2,6 +2,7 @@
 
 import pickle
 from importlib.resources import files
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -96,4 +97,4 @@ def test_chains_hold_each_item_once_and_follow_links(links):
     scores = {(one, other): score for one, other, score in links}
     chains = chains_of(range(8), scores)
     assert sorted(item for chain in chains for item in chain) == list(range(8))
-    assert all(pair in scores for chain in chains for pair in zip(chain, chain[1:], strict=False))
+    assert all(pair in scores for chain in chains for pair in pairwise(chain))

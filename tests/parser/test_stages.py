@@ -56,6 +56,13 @@ def test_stages_leave_their_input_alone(name):
     assert pickle.dumps([contents, [upright.spans for upright in uprights]]) == before
 
 
+def test_a_stage_that_drops_a_block_costs_the_page_its_order_and_no_word(monkeypatch):
+    whole = report().parse()
+    monkeypatch.setattr(assemble, "in_page_order", lambda head, main, turned, foot: [*head, *main[1:], *turned, *foot])
+    for page, sound in zip(report().parse().pages, whole.pages, strict=True):
+        assert "layout failed" in page.error and len(page.words) == len(sound.words)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "stage", "page_of"),

@@ -25,7 +25,9 @@ def flush_right(pdf, x, y, text, font="Times-Roman"):
 def statement(pdf, top):
     """A closing bracket hangs out of its column, in a cell of its own, as browsers print a filing."""
     for edge, period in (400, "Three Months Ended"), (540, "Nine Months Ended"):
-        pdf.text(edge - 65 - stringWidth(period, BOLD, 10) / 2, top, period, BOLD).rule(edge - 130, top + 4, edge, top + 4)
+        pdf.text(edge - 65 - stringWidth(period, BOLD, 10) / 2, top, period, BOLD).rule(
+            edge - 130, top + 4, edge, top + 4
+        )
     for edge, year in zip(EDGES, ["2023", "2022"] * 2, strict=True):
         pdf.text(edge - 40, top + 16, year, BOLD).rule(edge - 60, top + 20, edge, top + 20)
     for n, (label, *values) in enumerate(ENTRIES):
@@ -45,7 +47,10 @@ def test_two_statements_keep_their_periods_and_brackets_and_the_prose_between_th
     assert [block.role for block in parsed.blocks] == ["text", "table"] * 2
     for table in parsed.pages[0].tables:
         periods, years, *rows = rows_of(table)
-        assert (periods, years) == (["", "Three Months Ended", "", "Nine Months Ended", ""], ["", *["2023", "2022"] * 2])
+        assert (periods, years) == (
+            ["", "Three Months Ended", "", "Nine Months Ended", ""],
+            ["", *["2023", "2022"] * 2],
+        )
         assert spans_of(table) == {"Three Months Ended": (1, 2), "Nine Months Ended": (1, 2)}
         assert ([[cell.replace(" )", ")") for cell in row] for row in rows], table.header_rows) == (ENTRIES, 2)
 

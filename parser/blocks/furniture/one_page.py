@@ -11,6 +11,7 @@ from ..block import SMALL_PRINT, Blocks, LayoutBlock, block_of
 from .outer_rows import ZONE, OuterRow
 
 SIDE = 0.1  # share of the page's width, in which a stamp runs up or down
+MARGIN = 0.1  # share of its height
 MOST_WORDS = 20
 TITLE_SIZE = 1.5  # body sizes
 FEWEST_AMOUNTS = 3  # on a bill or a statement
@@ -44,6 +45,8 @@ def can_be_furniture(block: LayoutBlock, evidence: Evidence) -> bool:
         IDENTIFIER.search(s.text) for s in spans
     )
     has_cue = any(map(str.isdigit, "".join(row))) or block.size < SMALL_PRINT * evidence.body.size
+    # Word marks a first page's letterhead as a header, however far down it reaches.
+    is_marked &= bool(block.upright.content.regions) or not MARGIN < (block.y0 + block.y1) / 2 / height < 1 - MARGIN
     return not is_bill and any(map(str.isalpha, "".join(row))) and (is_marked or has_cue)
 
 

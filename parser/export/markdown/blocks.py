@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ...document import TableStyle, Word
 from ...text.markers import BULLET, LEADER, TICK_BOXES
+from ..grids import outside
 from ..items import LIST_NUMBER, Item
 from ..listings import code_text
 from .inline import as_paragraph, without, write_words
@@ -53,6 +54,10 @@ def _write(item: Item, tables: TableStyle, notes: Notes) -> str:
     words = item.words
     if item.table:
         return write_table(item.table, words, tables, notes.references)
+    if chart := item.chart:
+        return "\n\n".join(
+            filter(None, [paragraph(outside(chart, words)), write_table(chart, words, tables, notes.references)])
+        )
     if item.latex:
         return f"$${item.latex}$$"
     if item.role == "code":

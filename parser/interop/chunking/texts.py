@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...document import join_words
-from ...export.grids import some_rows, table_texts
+from ...export.grids import outside, some_rows, table_texts
 from ...export.items import Item, later_part
 from ...export.listings import code_text
 from ...export.markdown.blocks import write_items
@@ -32,6 +32,8 @@ def _items(pieces: Sequence[Piece]) -> Iterator[Item]:
 def _plain(item: Item) -> str:
     if item.table:
         return "\n".join(map(" | ".join, table_texts(item.table)))
+    if chart := item.chart:
+        return "\n".join([join_words(outside(chart, item.words)), *map(" | ".join, table_texts(chart))]).lstrip("\n")
     if item.latex:
         return f"$${item.latex}$$"
     return code_text(item.words) if item.role == "code" else join_words(item.words)

@@ -21,10 +21,14 @@ _UNSEEN = re.compile(f"[{MOVED}\x01\u2061-\u2064\ufe00-\ufe0f]")
 
 def may_have_formulas(characters: Characters, texts: TextObjects) -> bool:
     is_known = any(font.style & MATH or font.symbols == "symbol" for font in texts.described.values())
-    return is_known or bool((characters.codes == ord("=")).any() or (characters.codes.max() > 0x2200 and SIGNS.search(characters.text)))  # fmt: skip
+    return is_known or bool(
+        (characters.codes == ord("=")).any() or (characters.codes.max() > 0x2200 and SIGNS.search(characters.text))
+    )
 
 
-def glyph_tables(characters: Characters, texts: TextObjects, words: Words, firsts: Indices, lasts: Indices) -> NDArray[Any]:
+def glyph_tables(
+    characters: Characters, texts: TextObjects, words: Words, firsts: Indices, lasts: Indices
+) -> NDArray[Any]:
     """For each upright word, a row for each `Glyph`, on the page as displayed."""
     handle, to_display = characters.text_page, texts.objects.to_display
     counts = lasts - firsts + 1
@@ -42,7 +46,10 @@ def glyph_tables(characters: Characters, texts: TextObjects, words: Words, first
     codes = _as_printed(characters.codes[positions].astype(np.int64), [described[n].symbols for n in fonts.tolist()])
     table = np.column_stack([codes, origins[:, 0], right, origins[:, 1], sizes, ink, looks])[codes > 0]
     limits = np.append(0, np.add.reduceat(codes > 0, starts, dtype=np.intp).cumsum()).tolist()
-    tables, is_upright = np.empty(len(counts), object), words.directions @ to_display[0, :2] > 0.999 * texts.objects.unit
+    tables, is_upright = (
+        np.empty(len(counts), object),
+        words.directions @ to_display[0, :2] > 0.999 * texts.objects.unit,
+    )
     for n in is_upright.nonzero()[0].tolist():
         tables[n] = table[limits[n] : limits[n + 1]] if limits[n] < limits[n + 1] else None
     return tables

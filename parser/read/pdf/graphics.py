@@ -101,15 +101,11 @@ def _painted_over(boxes: Floats, white: Flags, shaded: Flags) -> Floats:
     return boxes[rulings[(meet & (rulings[:, None] > panels)).any(axis=1)]]
 
 
-def _take_apart(paths: Paths, objects: PageObjects) -> tuple[Flags, Floats, Floats]:
-    """Which paths have only level and plumb sides, and the rulings and fills that those make."""
+def trace(paths: Paths, chosen: Indices, objects: PageObjects) -> tuple[Indices, Floats, Flags, Indices]:
+    """For each segment of some paths: its path, its end on the page, whether it starts a part, and its type."""
     handles = objects.handles[paths.ranks]
-    opening = pdfium.segment_types(pdfium.path_segments(handles.repeat(2), np.tile((1, 2), len(handles))))
-    square = (opening != raw.FPDF_SEGMENT_BEZIERTO).reshape(-1, 2).min(axis=1)
-    if not square.any():
-        return square, no_boxes(), np.empty((0, 5))
-    owners = np.repeat(square.nonzero()[0], paths.segments[square])
-    segments = pdfium.path_segments(handles[owners], pdfium.ranges(paths.segments[square]))
+    owners = chosen.repeat(paths.segments[chosen])
+    segments = pdfium.path_segments(handles[owners], pdfium.ranges(paths.segments[chosen]))
     kinds = pdfium.segment_types(segments)
     matrices, affines = (
         pdfium.object_matrices(handles)[owners],
@@ -120,6 +116,17 @@ def _take_apart(paths: Paths, objects: PageObjects) -> tuple[Flags, Floats, Floa
     points = points[:, :1] * affines[:, :, 0] + points[:, 1:] * affines[:, :, 1] + affines[:, :, 2]
     starts = kinds == raw.FPDF_SEGMENT_MOVETO
     starts[np.append(0, np.diff(owners).nonzero()[0] + 1)] = True
+    return owners, points, starts, kinds
+
+
+def _take_apart(paths: Paths, objects: PageObjects) -> tuple[Flags, Floats, Floats]:
+    """Which paths have only level and plumb sides, and the rulings and fills that those make."""
+    handles = objects.handles[paths.ranks]
+    opening = pdfium.segment_types(pdfium.path_segments(handles.repeat(2), np.tile((1, 2), len(handles))))
+    square = (opening != raw.FPDF_SEGMENT_BEZIERTO).reshape(-1, 2).min(axis=1)
+    if not square.any():
+        return square, no_boxes(), np.empty((0, 5))
+    owners, points, starts, kinds = trace(paths, square.nonzero()[0], objects)
     steps = np.abs(np.diff(points, axis=0))
     crooked = ~starts[1:] & ((steps.min(axis=1) > STRAIGHT) | (kinds[1:] == raw.FPDF_SEGMENT_BEZIERTO))
     square[owners[1:][crooked]] = False

@@ -50,7 +50,9 @@ def join_parts(words: Words) -> Words:
     # pdfium sees a space wherever a ligature or a kerned pair is drawn apart from the rest of its word.
     reach = np.where(words.styles[1:] & words.styles[:-1] & MONOSPACE, IN_TYPEWRITING, TOUCHING)
     for n in (in_line & ((gaps < reach) | _letter_spaced(words, gaps, in_line))).nonzero()[0].tolist():
-        overhangs = texts[n][-1] == "f" and (words.styles[n] & ITALIC or gaps[n] > reach[n] / 2) and reach[n] == TOUCHING
+        overhangs = (
+            texts[n][-1] == "f" and (words.styles[n] & ITALIC or gaps[n] > reach[n] / 2) and reach[n] == TOUCHING
+        )
         links[n] |= not overhangs and max(texts[n] + texts[n + 1]) < "\u0590"
     for n in [n for n, text in enumerate(texts[:-1]) if text in _SIGNS] if not set(_SIGNS).isdisjoint(texts) else ():
         links[n] |= in_line[n] and _is_a_sign(n, texts, np.where(in_line, gaps, np.inf))
@@ -64,7 +66,7 @@ def join_parts(words: Words) -> Words:
     merges, glyphs = links & (marks[:-1] | ATTACHED == marks[1:]), words.glyphs.copy()
     for n in merges.nonzero()[0][::-1].tolist():
         texts[n], lengths[n] = texts[n] + texts[n + 1], max(advance[n] + lengths[n + 1], lengths[n])
-        glyphs[n] = None if glyphs[n] is None or glyphs[n + 1] is None else np.vstack(glyphs[n : n + 2])
+        glyphs[n] = None if glyphs[n] is None or glyphs[n + 1] is None else np.vstack([*glyphs[n : n + 2]])
     words = replace(words, texts=texts, lengths=lengths, marks=marks, glyphs=glyphs)
     return words.take(np.append(True, ~merges).nonzero()[0])
 

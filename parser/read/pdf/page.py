@@ -16,6 +16,7 @@ from .field_values import with_values
 from .graphics import THIN, Paths, Pictures, sort_paths
 from .minus_signs import with_minus_signs
 from .objects import DEEPEST, PageObjects
+from .plots import read_plots
 from .strikes import Strikes
 from .structure import read_tags
 from .text_layer import read_text_layer
@@ -51,6 +52,7 @@ def read_content(
         )
     if paths and content.texts:
         content = with_minus_signs(with_check_boxes(with_combs(content), paths))
+        content.plots = read_plots(paths, objects)
     return content
 
 

@@ -73,7 +73,8 @@ def find_text_pictures(
                 continue
             if (key := (key, *box.round().tolist())) not in seen:
                 look = objects.draw(box, limited_dpi(size, LOOK_DPI, MAX_PIXELS // 9) / 72, grey=True)
-                in_margin, (letters, share) = _is_in_margin(box, objects), count_letters(look)
+                in_margin = bool(box[3] < MARGIN * objects.height or box[1] > (1 - MARGIN) * objects.height)
+                letters, share = count_letters(look)
                 seen[key] = any(share >= least and letters >= own[in_margin] for least, own in FEWEST_LETTERS.items())
             if seen[key]:
                 scale, taken[len(found)] = limited_dpi(size, np.clip(dpi, *READ_DPI)) / 72, box
@@ -84,28 +85,31 @@ def find_text_pictures(
 def find_photographs(
     objects: PageObjects, pictures: Pictures, taken: list[TextPicture], seen: Seen
 ) -> Iterator[TextPicture]:
-    """The other pictures, if lines of text stand in them. A logo in the margin is passed over."""
+    """The other pictures, if lines of text stand in them."""
     for own in clusters(pictures.boxes, 0.5):
         box = bounds(pictures.boxes[own]).clip(0, (objects.width, objects.height) * 2)
         size, key = box[2:] - box[:2], (*pictures.lengths[own].tolist(), *box.round().tolist())
-        if (size < SMALLEST_PHOTOGRAPH).any() or _is_in_margin(box, objects) or not seen.get(key, True):
+        if (size < SMALLEST_PHOTOGRAPH).any() or not seen.get(key, True):
             continue
         if covered_share(box[None], as_array(picture.box for picture in taken))[0] > 0.8:
             continue
-        try:
-            from ...ocr.photograph_lines import find_lines
-        except ImportError:
-            return
-        dpi = limited_dpi(size, np.clip(resolutions(objects, pictures.ranks[own]).max(), *PHOTOGRAPH_DPI), MAX_PIXELS // 12)
+        dpi = limited_dpi(
+            size, np.clip(resolutions(objects, pictures.ranks[own]).max(), *PHOTOGRAPH_DPI), MAX_PIXELS // 12
+        )
         with objects.without(objects.texts):
             pixels = objects.draw(box, dpi / 72, grey=True)
-        seen[key] = bool(lines := find_lines(pixels))
+        seen[key] = bool(lines := lines_in(pixels))
         if lines:
             yield TextPicture("photograph", box, pixels, lines)
 
 
-def _is_in_margin(box: Floats, objects: PageObjects) -> bool:
-    return bool(box[3] < MARGIN * objects.height or box[1] > (1 - MARGIN) * objects.height)
+def lines_in(pixels: NDArray[np.uint8]) -> Sequence["Line"]:
+    """None without OpenCV."""
+    try:
+        from ...ocr.photograph_lines import find_lines
+    except ImportError:
+        return ()
+    return find_lines(pixels)
 
 
 def limited_dpi(size: Floats | tuple[float, float], dpi: float, most: int = MAX_PIXELS) -> float:
