@@ -98,7 +98,8 @@ def by_libreoffice(own: list[Formula], pdf: Path) -> None:
         file.writestr(
             "_rels/.rels",
             f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="r" '
-            f'Target="word/document.xml" Type="{schemas}/officeDocument/2006/relationships/officeDocument"/></Relationships>',
+            'Target="word/document.xml" '
+            f'Type="{schemas}/officeDocument/2006/relationships/officeDocument"/></Relationships>',
         )
         file.writestr(
             "[Content_Types].xml",

@@ -9,9 +9,9 @@ from PIL import Image
 from ..content import Floats
 from .piece_sheets import set_in_lines, under
 from .protocol import Lines, OcrEngine, OcrWord
-from .small_signs import as_inked
+from .small_signs import with_small_signs
 
-DOUBTFUL = 0.85  # confidence
+DOUBTFUL, ILLEGIBLE = 0.9, 0.5  # confidences; two readings below the second may agree by chance
 DIGIT_HEIGHT = 30  # pixels in a crop
 LINE_HEIGHTS = (0.5, 2.5)  # letter heights; anything else is no word
 
@@ -31,7 +31,7 @@ def with_checked_numbers(
     readings = _readings(engine.read(Image.fromarray(sheet)), places, sheet)
     better, differing = {}, []
     for word, (text, confidence) in zip(doubtful, readings, strict=True):
-        is_same = _value(text) == _value(word.text)
+        is_same = _value(text) == _value(word.text) and max(confidence, word.confidence) > ILLEGIBLE
         if is_same:
             better[word] = word._replace(confidence=max(word.confidence, confidence))
         elif confidence > word.confidence and _value(text):
@@ -64,7 +64,7 @@ def _cleaned(page: NDArray[np.uint8], word: OcrWord, letter: float) -> NDArray[n
 
 def _readings(lines: Lines, places: Floats, sheet: NDArray[np.uint8]) -> list[tuple[str, float]]:
     found: list[list[OcrWord]] = [[] for _ in places]
-    for word in [word for line in lines for word in line]:
+    for word in [word for line in lines for word in with_small_signs(line, sheet)]:
         for n in under(word, places).tolist():
-            found[n].append(as_inked(word, sheet))
+            found[n].append(word)
     return [(" ".join([w.text for w in own]), min([w.confidence for w in own], default=0)) for own in found]

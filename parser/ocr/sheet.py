@@ -10,12 +10,11 @@ from .morphology import Pixels, closed, opened
 from .text_likeness import count_letters
 
 WORKING_SIDE = 640  # pixels
-SMALLEST, LARGEST = 0.12, 0.97  # shares of the photograph
+SMALLEST, LARGEST = 0.12, 0.85  # shares of the photograph; a larger sheet is a scan with torn or dark edges
 FILLED = 0.95  # share of its four corners' area that a sheet's outline fills
 STEP = 14  # grey levels across the paper's edge
 EDGED = 0.7  # share of a side that shows such a step
 SQUARE = 0.6  # degrees; a sheet whose sides all lie this near to the image's is a scan, or a panel on a slide
-TRIM = 0.004  # of the sheet, which would show the ground
 STRAY_LETTERS = 0.25  # outside the sheet, for each one on it
 
 
@@ -112,7 +111,7 @@ def _edge_length(corners: Floats, blank: Pixels) -> float:
 def _squared(grey: Pixels, corners: Floats, lengths: Floats) -> Sheet:
     """No part is made smaller than the photograph shows it."""
     width, height = lengths.reshape(2, 2).max(axis=0).round().astype(int).tolist()
-    frame = np.array([(-TRIM, -TRIM), (1 + TRIM, -TRIM), (1 + TRIM, 1 + TRIM), (-TRIM, 1 + TRIM)]) * (width, height)
+    frame = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (width, height)
     back = cv2.getPerspectiveTransform(frame.astype(np.float32), corners.astype(np.float32))
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     pixels = cv2.warpPerspective(grey, back, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)

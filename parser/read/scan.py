@@ -14,7 +14,7 @@ from ..ocr.orientation import LEGIBLE, find_turns, well_read
 from ..ocr.phantoms import without_phantoms
 from ..ocr.protocol import Lines, OcrEngine
 from ..ocr.signs import with_missed_signs
-from ..ocr.small_signs import as_inked
+from ..ocr.small_signs import with_small_signs
 from ..ocr.straighten import LEVEL, Straightened, reading_scale, straighten
 from ..ocr.survey import Survey, survey
 from ..ocr.typography import typeset
@@ -58,7 +58,7 @@ def read_scan(
         from ..ocr.missed import with_missed_words
 
         lines = with_missed_words(lines, graphics, letter, engine)
-    lines = with_missed_signs([[as_inked(word, pixels) for word in line] for line in lines], pixels)
+    lines = with_missed_signs([with_small_signs(line, pixels) for line in lines], pixels)
     lines, differing = with_checked_numbers(lines, pixels, letter, engine)
     content.reason = "; ".join([reason, *_corrections(turns, seen.skew)])
     lines = [words for line in lines if (words := [word for word in line if word.text.strip()])]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matplotlib.font_manager import findfont
 from photographs import cluttered_ground, photographed
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.utils import ImageReader
@@ -11,7 +12,7 @@ from ernie_layout.parser import parse
 from ernie_layout.parser.geometry.arrays import project_boxes
 from ernie_layout.parser.ocr.protocol import OcrWord
 from ernie_layout.parser.ocr.sheet import find_sheet
-from ernie_layout.parser.ocr.small_signs import as_inked
+from ernie_layout.parser.ocr.small_signs import as_inked, with_small_signs
 
 
 def letter():
@@ -85,12 +86,21 @@ def test_text_in_a_photograph_is_read_into_its_figure(ink, size):
     ],
 )
 def test_a_small_sign_is_as_its_ink_shows(printed, read):
-    from matplotlib.font_manager import findfont
-
     image = Image.new("L", (300, 60), 255)
     ImageDraw.Draw(image).text((10, 10), printed, 0, ImageFont.truetype(findfont("DejaVu Sans"), 30))
     box = image.point(lambda tone: 255 * (tone < 128)).getbbox()
     assert as_inked(OcrWord(read, box, 0.95), np.asarray(image)).text == printed
+
+
+@pytest.mark.parametrize(
+    ("printed", "font", "whole"), [("68.87", "DejaVu Sans Mono", True), ("68. 87", "DejaVu Sans", False)]
+)
+def test_an_amount_that_is_cut_at_its_point_is_made_whole(printed, font, whole):
+    image, face = Image.new("L", (300, 60), 255), ImageFont.truetype(findfont(font), 30)
+    ImageDraw.Draw(image).text((10, 10), printed, 0, face)
+    ends = [10 + face.getlength(printed[:n]) for n in (0, 3, -2, len(printed))]
+    line = [OcrWord("68.", (ends[0], 14, ends[1], 40), 0.9), OcrWord("87", (ends[2], 14, ends[3], 40), 0.9)]
+    assert [word.text for word in with_small_signs(line, np.asarray(image))] == (["68.87"] if whole else ["68.", "87"])
 
 
 class Readings:
