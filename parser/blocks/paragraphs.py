@@ -30,7 +30,8 @@ def find_paragraphs(evidence: Evidence, free: dict[int, Span], explain: bool) ->
     down = _scores(
         evidence, {n: place for place, row in enumerate(rows) for n in row}, (DOWN, DOWN_LAST), (UP, UP_LAST)
     )
-    paragraphs = chains_of(range(len(rows)), {pair: score for pair, score in down.items() if score > 0})
+    down |= {(m, n): SURE for (m, n), score in down.items() if score <= 0 and _is_broken_at_a_dash(lines[m], lines[n])}
+    paragraphs = chains_of(range(len(rows)), _to_next_lines(down, lines))
     margins = _margins(lines, paragraphs, down)
     blocks = []
     for own, (left, right, is_running) in zip(paragraphs, margins, strict=True):
@@ -42,8 +43,23 @@ def find_paragraphs(evidence: Evidence, free: dict[int, Span], explain: bool) ->
     return blocks
 
 
+def _to_next_lines(down: Scores, lines: list[Span]) -> Scores:
+    """The links that say yes. Past a wide space, a span sees the line after the next, and that link is none of them."""
+    likely, tops = {pair: score for pair, score in down.items() if score > 0}, dict[int, float]()
+    for upper, lower in likely:
+        tops[upper] = min(tops.get(upper, 1e18), lines[lower].y0)
+    return {(m, n): score for (m, n), score in likely.items() if lines[n].y0 - tops[m] < lines[n].size / 2}
+
+
 def _is_its_marker(span: Span, text: Span) -> bool:
     return len(span.text) == 1 and span.text in TICK_BOXES and text.x0 - span.x1 < MARKER_REACH * text.size
+
+
+def _is_broken_at_a_dash(upper: Span, lower: Span) -> bool:
+    if len(upper.text) < 2 or upper.text[-1] not in "-–" or not upper.text[-2].isalnum():
+        return False
+    goes_on = lower.text[0].islower() or (lower.text[0].isdigit() and upper.text[-2].isdigit())
+    return goes_on and lower.y0 - upper.y1 < WIDEST_LEADING * upper.size and abs(lower.x0 - upper.x0) < 2 * upper.size
 
 
 def _scores(evidence: Evidence, places: dict[int, int], onward: tuple[int, ...], back: tuple[int, ...]) -> Scores:

@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
-from ..content import BOLD, MONOSPACE, PICTURED
+from ..content import BOLD, COLOURED, ITALIC, MONOSPACE, PICTURED
 from ..document import Role
 from ..evidence.network import SpanRole
 from ..evidence.scores import Evidence
 from ..geometry.arrays import as_array, centres, extents
 from ..geometry.boxes import corners
 from ..geometry.neighbours import meeting_pairs
+from ..text.labels import CAPTION_IN_SENTENCE
 from ..text.markers import BULLET, ENUMERATOR
 from ..text.numbers import FOLIO
 from ..text.scripts import count_words
@@ -53,7 +54,7 @@ def assign_roles(blocks: Blocks, evidence: Evidence, explain: bool) -> Blocks:
     bulleted, marked = _after_drawn_bullets(blocks), []
     for block, own, best in zip(blocks, shares.tolist(), shares.argmax(axis=1).tolist(), strict=True):
         if not _can_be(_ROLES[best], block, evidence):
-            best = max((SpanRole.TEXT, SpanRole.CAPTION, SpanRole.FOOTNOTE), key=own.__getitem__)
+            best = max({SpanRole.TEXT, SpanRole.CAPTION, SpanRole.FOOTNOTE} - {best}, key=lambda n: (own[n], -n))
         role, reason = _ROLES[best], _reason(block, own, best, evidence) if explain else ""
         if role == "running_head" and FOLIO.fullmatch(block.text):
             role = "page_number"
@@ -69,6 +70,8 @@ def _can_be(role: Role, block: LayoutBlock, evidence: Evidence) -> bool:
     """Whatever the evidence. The words of a logo or a screenshot head nothing."""
     if role == "code":
         return 2 * sum([line.style & ~evidence.body.style & MONOSPACE > 0 for line in block.lines]) > len(block.lines)
+    if role == "caption":
+        return len(block.lines) < 3 or not CAPTION_IN_SENTENCE.match(block.text)
     if role != "heading":
         return role != "running_head" or can_be_furniture(block, evidence)
     if (
@@ -77,6 +80,9 @@ def _can_be(role: Role, block: LayoutBlock, evidence: Evidence) -> bool:
         and not block.style & BOLD
     ):
         return block.spans[0] in evidence.sources  # it has nothing to head
+    is_plain = not block.style & (BOLD | ITALIC | COLOURED) and block.size < 1.05 * block.upright.size
+    if is_plain and block.text[-1] == "." and not block.text.isupper() and block.spans[0] not in evidence.sources:
+        return False
     text, confidences = block.text, block.upright.content.confidences
     if confidences is not None and confidences[[word for line in block.lines for word in line.words]].mean() < LEGIBLE:
         return False

@@ -9,10 +9,11 @@ from PIL import Image
 from ..content import Floats
 from .piece_sheets import set_in_lines, under
 from .protocol import Lines, OcrEngine, OcrWord
-from .small_signs import with_small_signs
+from .small_signs import as_inked, with_small_signs
 
 DOUBTFUL, ILLEGIBLE = 0.9, 0.5  # confidences; two readings below the second may agree by chance
-DIGIT_HEIGHT = 30  # pixels in a crop
+SURER = 0.15  # by which the second reading replaces the first
+DIGIT_HEIGHT = 24  # pixels in a crop
 LINE_HEIGHTS = (0.5, 2.5)  # letter heights; anything else is no word
 
 _VALUE = re.compile(r"[-–−]?\d(?:.*\d)?")
@@ -22,7 +23,7 @@ _DASHES = str.maketrans("–−—", "---", " ")
 def with_checked_numbers(
     lines: Lines, page: NDArray[np.uint8], letter: float, engine: OcrEngine
 ) -> tuple[Lines, list[OcrWord]]:
-    """With the words that were read in two ways. Each of those has the surer reading."""
+    """With the words that were read in two ways. Each keeps the first, unless the second is much surer."""
     doubtful = [word for line in lines for word in line if _is_doubtful(word, letter)]
     if not doubtful:
         return lines, []
@@ -30,11 +31,12 @@ def with_checked_numbers(
     sheet, places = set_in_lines(crops, DIGIT_HEIGHT)
     readings = _readings(engine.read(Image.fromarray(sheet)), places, sheet)
     better, differing = {}, []
-    for word, (text, confidence) in zip(doubtful, readings, strict=True):
+    for word, (read, confidence) in zip(doubtful, readings, strict=True):
+        text = as_inked(word._replace(text=read), page).text
         is_same = _value(text) == _value(word.text) and max(confidence, word.confidence) > ILLEGIBLE
         if is_same:
             better[word] = word._replace(confidence=max(word.confidence, confidence))
-        elif confidence > word.confidence and _value(text):
+        elif confidence > word.confidence + SURER and _value(text):
             better[word] = word._replace(text=text.replace(" ", ""), confidence=min(confidence, word.confidence))
         differing += [] if is_same else [word]
     return [[better.get(word, word) for word in line] for line in lines], differing
@@ -42,7 +44,7 @@ def with_checked_numbers(
 
 def _is_doubtful(word: OcrWord, letter: float) -> bool:
     digits, height = sum(map(str.isdigit, word.text)), (word.box[3] - word.box[1]) / letter
-    is_number = digits > sum(map(str.isalpha, word.text))
+    is_number = digits > 2 * sum(map(str.isalpha, word.text))
     return word.confidence < DOUBTFUL and is_number and not word.angle and LINE_HEIGHTS[0] < height < LINE_HEIGHTS[1]
 
 
@@ -53,13 +55,15 @@ def _value(text: str) -> str:
 
 def _cleaned(page: NDArray[np.uint8], word: OcrWord, letter: float) -> NDArray[np.uint8]:
     """At the size that engines read best, in full contrast, and without the grain of its ground."""
-    x0, y0, x1, y1 = (max(round(side), 0) for side in np.add(word.box, (-2, -2, 2, 2)).tolist())
+    x0, y0, x1, y1 = (max(round(side), 0) for side in np.add(word.box, (-3, -3, 3, 3)).tolist())
     crop = Image.fromarray(page[y0:y1, x0:x1])
-    scale = DIGIT_HEIGHT / max(min(crop.height - 4, 1.2 * letter), 4)
+    scale = DIGIT_HEIGHT / letter
     size = max(round(crop.width * scale), 1), max(round(crop.height * scale), 1)
     tones = np.asarray(crop.resize(size, Image.Resampling.BICUBIC), float)
-    ink, ground = np.percentile(tones, (3, 60))
-    return (((tones - ink) / max(0.85 * (ground - ink), 1)).clip(0, 1) * 255).astype(np.uint8)
+    ink, ground = np.percentile(tones, (6, 60))
+    return (((tones - ink) / max(ground - ink, 1)).clip(0, 1) ** 1.5 * 255).astype(
+        np.uint8
+    )  # a faint point gets darker
 
 
 def _readings(lines: Lines, places: Floats, sheet: NDArray[np.uint8]) -> list[tuple[str, float]]:

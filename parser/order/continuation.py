@@ -20,6 +20,7 @@ SAME_SIZE, SAME_SCANNED_SIZE = 0.04, 0.15
 MOST_SKIPPED = 30  # blocks in other type, such as a sidebar, between two parts of a paragraph
 MOST_PAGES = 6  # of figures and tables between them
 FEWEST_LETTERS = 12  # of a line that is more than a scrap
+FEW_LINES = 4  # too few for a column
 LONGEST_NOTE = 250  # characters
 LOW = 0.7  # share of the page's height below which a table may have run out of room
 
@@ -110,7 +111,8 @@ def _goes_on(earlier: _Seen, later: _Seen, needs_words: bool) -> str:
         fits = is_near and not is_beside and not is_scrap and (is_full or (before.is_prose and room < 0.35 * width))
         return "its first words go on with an earlier sentence" * fits
     is_text = before.is_prose or (len(last.text) > 40 and after.is_prose)
-    if needs_words or not (is_interrupted and is_full and is_text) or NUMBERED.match(first.text):
+    is_a_pair = same_page and abs(after.y0 - before.y0) < size and len(before.lines) <= FEW_LINES  # as two captions are
+    if needs_words or is_a_pair or not (is_interrupted and is_full and is_text) or NUMBERED.match(first.text):
         return ""
     if not 0.75 < (after.right - after.left) / width < 1.33 and after.is_prose:
         return ""

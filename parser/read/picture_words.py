@@ -22,6 +22,7 @@ DOUBTFUL = 0.3  # confidence, below which a word of such an area is a smudge
 LEGIBLE, FEWEST_LETTERS = 0.75, 5  # the confidence of that many in a line of a photograph
 ILLUSTRATION = 0.15  # share of a picture that graphics cover, above which it stays a figure
 WORDY, PAPER = 0.2, 0.7  # likewise, if words cover less than the first and one tone less than the second
+FEWEST_RULINGS = 4  # of a table
 BORDER = 24  # pixels of paper around an area, without which engines miss its edges
 
 
@@ -93,7 +94,9 @@ def _is_illustration(picture: TextPicture, scan: PageContent) -> bool:
         extents(own).prod(axis=1).sum() for own in (np.vstack([scan.pictures, scan.drawings]), scan.boxes)
     )
     area = extents(picture.box[None]).prod()
-    is_sparse = words < WORDY * area and len(scan.rulings) < 4 and ground_share(picture.pixels[::4, ::4]) < PAPER
+    is_sparse = (
+        words < WORDY * area and len(scan.rulings) < FEWEST_RULINGS and ground_share(picture.pixels[::4, ::4]) < PAPER
+    )
     return bool(graphics > ILLUSTRATION * area or is_sparse)
 
 
@@ -106,10 +109,12 @@ def with_picture_words(page: PageContent, picture: TextPicture, scan: PageConten
     assert (
         scan.sizes is not None and scan.styles is not None and scan.angles is not None and scan.confidences is not None
     )
+    is_illustration = _is_illustration(picture, scan)
+    is_table = not is_illustration and len(scan.rulings) >= FEWEST_RULINGS
     known = np.full(len(page.texts), np.nan) if page.confidences is None else page.confidences
     more: dict[str, Any] = {
         "sizes": scan.sizes,
-        "styles": scan.styles | np.uint8(PICTURED * (picture.kind != "outlines")),
+        "styles": scan.styles | np.uint8(PICTURED * (picture.kind != "outlines" and not is_table)),
         "angles": scan.angles,
         "confidences": scan.confidences,
     }
@@ -121,7 +126,7 @@ def with_picture_words(page: PageContent, picture: TextPicture, scan: PageConten
     if picture.kind == "outlines":
         words = inset(scan.boxes, -0.15)
         return page.with_shapes(lambda shapes: covered_share(shapes, words) < 0.5)
-    if _is_illustration(picture, scan):
+    if is_illustration:
         return page
     colours = np.zeros(len(page.fills), np.int64) if page.fill_colours is None else page.fill_colours
     page = replace(

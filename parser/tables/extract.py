@@ -16,6 +16,7 @@ from .blank_rows import with_blank_rows
 from .cells import fill_cells
 from .detector import with_detected_structure
 from .grid import Grid, make_grid
+from .lookalikes import is_lookalike
 from .phrases import lines_of_phrases
 from .rows import body_starts, count_header_lines, header_starts
 from .spanning import span_enclosed, span_headings
@@ -48,7 +49,9 @@ def try_areas(evidence: Evidence) -> Iterator[Trial]:
             inner.append(table.box)
             yield Trial(table.box, table, f"{area.score:.2f}" + ", in a closed grid of rulings" * area.is_lattice)
         else:
-            yield Trial(area.box, None, f"not a table: {'one row or column' if area.is_table else f'{area.score:.2f}'}")
+            yield Trial(
+                area.box, None, f"not a table: {'its cells make none' if area.is_table else f'{area.score:.2f}'}"
+            )
 
 
 def _table(area: Area, spans: list[Span], rulings: Rulings, evidence: Evidence) -> LayoutTable | None:
@@ -65,7 +68,7 @@ def _table(area: Area, spans: list[Span], rulings: Rulings, evidence: Evidence) 
     table = fill_cells(grid, header + body_starts(grid, header_lines), len(header))
     table = with_blank_rows(table, grid) if area.is_lattice else table
     is_table = table.rows > 1 or is_header_alone if table.columns > 1 else area.is_lattice and table.rows > 3
-    return table if is_table else None
+    return table if is_table and not is_lookalike(table, grid, area.is_lattice) else None
 
 
 def _is_header_alone(grid: Grid) -> bool:

@@ -50,12 +50,19 @@ def make_grid(box: Box, lines: list[Line], rulings: Rulings, evidence: Evidence)
     rules: list[list[Ruling]] = [[] for _ in range(len(lines) + 1)]
     for ruling in rulings.horizontal:
         below = bisect_left(ys, ruling.at)
-        if not (below and _underlines(ruling, lines[below - 1], rulings.vertical, em)):
+        if below < len(lines) and _passes_beside(ruling, lines[below], em):
+            rules[below + 1].append(ruling)
+        elif not (below and _underlines(ruling, lines[below - 1], rulings.vertical, em)):
             rules[below].append(ruling)
     middles = [columns.middle(n, n) for n in range(len(columns))]
     reaches = [[range(bisect_left(middles, x0), bisect_left(middles, x1)) for _, x0, x1 in here] for here in rules]
     ruled = [frozenset(chain.from_iterable(here)) for here in reaches]
     return Grid(box, em, evidence, lines, columns, rulings.vertical, rules, ruled)
+
+
+def _passes_beside(ruling: Ruling, line: Line, em: float) -> bool:
+    """As it does where a stub is centred over the two rows that it parts. The stub belongs to the first."""
+    return line_y(line) - ruling.at < em / 4 and all(p.x1 < ruling.start or p.x0 > ruling.end for p in line)
 
 
 def _underlines(ruling: Ruling, line: Line, vertical: list[Ruling], em: float) -> bool:

@@ -8,9 +8,10 @@ from ..evidence.neighbours import AFTER
 from ..evidence.network import Relation, SpanRole
 from ..text.numbers import MEASURE, OPEN_NUMBER
 from .grid import Grid
-from .phrases import Line
+from .phrases import Line, line_y
 
 MOST_HEADER_LINES, MOST_ROW_LINES = 24, 60
+BLANK_LINE = 2.2  # ems between two lines that have one between them
 HOPELESS = 40.0  # log odds by which a row that starts at some line is worse than another
 
 
@@ -55,7 +56,7 @@ def body_starts(grid: Grid, header_lines: int) -> list[int]:
     """The first line of each row below the header: the division of the lines that keeps the best links."""
     links = _row_links(grid, len(grid.lines))
     for n in range(header_lines + 1, len(links)):
-        if _are_two_values(grid.lines[n - 1], grid.lines[n]):
+        if _are_two_values(grid.lines[n - 1], grid.lines[n]) or _opens_after_a_blank(grid, n):
             links[n][n - 1] = -HOPELESS * 10
     best = {header_lines: (0.0, header_lines)}
     for first in range(header_lines, len(links)):
@@ -72,6 +73,13 @@ def body_starts(grid: Grid, header_lines: int) -> list[int]:
     while starts[-1] > header_lines:
         starts.append(best[starts[-1]][1])
     return _as_ruled(grid, starts[:0:-1])
+
+
+def _opens_after_a_blank(grid: Grid, n: int) -> bool:
+    """A stub and a new text in every other column, after white across the whole table."""
+    line = grid.lines[n]
+    is_full = len(line) == len(grid.columns) > 2 and all(phrase.text[0].isupper() for phrase in line)
+    return is_full and line_y(line) - line_y(grid.lines[n - 1]) > BLANK_LINE * grid.em
 
 
 def _are_two_values(upper: Line, lower: Line) -> bool:

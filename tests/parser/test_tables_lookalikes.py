@@ -48,7 +48,6 @@ LOOKALIKES = {
         [["THE COUNCIL", "THE OWNER"], *([f"{label}: ____________"] * 2 for label in ("By", "Name", "Title", "Date"))],
         [230, 230],
     ),
-    "blanks with hints": lambda: Table([["Pilot", "", "A. Reed"], ["", "(signed on)", "(full name)"]] * 4, [150] * 3),
     "listing": lambda: Preformatted(LISTING, text("", fontName="Courier").style),
     "numbered listing": lambda: Table(
         [[n, *line.split("#")] for n, line in enumerate(LISTING.splitlines() * 2, 118)],

@@ -135,7 +135,7 @@ def test_scaling_changes_nothing(page, scale):
 
 
 def test_a_detector_brings_a_table_that_geometry_doubts():
-    rows = [["Tide", "high"], ["Wind", "east"], ["Sea", "calm"]]
+    rows = [["Tide:", "high"], ["Wind:", "east"], ["Sea:", "calm"]]
     page = page_of([(60 + 90 * c, 60 + 15 * r, text) for r, row in enumerate(rows) for c, text in enumerate(row)], [])
     assert texts_of(page) == []
     assert texts_of(replace(page, regions=(Region("table", Box(55, 55, 180, 105), 0.2),))) == []
