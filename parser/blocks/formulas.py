@@ -48,7 +48,7 @@ def with_latex(block: LayoutBlock) -> LayoutBlock:
     """The evidence also takes labels and lone figures for formulas."""
     page, glyphs, words = block.upright.content, _glyphs(block), _words(block)
     has_sign = is_sign_of_mathematics(block.text) and sum(map(str.isalnum, block.text)) >= FEWEST_SIGNS
-    has_variables = any(own.text.isalpha() and own.style & (ITALIC | MATH) for own in glyphs)
+    has_variables = any((own.text.isalpha() and own.style & (ITALIC | MATH)) or own.text in "∇∂∑∫" for own in glyphs)
     is_scanned = not block.upright.has_fonts and not block.upright.is_bare
     is_sure = page.regions or (page.formulas is not None and page.formulas[words].any())
     is_numbered = EQUATION_NUMBER.fullmatch(page.texts[words[-1]]) is not None

@@ -1,5 +1,6 @@
 """Spans into lines, and lines into blocks, wherever the evidence says that they are one."""
 
+import re
 from functools import reduce
 from itertools import pairwise
 
@@ -15,8 +16,11 @@ from .block import Blocks, block_of
 
 WIDEST_LEADING = 1.0  # font sizes of white between two paragraphs of one column
 MARKER_REACH = 1.5  # font sizes from a tick box to its label
+FULL = 4.0  # font sizes by which a full line may fall short
 SIZE_STEP = 1.25
 OWN_MARGINS = 3  # lines; a longer paragraph shows its margins itself
+
+_BROKEN, _REFERENCE = re.compile(r"\w[-–][^\W\d]|\d[-–]\d"), re.compile(r"§§? ?\d")
 
 Scores = dict[tuple[int, int], float]
 
@@ -30,7 +34,7 @@ def find_paragraphs(evidence: Evidence, free: dict[int, Span], explain: bool) ->
     down = _scores(
         evidence, {n: place for place, row in enumerate(rows) for n in row}, (DOWN, DOWN_LAST), (UP, UP_LAST)
     )
-    down |= {(m, n): SURE for (m, n), score in down.items() if score <= 0 and _is_broken_at_a_dash(lines[m], lines[n])}
+    down |= {(m, n): SURE for (m, n), score in down.items() if score <= 0 and _plainly_goes_on(lines[m], lines[n])}
     paragraphs = chains_of(range(len(rows)), _to_next_lines(down, lines))
     margins = _margins(lines, paragraphs, down)
     blocks = []
@@ -55,11 +59,13 @@ def _is_its_marker(span: Span, text: Span) -> bool:
     return len(span.text) == 1 and span.text in TICK_BOXES and text.x0 - span.x1 < MARKER_REACH * text.size
 
 
-def _is_broken_at_a_dash(upper: Span, lower: Span) -> bool:
-    if len(upper.text) < 2 or upper.text[-1] not in "-–" or not upper.text[-2].isalnum():
+def _plainly_goes_on(upper: Span, lower: Span) -> bool:
+    """After a dash within a word or a range, or in a full line before a reference such as "§ 7"."""
+    if lower.y0 - upper.y1 > WIDEST_LEADING * upper.size or abs(lower.x0 - upper.x0) > 2 * upper.size:
         return False
-    goes_on = lower.text[0].islower() or (lower.text[0].isdigit() and upper.text[-2].isdigit())
-    return goes_on and lower.y0 - upper.y1 < WIDEST_LEADING * upper.size and abs(lower.x0 - upper.x0) < 2 * upper.size
+    if _REFERENCE.match(lower.text):
+        return upper.text[-1].islower() and upper.x1 > lower.x1 - FULL * upper.size and lower.style == upper.style
+    return _BROKEN.fullmatch(upper.text[-2:] + lower.text[0]) is not None and not lower.text[0].isupper()
 
 
 def _scores(evidence: Evidence, places: dict[int, int], onward: tuple[int, ...], back: tuple[int, ...]) -> Scores:

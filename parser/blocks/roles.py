@@ -11,7 +11,7 @@ from ..evidence.scores import Evidence
 from ..geometry.arrays import as_array, centres, extents
 from ..geometry.boxes import corners
 from ..geometry.neighbours import meeting_pairs
-from ..text.labels import CAPTION_IN_SENTENCE
+from ..text.labels import BYLINE, CAPTION_IN_SENTENCE
 from ..text.markers import BULLET, ENUMERATOR
 from ..text.numbers import FOLIO
 from ..text.scripts import count_words
@@ -93,6 +93,7 @@ def _can_be(role: Role, block: LayoutBlock, evidence: Evidence) -> bool:
         and not block.style & PICTURED
         and _TWO_LETTERS.search(text) is not None
         and not BULLET.match(text)
+        and not BYLINE.search(text)
     )
 
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..content import ASCENT, ATTACHED, DESCENT, HIDDEN, SUBSCRIPT, SUPERSCRIPT, Floats, Indices, PageContent
-from ..geometry.arrays import bounds, extents
+from ..geometry.arrays import as_array, bounds, extents
 from ..geometry.neighbours import meeting_each, meeting_pairs
 
 THICKEST, SHORTEST, LONGEST = 3.0, 1.5, 440.0  # points; pdfium counts a stroke twice as thick as it is
+LONGEST_NUMERAL = 20.0
 MOST_RULINGS = 1500
 
 # In font sizes.
@@ -37,9 +38,14 @@ def bars_of(page: PageContent) -> Floats:
     """Level strokes that touch no other at their ends, as a table's rulings do."""
     if not 0 < len(page.rulings) < MOST_RULINGS:
         return page.rulings[:0]
-    rulings = np.unique(page.rulings.round(1), axis=0)
+    if page.glyphs is None:  # then only a numeral can be a fraction
+        widths = page.rulings[:, 2] - page.rulings[:, 0]
+        if not ((widths > THICKEST) & (widths < LONGEST_NUMERAL)).any():
+            return page.rulings[:0]
+    rulings = as_array(dict.fromkeys(map(tuple, page.rulings.round(1).tolist())))
     width, height = extents(rulings).T
     bars = rulings[(height < THICKEST) & (width > np.maximum(SHORTEST, 1.5 * height)) & (width < LONGEST)]
+    bars = bars if page.glyphs is not None else bars[bars[:, 2] - bars[:, 0] < LONGEST_NUMERAL]
     middles = (bars[:, 1] + bars[:, 3]) / 2
     own, _ = meeting_pairs(np.c_[bars[:, 0] - 0.3, middles - 0.01, bars[:, 2] + 0.3, middles + 0.01], rulings)
     return bars[np.bincount(own, minlength=len(bars)) == 1]

@@ -36,7 +36,7 @@ def with_checked_numbers(
         is_same = _value(text) == _value(word.text) and max(confidence, word.confidence) > ILLEGIBLE
         if is_same:
             better[word] = word._replace(confidence=max(word.confidence, confidence))
-        elif confidence > word.confidence + SURER and _value(text):
+        elif confidence > word.confidence + SURER and _value(text) not in ("", _digits(word.text)):
             better[word] = word._replace(text=text.replace(" ", ""), confidence=min(confidence, word.confidence))
         differing += [] if is_same else [word]
     return [[better.get(word, word) for word in line] for line in lines], differing
@@ -51,6 +51,11 @@ def _is_doubtful(word: OcrWord, letter: float) -> bool:
 def _value(text: str) -> str:
     found = _VALUE.search(text.translate(_DASHES))
     return found[0] if found else ""
+
+
+def _digits(text: str) -> str:
+    """A reading that has only lost a point or a dash is no better."""
+    return "".join(filter(str.isdigit, text))
 
 
 def _cleaned(page: NDArray[np.uint8], word: OcrWord, letter: float) -> NDArray[np.uint8]:

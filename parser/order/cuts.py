@@ -1,17 +1,20 @@
 """Blocks into reading order, by cutting the page along white space: into columns where it has them, else into bands."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from ..blocks.block import Blocks, LayoutBlock
 from ..document import FLOATS
 from ..evidence.scores import Evidence
 from ..geometry.gutters import Gap, gaps_between
 from ..lines.spans import usual_size
+from ..text.markers import SECTION_NUMBER
 from .bands import bands_of
 from .columns import ColumnFinder
 from .insets import find_insets
 from .links import BlockLinks
 
+FEWEST_CARDS = 4
 LARGEST_TANGLE = 60  # blocks among which to look for the one that bars a gutter
 
 
@@ -27,7 +30,20 @@ def arrange(blocks: Blocks, evidence: Evidence) -> Blocks:
     guests: dict[object, Blocks] = {}
     for inset, host in insets.items():
         guests.setdefault(host.key, []).append(inset)
-    return _captions_first(list(_with_guests(ordered, guests)))
+    return _captions_first(_by_their_numbers(list(_with_guests(ordered, guests))))
+
+
+def _by_their_numbers(ordered: Blocks) -> Blocks:
+    """Cards in a grid may be read across or down. Their numbers say which."""
+    found = {n: SECTION_NUMBER.match(block.text) for n, block in enumerate(ordered) if block.role == "heading"}
+    numbers = {n: int(own[0].rstrip(".")) for n, own in found.items() if own and own[0].rstrip(".").isdecimal()}
+    least, places = min(numbers.values(), default=0), list(numbers)
+    if len(places) < FEWEST_CARDS or sorted(numbers.values()) != list(range(least, least + len(places))):
+        return ordered
+    if numbers[places[0]] != least or numbers[places[-1]] != least + len(places) - 1:
+        return ordered
+    cards = sorted(pairwise([*places, len(ordered)]), key=lambda card: numbers[card[0]])
+    return ordered[: places[0]] + [block for start, end in cards for block in ordered[start:end]]
 
 
 def _with_guests(blocks: Blocks, guests: dict[object, Blocks]) -> Iterator[LayoutBlock]:

@@ -71,8 +71,9 @@ class BlockLinks:
 
 
 def _is_below_unread(block: LayoutBlock, skipped: list[Blocks]) -> bool:
-    """No step passes over running text that stands above its goal."""
-    return any(own.is_prose and own.y1 < block.y0 and x_overlap(own, block) > 0 for own, *_ in skipped)
+    """No step passes over running text or a formula that stands above its goal."""
+    above = [own for own, *_ in skipped if own.y1 < block.y0 and x_overlap(own, block) > 0]
+    return any(own.is_prose or own.role == "formula" for own in above)
 
 
 def _is_above(block: LayoutBlock, other: LayoutBlock) -> bool:

@@ -4,9 +4,11 @@ import re
 
 from .vocabulary import any_of
 
-#: "Table 3." and the like. `table` is set for a table, and `stop` if punctuation parts it from the title.
+#: Names with the marks of their affiliations.
+BYLINE = re.compile(r"(?:[^\W\d_]{2}\d(?:,\d)*[*†]?(?:,| and|$).*){2}")
 #: A sentence that opens with a reference, as in "Table 4 shows".
 CAPTION_IN_SENTENCE = re.compile(rf"{any_of('table', 'figure')} \d+ [a-z]{{2,}} ")
+#: "Table 3." and the like. `table` is set for a table, and `stop` if punctuation parts it from the title.
 CAPTION = re.compile(
     rf"(?:{any_of('supplementary')} )?(?:(?P<table>{any_of('table')})|{any_of('figure', 'picture')}"
     rf"|{any_of('exhibit')}(?= [A-Za-z]?[-.]?\d+(?:[-.]\d+)?[.:] ))"

@@ -63,6 +63,15 @@ def test_a_sidebar_is_read_after_the_text_beside_it():
     assert passages(pdf.parse()) == [*TEXTS[:4], aside]
 
 
+@pytest.mark.parametrize("numbers", ["1234", "1324"])
+def test_cards_are_read_by_their_numbers(numbers):
+    pdf = Pdf()
+    for n, number in enumerate(numbers):
+        x, y = 50 + 260 * (n % 2), 100 + 160 * (n // 2)
+        pdf.text(x, y, f"{number}. Winter stores", BOLD, 13).prose(x, y + 20, [TEXTS[int(number)]], 240)
+    assert passages(pdf.parse()) == [own for n in range(1, 5) for own in (f"{n}. Winter stores", TEXTS[n])]
+
+
 def test_an_equation_number_stays_in_its_column():
     pdf = Pdf()
     y = pdf.prose(50, 100, TEXTS[:2], 240) + 12

@@ -14,10 +14,12 @@ FEWEST_MARKS = 2
 
 def read_plots(paths: Paths, objects: PageObjects) -> tuple[Plot, ...]:
     """One path may hold all the bars of a series."""
-    filled, stroked = paths.is_filled, paths.is_stroked & shows(paths.stroke_colours)  # a series may be white
     sides = extents(paths.boxes)
-    is_mark = (filled | stroked) & (sides.min(axis=1) > THIN) & (sides.max(axis=1) > SMALLEST_MARK)
-    if len(sides) > MOST_PATHS or not (is_mark & (filled | (paths.segments > 2))).any():
+    is_large = (sides.min(axis=1) > THIN) & (sides.max(axis=1) > SMALLEST_MARK)
+    if len(sides) > MOST_PATHS or not is_large.any():
+        return ()
+    filled, stroked = paths.is_filled, paths.is_stroked & shows(paths.stroke_colours)  # a series may be white
+    if not (is_large & ((filled & shows(paths.fill_colours)) | (stroked & (paths.segments > 2)))).any():
         return ()
     is_ruling = (sides.min(axis=1) <= THIN) & (sides.max(axis=1) > LONGEST_KEY) & (paths.segments < 6)
     chosen = ((filled | stroked) & ~is_ruling & (paths.segments > 1) & (paths.segments < MOST_SEGMENTS)).nonzero()[0]
