@@ -11,13 +11,15 @@ from ..evidence.scores import SURE, Evidence
 from ..geometry.boxes import union
 from ..lines.prose import is_prose
 from ..lines.spans import Span, joined
-from ..text.markers import TICK_BOXES
+from ..text.markers import MARKER, TICK_BOXES
+from ..text.sentences import ends_sentence
 from .block import Blocks, block_of
 
 WIDEST_LEADING = 1.0  # font sizes of white between two paragraphs of one column
 MARKER_REACH = 1.5  # font sizes from a tick box to its label
 FULL = 4.0  # font sizes by which a full line may fall short
 SIZE_STEP = 1.25
+DOUBT, LONG_LINE = 5.0, 60  # log odds that a line of so many characters outweighs, if it stops in mid-sentence
 OWN_MARGINS = 3  # lines; a longer paragraph shows its margins itself
 
 _BROKEN, _REFERENCE = re.compile(r"\w[-–][^\W\d]|\d[-–]\d"), re.compile(r"§§? ?\d")
@@ -34,7 +36,9 @@ def find_paragraphs(evidence: Evidence, free: dict[int, Span], explain: bool) ->
     down = _scores(
         evidence, {n: place for place, row in enumerate(rows) for n in row}, (DOWN, DOWN_LAST), (UP, UP_LAST)
     )
-    down |= {(m, n): SURE for (m, n), score in down.items() if score <= 0 and _plainly_goes_on(lines[m], lines[n])}
+    down |= {
+        (m, n): SURE for (m, n), score in down.items() if score <= 0 and _plainly_goes_on(lines[m], lines[n], score)
+    }
     paragraphs = chains_of(range(len(rows)), _to_next_lines(down, lines))
     margins = _margins(lines, paragraphs, down)
     blocks = []
@@ -59,13 +63,23 @@ def _is_its_marker(span: Span, text: Span) -> bool:
     return len(span.text) == 1 and span.text in TICK_BOXES and text.x0 - span.x1 < MARKER_REACH * text.size
 
 
-def _plainly_goes_on(upper: Span, lower: Span) -> bool:
-    """After a dash within a word or a range, or in a full line before a reference such as "§ 7"."""
+def _plainly_goes_on(upper: Span, lower: Span, score: float) -> bool:
+    """After a dash within a word or a range, or after a full line that leaves its sentence open."""
     if lower.y0 - upper.y1 > WIDEST_LEADING * upper.size or abs(lower.x0 - upper.x0) > 2 * upper.size:
         return False
+    if _BROKEN.fullmatch(upper.text[-2:] + lower.text[0]) and not lower.text[0].isupper():
+        return True
+    is_full = upper.x1 > lower.x1 - FULL * upper.size and (lower.style, lower.size) == (upper.style, upper.size)
+    is_open = upper.text[-1].islower() or upper.text[-1] == ","
     if _REFERENCE.match(lower.text):
-        return upper.text[-1].islower() and upper.x1 > lower.x1 - FULL * upper.size and lower.style == upper.style
-    return _BROKEN.fullmatch(upper.text[-2:] + lower.text[0]) is not None and not lower.text[0].isupper()
+        return is_full and is_open
+    if score > -DOUBT and is_full and len(upper.text) > LONG_LINE and not ends_sentence(upper.text):
+        return (
+            lower.y0 - upper.y1 < upper.size / 2
+            and abs(lower.x0 - upper.x0) < upper.size / 2
+            and not MARKER.match(lower.text.partition(" ")[0])
+        )
+    return False
 
 
 def _scores(evidence: Evidence, places: dict[int, int], onward: tuple[int, ...], back: tuple[int, ...]) -> Scores:

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
-from statistics import median
-
-import numpy as np
+from statistics import fmean, median
 
 from ..document import Word
 from ..geometry.rows import runs
@@ -13,6 +11,7 @@ from ..geometry.rows import runs
 WIDEST_INDENT = 80  # spaces
 MOST_BLANK_LINES = 2
 WIDEST_COLUMN = 1.25  # widths of a letter
+SAMPLE = 40  # spaces
 ON_THE_GRID = 0.1  # columns by which words miss their places, on average
 
 
@@ -47,11 +46,16 @@ def _column_width(lines: list[list[Word]]) -> float:
     pairs = [pair for line in lines for pair in pairwise(line)]
     if len(pairs) < 2:
         return letter
-    steps = np.array([(b.box.x0 + b.box.x1 - a.box.x0 - a.box.x1) / 2 for a, b in pairs])
-    widths = letter * np.linspace(1, WIDEST_COLUMN, 101)
-    spaces = steps / widths[:, None] - [(len(a.text) + len(b.text)) / 2 for a, b in pairs]
-    misses = abs(spaces - spaces.round().clip([a.join == "space" for a, _ in pairs])).mean(axis=1)
-    return float(widths[misses.argmin()]) if misses.min() < ON_THE_GRID else letter
+    steps = [
+        ((b.box.x0 + b.box.x1 - a.box.x0 - a.box.x1) / 2, len(a.text + b.text) / 2, a.join) for a, b in pairs[:SAMPLE]
+    ]
+
+    def miss(width: float) -> float:
+        spaces = [(step / width - letters, join == "space") for step, letters, join in steps]
+        return fmean([abs(own - max(round(own), least)) for own, least in spaces])
+
+    best = min([letter * (1 + n * (WIDEST_COLUMN - 1) / 100) for n in range(101)], key=miss)
+    return best if miss(best) < ON_THE_GRID else letter
 
 
 def _is_in_one_column(line: list[Word], following: list[Word]) -> bool:

@@ -29,7 +29,7 @@ def with_checked_numbers(
         return lines, []
     crops = [_cleaned(page, word, letter) for word in doubtful]
     sheet, places = set_in_lines(crops, DIGIT_HEIGHT)
-    readings = _readings(engine.read(Image.fromarray(sheet)), places, sheet)
+    readings = _readings(engine.read(Image.fromarray(sheet)), places, sheet, doubtful)
     better, differing = {}, []
     for word, (read, confidence) in zip(doubtful, readings, strict=True):
         text = as_inked(word._replace(text=read), page).text
@@ -71,9 +71,14 @@ def _cleaned(page: NDArray[np.uint8], word: OcrWord, letter: float) -> NDArray[n
     )  # a faint point gets darker
 
 
-def _readings(lines: Lines, places: Floats, sheet: NDArray[np.uint8]) -> list[tuple[str, float]]:
+def _readings(lines: Lines, places: Floats, sheet: NDArray[np.uint8], first: list[OcrWord]) -> list[tuple[str, float]]:
+    """Lone figures are often read as one number. That can confirm them, and no more."""
     found: list[list[OcrWord]] = [[] for _ in places]
     for word in [word for line in lines for word in with_small_signs(line, sheet)]:
-        for n in under(word, places).tolist():
-            found[n].append(word)
+        touched = under(word, places).tolist()
+        if len(touched) == 1:
+            found[touched[0]].append(word)
+        elif word.text == "".join([first[n].text for n in touched]):
+            for n in touched:
+                found[n].append(word._replace(text=first[n].text))
     return [(" ".join([w.text for w in own]), min([w.confidence for w in own], default=0)) for own in found]

@@ -60,7 +60,7 @@ class BlockLinks:
             for a, n in places.items()
             for b, score in nexts.get(a, {}).items()
             if b in places and not _is_above(b, a) and not (a.is_prose and b.is_prose and places[b] < n)
-            if not _is_below_unread(b, groups[n + 1 : min(places[b], n + MOST_SKIPPED)])
+            if not _skips_text(a, b, groups[n + 1 : min(places[b], n + MOST_SKIPPED)])
         }
         likely = {(m, n): own for (m, n), score in steps.items() if (own := score + GEOMETRY * (n == m + 1)) > SURE}
         for chain in sorted(chains_of(range(len(groups)), likely)):
@@ -70,9 +70,11 @@ class BlockLinks:
         return result
 
 
-def _is_below_unread(block: LayoutBlock, skipped: list[Blocks]) -> bool:
-    """No step passes over running text or a formula that stands above its goal."""
+def _skips_text(start: LayoutBlock, block: LayoutBlock, skipped: list[Blocks]) -> bool:
+    """No step passes over running text or a formula that stands above its goal, or from text over text left of it."""
     above = [own for own, *_ in skipped if own.y1 < block.y0 and x_overlap(own, block) > 0]
+    if start.is_prose and any(own.is_prose and own.x1 < block.x0 for own, *_ in skipped):
+        return True
     return any(own.is_prose or own.role == "formula" for own in above)
 
 

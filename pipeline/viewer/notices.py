@@ -41,6 +41,7 @@ def notices_of(page: Page) -> list[Notice]:
     notices += [
         Notice("warning", sentence(own.text), nowhere) for own in page.notices if own.kind is NoticeKind.WARNING
     ]
+    notices += [Notice("warning", sentence(text), nowhere) for text in page.warnings if not page.notices]
     if page.hidden:
         blocks = {block.id for block in page.blocks if block.role == "hidden"}
         kept = tuple(n for n, word in enumerate(page.words) if word.block in blocks)

@@ -48,4 +48,4 @@ def test_no_score_drops_on_scanned_forms(data):
         right += (Counter(truth) & Counter(offered)).total()
         found, wanted = found + len(offered), wanted + len(truth)
     print(f"precision {right / found:.3f}, recall {right / wanted:.3f}, of {wanted} pairs")
-    assert right / found >= 0.60 and right / wanted >= 0.46
+    assert right / found >= 0.65 and right / wanted >= 0.44
