@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from ..content import ITALIC, MATH, Glyph, glyphs_in
 from ..formulas.latex import BAR, rebuild
+from ..formulas.symbols import GREEK
 from ..formulas.wording import is_formula, is_sign_of_mathematics
 from ..geometry.arrays import as_array, centres, extents, is_within
 from ..geometry.boxes import corners, union
@@ -12,7 +13,7 @@ from ..text.markers import EQUATION_NUMBER
 from .block import LayoutBlock
 
 LONGEST_NAME = 7  # words
-FEWEST_SIGNS = 3  # letters and digits
+FEWEST_SIGNS = 3  # letters and digits of a formula in a scan; fewer are smudges
 
 
 def _words(block: LayoutBlock) -> list[int]:
@@ -47,9 +48,12 @@ def _is_in_words(block: LayoutBlock) -> bool:
 def with_latex(block: LayoutBlock) -> LayoutBlock:
     """The evidence also takes labels and lone figures for formulas."""
     page, glyphs, words = block.upright.content, _glyphs(block), _words(block)
-    has_sign = is_sign_of_mathematics(block.text) and sum(map(str.isalnum, block.text)) >= FEWEST_SIGNS
-    has_variables = any((own.text.isalpha() and own.style & (ITALIC | MATH)) or own.text in "∇∂∑∫" for own in glyphs)
-    is_scanned = not block.upright.has_fonts and not block.upright.is_bare
+    has_sign = is_sign_of_mathematics(block.text)
+    has_variables = any(own.text.isalpha() and own.style & (ITALIC | MATH) for own in glyphs)
+    has_variables |= any(own.text in GREEK or own.text in "∇∂∑∫" for own in glyphs)
+    is_scanned = (
+        not (block.upright.has_fonts or block.upright.is_bare) and sum(map(str.isalnum, block.text)) >= FEWEST_SIGNS
+    )
     is_sure = page.regions or (page.formulas is not None and page.formulas[words].any())
     is_numbered = EQUATION_NUMBER.fullmatch(page.texts[words[-1]]) is not None
     if not (

@@ -64,7 +64,9 @@ def _find(page: PageContent, bars: Floats, fractions: list[Fraction]) -> Iterato
     """Those with a sure sign of mathematics."""
     assert page.styles is not None and page.glyphs is not None
     is_sure = (page.styles & MATH > 0) | np.array(list(map(is_sign_of_mathematics, page.texts)), bool)
-    is_usable = np.array([own is not None for own in page.glyphs], bool) & (page.styles & (HIDDEN | MONOSPACE) == 0)
+    is_usable = np.array([own is not None and len(own) > 0 for own in page.glyphs], bool) & (
+        page.styles & (HIDDEN | MONOSPACE) == 0
+    )
     is_part = ~np.array(list(map(is_prose, page.texts, page.styles.tolist())), bool)
     if page.marks is not None:
         is_part |= page.marks & (SUBSCRIPT | SUPERSCRIPT) > 0

@@ -97,10 +97,17 @@ def _with_bar(atoms: list[Atom], bar: Glyph, wider: list[Glyph]) -> list[Atom]:
         _part([own for own in within if own.axis < y], bar),
         _part([own for own in within if own.axis > y], bar),
     )
-    radicals = [own for own in atoms if own.text == "√" and abs(own.x1 - bar.x0) + abs(own.y0 - y) < 0.45 * own.size]
+    radicals = [own for own in atoms if own.text == "√" and _miss(own, bar) < 0.45 * own.size]
+    radicals = [own for own in radicals if all(_miss(own, bar) <= _miss(own, other) for other in wider)]
     if radicals:
         sign = radicals[0]
         below = [own for own in within if y < own.axis < sign.y1 and own is not sign]
+        sums = [own for own in below if own.kind is Kind.LARGE]  # LibreOffice's sign does not reach down to a limit
+        for atom in (
+            limits := [own for own in within if own.axis >= sign.y1 and any(_hang_together(own, s) for s in sums)]
+        ):
+            limits += [own for own in within if own not in limits and own.axis >= sign.y1 and y_overlap(own, atom) > 0]
+        below += limits
         index = [own for own in atoms if own is not sign and x_overlap(own, sign) > 0.1 * own.size and own.x1 < sign.x1]
         index = [
             own
@@ -121,6 +128,11 @@ def _with_bar(atoms: list[Atom], bar: Glyph, wider: list[Glyph]) -> list[Atom]:
     else:
         raise Unreadable
     return [atom for atom in atoms if atom not in parts] + [whole]
+
+
+def _miss(radical: Atom, bar: Glyph) -> float:
+    """From the tip of a root's sign to the start of a bar."""
+    return abs(radical.x1 - bar.x0) + abs(radical.y0 - (bar.y0 + bar.y1) / 2)
 
 
 def _part(atoms: list[Atom], bar: Glyph) -> list[Atom]:

@@ -22,7 +22,7 @@ DOUBTFUL = 0.3  # confidence, below which a word of such an area is a smudge
 LEGIBLE, FEWEST_LETTERS = 0.75, 5  # the confidence of that many in a line of a photograph
 ILLUSTRATION = 0.15  # share of a picture that graphics cover, above which it stays a figure
 WORDY, PAPER = 0.2, 0.7  # likewise, if words cover less than the first and one tone less than the second
-FEWEST_RULINGS = 4  # of a table
+FEWEST_RULINGS, FIGURES = 4, 0.2  # of a table, and the share of its words that have digits
 BORDER = 24  # pixels of paper around an area, without which engines miss its edges
 
 
@@ -110,7 +110,8 @@ def with_picture_words(page: PageContent, picture: TextPicture, scan: PageConten
         scan.sizes is not None and scan.styles is not None and scan.angles is not None and scan.confidences is not None
     )
     is_illustration = _is_illustration(picture, scan)
-    is_table = not is_illustration and len(scan.rulings) >= FEWEST_RULINGS
+    figures = sum(any(map(str.isdigit, text)) for text in scan.texts) / len(scan.texts)  # a screenshot has rulings too
+    is_table = not is_illustration and len(scan.rulings) >= FEWEST_RULINGS and figures > FIGURES
     known = np.full(len(page.texts), np.nan) if page.confidences is None else page.confidences
     more: dict[str, Any] = {
         "sizes": scan.sizes,

@@ -32,6 +32,8 @@ DISPLAYS = {
     "A = P (1 + r / n)^(n t)": r"A = P\left( 1 + \frac{r}{n} \right)^{nt}",
     "x in RR^n": r"x \in \mathbb{R}^{n}",
     'M = mat(delim: "[", a, b; c, d^2)': r"M = \begin{bmatrix} a & b \\ c & d^{2} \end{bmatrix}",
+    "M = mat(a, b; c, d; e^2, f_2)": r"M = \begin{pmatrix} a & b \\ c & d \\ e^{2} & f_{2} \end{pmatrix}",
+    "a <= b": r"a \leq b",
     'f(x) = cases(x quad & "if" x > 0, 0 & "otherwise")': (
         r"f(x) = \begin{cases} x & \text{if}\ x > 0 \\ 0 & \text{otherwise} \end{cases}"
     ),

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...content import MATH, Floats, Indices
+from ...content import MATH, Floats, Glyph, Indices
 from ...formulas.wording import SIGNS
-from ...geometry.arrays import transform_boxes
+from ...geometry.arrays import bounds, transform_boxes
 from ...text.symbol_fonts import as_signs
 from . import calls as pdfium
 from .accents import MOVED
 from .characters import SIGN_PARTS, Characters
+from .objects import PageObjects
 from .text_objects import TextObjects
 from .word_arrays import Words
 
+_TALL, _INK = frozenset("()[]{}|‖√∫"), slice(Glyph._fields.index("x0"), Glyph._fields.index("style"))
 _UNSEEN = re.compile(f"[{MOVED}\x01\u2061-\u2064\ufe00-\ufe0f]")
 
 
@@ -51,8 +53,16 @@ def glyph_tables(
         words.directions @ to_display[0, :2] > 0.999 * texts.objects.unit,
     )
     for n in is_upright.nonzero()[0].tolist():
-        tables[n] = table[limits[n] : limits[n + 1]] if limits[n] < limits[n + 1] else None
+        tables[n] = table[limits[n] : limits[n + 1]]
     return tables
+
+
+def stretch_brackets(words: Words, replacements: list[tuple[str, list[int]]], objects: PageObjects) -> None:
+    """Typst names a tall bracket once for all its parts, and pdfium gives that character the ink of the first."""
+    for text, ranks in [own for own in replacements if own[0] in _TALL and own[1][1:]]:
+        x0, y0, x1, y1 = bounds(objects.bounds(np.array(ranks)))
+        for table in [own for own in words.glyphs[np.isin(words.ranks, ranks)] if own is not None]:
+            table[table[:, 0] == ord(text), _INK] = x0, y0, x1, y1
 
 
 def _sizes(text_page: int, glyphs: Indices, ranks: Indices) -> Floats:

@@ -9,6 +9,7 @@ import pypdfium2.raw as raw
 from ...content import ATTACHED, HIDDEN, Indices
 from ..syntax.resources import Finding
 from .characters import INNER_SPACE, read_characters, repair
+from .glyph_tables import stretch_brackets
 from .graphics import Paths, Pictures
 from .joining import drop_reprints, join_parts
 from .marked_content import read_marked_content
@@ -55,6 +56,7 @@ def read_text_layer(
         unseen = np.isin(objects.texts, _objects_of_hidden(words))
         if not unseen.all() and (parts := [part[0] for own in (unseen, ~unseen) if (part := read(objects.texts[own]))]):
             words = _in_paint_order(parts)
+    stretch_brackets(words, replacements, objects)
     words = join_parts(mark_initials(mark_scripts(drop_reprints(words))))
     words = _parted(words) if replacements else words
     words.texts = repair(words.texts)
