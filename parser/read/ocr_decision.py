@@ -14,6 +14,7 @@ SAMPLE = 60  # words
 FEW_WORDS = 80  # a court's or a library's stamp has fewer
 STAMP_COVER = 0.75  # share of the page that pictures cover in a scan
 PAGE_NUMBER_WORDS, PAGE_NUMBER_COVER = 12, 0.5  # a scan pasted between a document's margins
+FEWEST_IN_A_TITLE, SLIDE_COVER = 3, 0.9  # a slide keeps its own title over a screenshot
 OUTLINED_LETTERS = 150
 
 # Languages written in Latin letters have 30 to 50% vowels; shifted or shuffled codes come out with 15 to 20%.
@@ -50,7 +51,8 @@ def doubt_text_layer(page: PageContent) -> Doubt | None:
     if garbled := _garbled(page):
         return Doubt(garbled, garbled=True)
     if count < FEW_WORDS and page.reason != OCR_LAYER:
-        if picture_share(page) > (STAMP_COVER if count > PAGE_NUMBER_WORDS else PAGE_NUMBER_COVER):
+        cover = STAMP_COVER if count > PAGE_NUMBER_WORDS else PAGE_NUMBER_COVER
+        if picture_share(page) > (SLIDE_COVER if page.width > page.height and count > FEWEST_IN_A_TITLE else cover):
             return Doubt("the page is a scan whose only text is a stamp")
         # A letter with straight sides only, or whose curves were flattened, comes as a narrow fill.
         narrow = page.fills[page.fills[:, 2] - page.fills[:, 0] < 1.5 * (page.fills[:, 3] - page.fills[:, 1])]

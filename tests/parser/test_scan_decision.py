@@ -5,6 +5,7 @@ import io
 import pytest
 from matplotlib.textpath import TextPath
 from PIL import Image
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from scan_tools import LINES, WORDS, Blot, assert_boxes_fit_the_ink, pdf, picture, render, scan, text, texts
 
@@ -157,3 +158,13 @@ def test_boxes_follow_the_crop_box_and_the_rotation():
     page = read(output.getvalue())
     assert (page.width, page.height, texts(page)) == (97, 278, WORDS)
     assert_boxes_fit_the_ink(page, render(output.getvalue()))
+
+
+@pytest.mark.slow
+def test_a_slide_keeps_its_own_title_over_a_screenshot():
+    def screenshot(canvas):
+        canvas.drawImage(ImageReader(scan()), 10, 5, 280, 125)
+
+    slide = pdf(text(["Sailings in the winter"], y=145, size=18), screenshot, size=(300, 170))
+    (page,) = parse(slide, ocr="tesseract").pages
+    assert (page.source, texts(page)) == ("text-layer", ["Sailings", "in", "the", "winter", *WORDS])
