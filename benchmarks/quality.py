@@ -20,7 +20,7 @@ def held_out(names: Iterable[str]) -> list[str]:
 
 
 def held_out_of_wide(data: Path) -> list[str]:
-    """The files of every third producing program. Nothing is tuned on them, and no benchmark shows their text."""
+    """The files of every third producing program. No benchmark shows their text."""
     sources = [source for source in json.loads((data / "sources.json").read_bytes()) if source["set"] == "wide"]
     producers = held_out({source["producer"] for source in sources})
     return [source["name"] for source in sources if source["producer"] in producers]

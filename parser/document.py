@@ -1,7 +1,7 @@
 """The immutable records that the parser returns."""
 
 from collections.abc import Iterable
-from enum import Enum
+from enum import StrEnum
 from os import PathLike
 from typing import IO, Literal, NamedTuple, TypedDict, Unpack
 
@@ -115,7 +115,7 @@ class Block(Struct, frozen=True, omit_defaults=True, gc=False):
         return join_words(self.words)
 
 
-class NoticeKind(Enum):
+class NoticeKind(StrEnum):
     WARNING = "warning"
     #: The file holds text that the page does not show.
     HIDDEN = "hidden"

@@ -42,7 +42,7 @@ class Settings:
     lang: str = "en"
     #: A folder of PaddleOCR models, used in place of the hub.
     ocr_models: str | PathLike[str] | None = None
-    #: A detector as NAME or NAME:FOLDER, or one of the caller's own. None is geometry alone.
+    #: A detector as NAME or NAME:FOLDER, or one of the caller's own. None is the page model alone.
     layout: str | LayoutDetector | None = None
     #: Whether to keep the words that a page does not show.
     hidden_text: bool = False

@@ -104,9 +104,7 @@ reading_options = _together(
     click.option("--force-ocr", is_flag=True, help="Use OCR even where there is a text layer."),
     click.option("--lang", default="en", show_default=True, help="Languages for OCR, as in fr or de+en."),
     click.option("--ocr-models", type=click.Path(exists=True, file_okay=False), help="Folder of PaddleOCR models."),
-    click.option(
-        "--layout", metavar="NAME[:DIR]", help="A layout or table detection model.  [default: geometry alone]"
-    ),
+    click.option("--layout", metavar="NAME[:DIR]", help="A layout or table detection model.  [default: none]"),
     click.option(
         "--hidden-text", is_flag=True, help="Keep the words that a page does not show, in the JSON and viewer."
     ),

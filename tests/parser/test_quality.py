@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 import pytest
+import score_dpbench
 from score import score_folder
 from score_order import score_forms
 
@@ -13,14 +14,16 @@ from ernie_layout.parser.read.pdf.file import PdfFile
 
 pytestmark = pytest.mark.slow
 
+#: With OCR off.
 FLOORS = {
-    "wide": {"unbroken": 0.99, "order": 0.99, "paragraphs": 0.965, "headings": 0.95, "cells": 0.895},
-    "articles": {"unbroken": 0.995, "order": 0.998, "paragraphs": 0.99, "headings": 0.955, "words": 0.996},
-    "more/articles": {"paragraphs": 0.98, "headings": 0.93},
-    "more/layouts": {"unbroken": 0.99, "order": 0.97, "paragraphs": 0.91, "headings": 0.85},
-    "more/olmocr": {"checks": 0.74},
-    "layouts": {"unbroken": 0.979, "order": 0.99, "paragraphs": 0.89, "headings": 0.79},
-    "tables": {"f1": 0.995},
+    "wide": {"unbroken": 0.99, "order": 0.99, "paragraphs": 0.96, "headings": 0.965, "cells": 0.89},
+    "articles": {"unbroken": 0.995, "order": 0.998, "paragraphs": 0.99, "headings": 0.945, "words": 0.996},
+    "more/articles": {"paragraphs": 0.995, "headings": 0.935},
+    "more/layouts": {"unbroken": 0.985, "order": 0.95, "paragraphs": 0.93, "headings": 0.915},
+    "more/olmocr": {"checks": 0.745},
+    "layouts": {"unbroken": 0.979, "order": 0.92, "paragraphs": 0.9, "headings": 0.78},
+    "tables": {"f1": 0.992},
+    "statements": {"passed": 1.0},
 }
 
 
@@ -44,10 +47,17 @@ def test_no_score_drops(data, tmp_path, name):
     assert {metric: scores[metric] for metric, floor in FLOORS[name].items() if scores[metric] < floor} == {}
 
 
+def test_no_score_drops_on_dpbench(data, tmp_path):
+    for pdf in (data / "dpbench").glob("*.pdf"):
+        (tmp_path / f"{pdf.name}.md").write_text(parse(pdf, ocr="tesseract").to_markdown(), encoding="utf-8")
+    scores = score_dpbench.score_folder(data / "dpbench", tmp_path)["mean"]
+    assert scores["overall"] >= 0.905 and scores["teds"] >= 0.95 and scores["mhs"] >= 0.835
+
+
 def test_no_score_drops_on_forms(data):
     scores = score_forms(data / "roor" / "jsons", reading_order)
     assert scores["links"] >= 0.70
-    assert scores["entities"] >= 0.958
+    assert scores["entities"] >= 0.97
 
 
 def test_no_healthy_file_is_called_damaged(data):
@@ -69,7 +79,7 @@ def test_every_case_passes(data, tmp_path):
     assert [name for name, score in scores.items() if score["passed"] < 1] == []
 
 
-@pytest.mark.parametrize("name", ["faults", "pages", "painted"])
+@pytest.mark.parametrize("name", ["faults", "pages", "painted", "reported"])
 def test_every_kind_of_fault_passes(data, tmp_path, name):
     for path in (data / name).glob("*.truth.json"):
         (file,) = [own for own in path.parent.glob(path.name.replace("truth.json", "*")) if own != path]

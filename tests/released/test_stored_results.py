@@ -17,8 +17,8 @@ from ernie_layout.parser import Document
 
 pytestmark = pytest.mark.slow
 
-#: The last has the fields that came later: emphasis, links, page labels and metadata.
-DOCUMENTS = ["document-1.json", "ferry-1.json", "recognised-1.json", "linked-1.json"]
+#: The last three have fields that came later: emphasis, links, page labels, metadata, LaTeX, notices and charts.
+DOCUMENTS = ["document-1.json", "ferry-1.json", "recognised-1.json", "linked-1.json", "formula-1.json", "chart-1.json"]
 TOTALS = {"a.pdf": "54.65", "b.pdf": "18.20", "c.pdf": "73.91", "d.pdf": "26.40"}
 
 
