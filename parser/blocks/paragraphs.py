@@ -4,6 +4,7 @@ import re
 from functools import reduce
 from itertools import pairwise
 
+from ..content import ARTIFACT, Indices
 from ..evidence.clusters import chains_of
 from ..evidence.neighbours import DOWN, DOWN_LAST, LEFT, RIGHT, UP, UP_LAST
 from ..evidence.network import Relation
@@ -37,7 +38,9 @@ def find_paragraphs(evidence: Evidence, free: dict[int, Span], explain: bool) ->
         evidence, {n: place for place, row in enumerate(rows) for n in row}, (DOWN, DOWN_LAST), (UP, UP_LAST)
     )
     down |= {
-        (m, n): SURE for (m, n), score in down.items() if score <= 0 and _plainly_goes_on(lines[m], lines[n], score)
+        (m, n): SURE
+        for (m, n), score in down.items()
+        if score <= 0 and _plainly_goes_on(lines[m], lines[n], score, evidence.upright.content.tags)
     }
     paragraphs = chains_of(range(len(rows)), _to_next_lines(down, lines))
     margins = _margins(lines, paragraphs, down)
@@ -63,7 +66,7 @@ def _is_its_marker(span: Span, text: Span) -> bool:
     return len(span.text) == 1 and span.text in TICK_BOXES and text.x0 - span.x1 < MARKER_REACH * text.size
 
 
-def _plainly_goes_on(upper: Span, lower: Span, score: float) -> bool:
+def _plainly_goes_on(upper: Span, lower: Span, score: float, tags: Indices | None) -> bool:
     """After a dash within a word or a range, or after a full line that leaves its sentence open."""
     if lower.y0 - upper.y1 > WIDEST_LEADING * upper.size or abs(lower.x0 - upper.x0) > 2 * upper.size:
         return False
@@ -73,6 +76,8 @@ def _plainly_goes_on(upper: Span, lower: Span, score: float) -> bool:
     is_open = upper.text[-1].islower() or upper.text[-1] == ","
     if _REFERENCE.match(lower.text):
         return is_full and is_open
+    if tags is not None and ARTIFACT < tags[upper.words[-1]] != tags[lower.words[-1]] > ARTIFACT:
+        return False  # the author has parted them
     if score > -DOUBT and is_full and len(upper.text) > LONG_LINE and not ends_sentence(upper.text):
         return (
             lower.y0 - upper.y1 < upper.size / 2
