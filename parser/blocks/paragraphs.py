@@ -8,7 +8,7 @@ from ..content import ARTIFACT, Indices
 from ..evidence.clusters import chains_of
 from ..evidence.neighbours import DOWN, DOWN_LAST, LEFT, RIGHT, UP, UP_LAST
 from ..evidence.network import Relation
-from ..evidence.scores import SURE, Evidence
+from ..evidence.scores import SURE, Evidence, mean_scores
 from ..geometry.boxes import union
 from ..lines.prose import is_prose
 from ..lines.spans import Span, joined
@@ -89,14 +89,8 @@ def _plainly_goes_on(upper: Span, lower: Span, score: float, tags: Indices | Non
 
 def _scores(evidence: Evidence, places: dict[int, int], onward: tuple[int, ...], back: tuple[int, ...]) -> Scores:
     """For two places, the mean of all links between their spans."""
-    found: dict[tuple[int, int], list[float]] = {}
-    for sides, step in (onward, 1), (back, -1):
-        for one, other, score in evidence.links(Relation.SAME_BLOCK, sides):
-            if one in places and other in places and places[one] != places[other]:
-                found.setdefault((places[one], places[other]) if step > 0 else (places[other], places[one]), []).append(
-                    score
-                )
-    return {pair: sum(scores) / len(scores) for pair, scores in found.items()}
+    turned = [(other, one, score) for one, other, score in evidence.links(Relation.SAME_BLOCK, back)]
+    return mean_scores([*evidence.links(Relation.SAME_BLOCK, onward), *turned], places)
 
 
 def _margins(lines: list[Span], paragraphs: list[list[int]], down: Scores) -> list[tuple[float, float, bool]]:

@@ -1,8 +1,9 @@
 """All that is known of a page's spans before anything is decided."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, groupby, islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,6 +22,7 @@ SURE = 8.0
 
 #: A span, its neighbour, and the log odds of a relation between them.
 Link = tuple[int, int, float]
+Owner = TypeVar("Owner", bound=Hashable)
 
 
 class Evidence:
@@ -57,6 +59,15 @@ class Evidence:
         rows, columns = (others >= 0).nonzero()
         scores = self.relations[own[rows], np.array(sides)[columns], relation]
         return zip(own[rows].tolist(), others[rows, columns].tolist(), scores.tolist(), strict=True)
+
+
+def mean_scores(links: Iterable[Link], owners: Mapping[int, Owner]) -> dict[tuple[Owner, Owner], float]:
+    """For two owners, such as lines or blocks, the mean of the links from one's spans to the other's."""
+    found: dict[tuple[Owner, Owner], list[float]] = {}
+    for one, other, score in links:
+        if one in owners and other in owners and owners[one] != owners[other]:
+            found.setdefault((owners[one], owners[other]), []).append(score)
+    return {pair: sum(scores) / len(scores) for pair, scores in found.items()}
 
 
 def gather_evidence(pages: ByPage[list[Upright]], each: EachPage) -> Iterator[ByPage[list[Evidence]]]:

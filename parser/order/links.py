@@ -1,12 +1,10 @@
 """What the evidence says of the order of blocks: where a reader goes across a gap, and which block is next."""
 
-from collections import defaultdict
-
 from ..blocks.block import Blocks, LayoutBlock
 from ..evidence.clusters import chains_of
 from ..evidence.neighbours import RIGHT
 from ..evidence.network import SCORED_SIDES, Relation
-from ..evidence.scores import Evidence
+from ..evidence.scores import Evidence, mean_scores
 from ..geometry.boxes import x_overlap
 from ..geometry.gutters import Gap
 
@@ -28,12 +26,9 @@ class BlockLinks:
 
     def _scores(self, relation: Relation, sides: range) -> Scores:
         """The mean of the links from one block's spans to another's."""
-        found, owners, scores = defaultdict(list), self._owners, Scores()
-        for one, other, score in self._evidence.links(relation, sides, owners):
-            if other in owners and owners[one] is not owners[other]:
-                found[owners[one], owners[other]].append(score)
-        for (first, second), own in found.items():
-            scores.setdefault(first, {})[second] = sum(own) / len(own)
+        links, scores = self._evidence.links(relation, sides, self._owners), Scores()
+        for (first, second), score in mean_scores(links, self._owners).items():
+            scores.setdefault(first, {})[second] = score
         return scores
 
     def gutter_score(self, blocks: Blocks, gap: Gap) -> float:
