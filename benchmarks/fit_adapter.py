@@ -23,7 +23,7 @@ from torch import Tensor, nn
 from ernie_layout.model import ErnieLayoutForQuestionAnswering, ErnieLayoutProcessor
 from ernie_layout.model.adapter import FILE, Adapter, make_trainable
 from ernie_layout.model.inference import cast_fixed_weights, has_fast_bf16
-from ernie_layout.pipeline.tasks.asking.answers import answers
+from ernie_layout.pipeline.tasks.asking.inquiry import Inquiry
 from ernie_layout.pipeline.tasks.datasets import open_data
 from ernie_layout.pipeline.tasks.evaluation import open_checkpoint
 from ernie_layout.pipeline.tasks.examples import Example
@@ -111,7 +111,7 @@ def judge(folder: Path, spec: Spec, cord: Sequence[Example], numbers: range) -> 
     for number in numbers:
         kind, text, field, places = sample(f"calibration/{number}", cord)
         truths = [trim(text.quote(place), field.kind) or "" for place in places]
-        spans = answers(predictor, text, None, "", field, spec)
+        spans = Inquiry(predictor, text, None, {"it": field}, spec).prediction().spans
         judged += [(kind, span.confidence, any(map(partial(same_answer, span.text), truths))) for span in spans]
         judged += [] if spans else [(kind, None, not truths)]
     return judged

@@ -11,14 +11,14 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils import parametrize
 
-from .heads import ErnieLayoutForQuestionAnswering
+from .pretrained import ErnieLayoutPreTrainedModel
 
 FILE = "adapter.safetensors"
 FORMAT_VERSION = 1
 #: A layout table is interpolated between this many rows, so that what is learned at one place holds near it.
 KNOTS = 65
 _LAYOUT_TABLES = [f"ernie_layout.embeddings.{axis}_position_embeddings" for axis in "xywh"]
-_TRAINED_WHOLE = (".relative", ".token_type_embeddings.", "qa_outputs.")
+_TRAINED_WHOLE = (".relative", ".token_type_embeddings.")
 Model = TypeVar("Model", bound=nn.Module)
 
 
@@ -59,13 +59,14 @@ class Adapter(NamedTuple):
         return model
 
 
-def make_trainable(model: ErnieLayoutForQuestionAnswering, rank: int) -> dict[str, nn.Parameter]:
+def make_trainable(model: ErnieLayoutPreTrainedModel, rank: int) -> dict[str, nn.Parameter]:
     """Fixes the text encoder and adds an adapter that changes nothing yet. Returns its tensors, to be trained."""
     for name, parameter in model.named_parameters():
-        parameter.requires_grad_(any(part in name for part in _TRAINED_WHOLE))
+        is_head = not name.startswith("ernie_layout.")
+        parameter.requires_grad_(is_head or any(part in name for part in _TRAINED_WHOLE))
     for name in _LAYOUT_TABLES:
         parametrize.register_parametrization(model.get_submodule(name), "weight", _Knots(model.config.hidden_size))
-    for layer in model.ernie_layout.encoder.modules():
+    for layer in model.get_submodule("ernie_layout.encoder").modules():
         if rank and isinstance(layer, nn.Linear):
             layer.down = nn.Parameter(torch.randn(rank, layer.in_features) / layer.in_features**0.5)
             layer.up = nn.Parameter(torch.zeros(layer.out_features, rank))

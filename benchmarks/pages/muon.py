@@ -22,10 +22,27 @@ class Muon(torch.optim.Optimizer):
     def step(self) -> None:  # type: ignore[override]
         (group,) = self.param_groups
         for matrix in group["params"]:
-            average = self.state[matrix].setdefault("average", torch.zeros_like(matrix))
-            update = _orthogonalised(matrix.grad.lerp(average.lerp_(matrix.grad, 1 - MOMENTUM), MOMENTUM))
-            matrix.mul_(1 - group["lr"] * group["weight_decay"])
-            matrix.sub_(update, alpha=group["lr"] * ADAM_SIZE * max(matrix.shape) ** 0.5)
+            _update(matrix, self.state[matrix], group)
+
+
+class MuonWithAdamW(torch.optim.AdamW):
+    """Muon for the groups that have a weight decay, which are to hold only hidden matrices."""
+
+    @torch.no_grad()
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            for matrix in group["params"] if group["weight_decay"] else ():
+                self.state[matrix].setdefault("step", torch.zeros(()))  # AdamW loads no state without it
+                _update(matrix, self.state[matrix], group)
+                matrix.grad = None
+        super().step()
+
+
+def _update(matrix: Tensor, state: dict, group: dict) -> None:
+    average = state.setdefault("average", torch.zeros_like(matrix))
+    update = _orthogonalised(matrix.grad.lerp(average.lerp_(matrix.grad, 1 - MOMENTUM), MOMENTUM))
+    matrix.mul_(1 - group["lr"] * group["weight_decay"])
+    matrix.sub_(update, alpha=group["lr"] * ADAM_SIZE * max(matrix.shape) ** 0.5)
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:

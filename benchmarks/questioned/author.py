@@ -9,7 +9,10 @@ from pathlib import Path
 from babel.dates import format_date
 from faker import Faker
 
-PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
+PHRASES = {
+    path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
+    for path in Path(__file__).with_name("phrases").glob("*.toml")
+}
 _DATES = {
     "en": "MM/dd/yyyy|dd/MM/yyyy|M/d/yy|yyyy-MM-dd|MMMM d, yyyy|d MMMM yyyy|dd-MMM-yyyy|MMM d, yyyy|dd MMM yy|dd-MM-yy",
     "de": "dd.MM.yyyy|dd.MM.yyyy|dd.MM.yyyy|dd.MM.yy|d. MMMM yyyy|yyyy-MM-dd",
@@ -17,6 +20,7 @@ _DATES = {
 }
 _OTHER_DATES = "dd/MM/yyyy|dd/MM/yyyy|d MMMM yyyy|dd.MM.yyyy|dd/MM/yy|yyyy-MM-dd"
 _NUMBERS = "%####|%#####|%#######|%#########|INV-%###|20##-0###|20##/0##|??-20##-%##|?%######|??%#####/##|?##-%#|00%###"
+_NUMBERS += "|??-%#######|?20######%##|20##.%###|%##-%######-%######|???/20##/%###|%##|%.###.###|??%###########|%###-?"
 
 
 @cache
@@ -39,6 +43,10 @@ class Author:
         self.currency = self.pick("$|$|£|€|USD|Rs." if language == "en" else "€|€|€|EUR|EUR|CHF")
         self.money_format = self.pick("{n}|{c}{n}|{c} {n}" if language == "en" else "{n}|{n} {c}|{n} {c}|{c} {n}")
         self.colon = self.pick(":|:|:||| :")
+        if language in ("fr", "pl", "sv") and self.chance(0.4):
+            self.group = " "
+        if language in ("pl", "sv"):
+            self.currency = self.pick("zł|PLN" if language == "pl" else "kr|SEK|DKK")
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -47,7 +55,7 @@ class Author:
         return self.rng.choice(alternatives.split("|"))
 
     def say(self, phrase: str) -> str:
-        return self.pick(PHRASES[self.language][phrase])
+        return self.pick(PHRASES[self.language].get(phrase, PHRASES["en"][phrase]))
 
     def label(self, phrase: str) -> str:
         return self.say(phrase) + self.colon
@@ -77,18 +85,47 @@ class Author:
                 fake.last_name(),
                 self.phrase(1),
                 fake.city(),
+                self.phrase(2).title(),
+                self.phrase(1) + self.lorem.word(),
                 self.code("???"),
                 f"{fake.last_name()} & {fake.last_name()}",
             ]
         )
         trade = self.say("trade") if self.chance(0.55) else ""
         legal = self.say("legal") if self.chance(0.8) or not trade else ""
-        whole = " ".join(filter(None, [name, trade, legal]))
+        parts = [trade, name] if self.chance(0.25) else [name, trade]
+        if self.chance(0.15):
+            parts.insert(self.rng.randint(0, 2), self.phrase(2).title())
+        whole = " ".join(filter(None, [self.rng.choice("     -").join(filter(None, parts)), legal]))
+        if self.chance(0.1):
+            whole = fake.company()
         return whole.upper() if self.chance(0.15) else whole
+
+    def iban(self) -> str:
+        plain = self.fake.iban() if self.chance(0.8) else self.code("??################")
+        return plain if self.chance(0.4) else " ".join(plain[n : n + 4] for n in range(0, len(plain), 4))
 
     def address(self) -> list[str]:
         """Its lines."""
         return self.fake.address().split("\n")
+
+    def postal(self) -> str:
+        """An address, which may have its country and an empty line."""
+        lines = self.address() + [self.fake.current_country()] * self.chance(0.2)
+        if self.chance(0.15):
+            lines[-1] = self.pick("D-|DE |AT-|CH-|FR |NL ") + lines[-1]
+        if self.chance(0.15):
+            lines.insert(self.rng.randint(1, len(lines) - 1 or 1), "")
+        return "\n".join(lines)
+
+    def prose(self, most: int = 30) -> str:
+        """Text that says nothing, with numbers, dates and amounts in it."""
+        words = self.lorem.words(self.rng.randint(3, most))
+        for _ in range(self.rng.randint(0, 1 + len(words) // 8)):
+            figures = [self.day(self.rng.randint(-60, 60)), self.code(), self.money(self.number(self.price()))]
+            figures += [self.code("%#%|§ %#|%#:00|%#.%#.|%"), self.person(), self.fake.city()]
+            words.insert(self.rng.randint(1, len(words)), self.rng.choice(figures))
+        return words[0].title() + " " + " ".join(words[1:]) + self.pick(".|.|:|")
 
     def phrase(self, most: int = 3) -> str:
         return " ".join(self.lorem.words(self.rng.randint(1, most))).capitalize()

@@ -12,9 +12,10 @@ from ernie_layout.pipeline.tasks.spec import Field
 from ernie_layout.pipeline.tasks.text import Text
 from ernie_layout.pipeline.tasks.values import find_values
 
+from .agreements import agreement
 from .forms import LABELS, form
 from .invoices import invoice
-from .prose import agreement, report
+from .prose import report
 from .receipts import receipt, statement
 from .sheet import LABELLED, Sheet
 
@@ -75,7 +76,7 @@ def _from_cord(example: Example) -> tuple[Text, dict[str, list[list[int]]]]:
 
 def _question(kind: str, facts: dict[str, Any], labelled: bool, rng: random.Random) -> tuple[str, Field]:
     if rng.random() < 0.025:
-        return "none", Field("text", False, False, rng.choice(OFF_TOPIC.split("|")))
+        return "none", Field("text", False, rng.choice(OFF_TOPIC.split("|")))
     labels = [
         key.removeprefix(LABELLED) for key in facts if key.startswith(LABELLED) and re.search(r"[^\W\d]", key[6:])
     ]
@@ -87,12 +88,12 @@ def _question(kind: str, facts: dict[str, Any], labelled: bool, rng: random.Rand
             ]
             label = rng.choice(rng.choice(absent or ["Blood type"]).split("|"))
         question = label if rng.random() < 0.7 else _worded(label.strip(" :").lower(), rng)
-        return LABELLED + label, Field("text", False, False, question)
+        return LABELLED + label, Field("text", False, question)
     choices = QUESTIONS[kind] or QUESTIONS["report"]
     key = rng.choices(list(choices), [weight for weight, _, _ in choices.values()])[0]
     _, value, wordings = choices[key]
     question = _worded(rng.choice(wordings.split("|")), rng)
-    return key, Field("text" if value == "many" else value, value == "many", False, question)
+    return key, Field("text" if value == "many" else value, value == "many", question)
 
 
 def _worded(name: str, rng: random.Random) -> str:

@@ -60,13 +60,14 @@ class Trainer:
         state: SavedState,
         say: Callable[[str], None] | None = None,
         progress: bool = True,
+        optimizer: type[torch.optim.AdamW] = torch.optim.AdamW,
     ) -> None:
         self.accelerator, self.groups, self.schedule, self.state = accelerator, groups, schedule, state
         self._say = say if accelerator.is_main_process else None
         self._progress = progress and accelerator.is_main_process
         model.to(accelerator.device)
         members = [{"params": group.parameters, "weight_decay": group.weight_decay} for group in groups]
-        self.model, self.optimizer = accelerator.prepare(model, torch.optim.AdamW(members, fused=True))
+        self.model, self.optimizer = accelerator.prepare(model, optimizer(members, fused=True))
         #: Optimiser steps done.
         self.step = state.step
         if self.step:
