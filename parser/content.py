@@ -175,6 +175,8 @@ class PageContent:
     formulas: NDArray[Any] | None = None
     #: In the order of the tags.
     elements: tuple[Element, ...] = NO_ELEMENTS
+    #: The tags were made of a word processor's own styles and tables, so none is missing.
+    has_all_tags: bool = False
     #: The titles in the file's outline that lead to this page, each with its depth from 1.
     outline: tuple[tuple[str, int], ...] = ()
     links: tuple[Link, ...] = ()

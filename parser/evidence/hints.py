@@ -87,6 +87,9 @@ def _add_tags(page: PageContent, spans: list[Span], near: Indices, roles: Featur
     weights[list(headings)] = [
         -TAGGED_TEXT if text and _is_sentence(text) else TAGGED_HEADING for text in headings.values()
     ]
+    if page.has_all_tags and page.metadata.outline:  # its author uses the styles for headings
+        weights = np.array([-TAGGED_HEADING * bool(element.role) for element in page.elements])
+        weights[list(headings)] = 2 * TAGGED_HEADING
     sizes = np.array([span.size for span in spans])
     is_title = (weights[tags] < 0) & (sizes > 1.05 * sizes[weights[tags] > 0].max(initial=0))  # it often has no style
     roles[:, SpanRole.HEADING] += weights[tags] * ~(is_title & (weights[tags] > 0).any())

@@ -1,4 +1,4 @@
-"""Opens a path or bytes as a PDF or an image, or says why it is neither."""
+"""Opens a path or bytes as a PDF, an image or an office file, or says why it is none."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -12,6 +12,7 @@ from ..settings import Limits
 from ..unchanged import CHANGED, unchanged
 from .ocr_results.file import WordsFile
 from .ocr_results.formats import is_ocr_file
+from .office.kinds import is_markup, office_kind
 from .pdf.file import PdfFile
 from .syntax.objects import repaired
 
@@ -23,6 +24,7 @@ Source: TypeAlias = str | PathLike[str] | bytes
 OpenFile: TypeAlias = "PdfFile | PopplerFile | ImageFile | WordsFile"
 
 IMAGE_KINDS = "PNG, JPEG, HEIC, TIFF, BMP, WebP, JPEG 2000, GIF"
+SAVED_ERROR_PAGE = "this is an HTML page, not a PDF or an image; a download may have saved an error page"
 HEAD = 1024  # readers accept a PDF's signature anywhere in this many bytes
 
 
@@ -77,12 +79,21 @@ def _open(data: Path | bytes, name: str, password: str | None, limits: Limits) -
         raise ParseError(f"{name}: {size:,} bytes is past the limit of {limits.file_bytes:,} bytes in a file")
     if isinstance(data, Path) and is_ocr_file(data):
         yield WordsFile(data, limits.pixels)
-    elif b"%PDF-" in head or (b"startxref" in tail and b"%%EOF" in tail):  # Poppler does without a sound start
+    elif _is_pdf(head, tail):
         with _open_pdf(data, name, password, whole=b"%%EOF" in tail) as pdf:
             yield pdf
+    elif kind := office_kind(data, head):
+        with _open_converted(data, name, kind == "html", password) as converted:
+            yield converted
     else:
         with closing(_open_image(data, name, head, limits)) as image:
             yield image
+
+
+def _is_pdf(head: bytes, tail: bytes) -> bool:
+    """Poppler does without a sound start. A web page may speak of PDF's signature, and an archive may hold a PDF."""
+    is_whole = b"startxref" in tail and b"%%EOF" in tail
+    return not head.startswith(b"PK\x03\x04") and (is_whole or (b"%PDF-" in head and not is_markup(head)))
 
 
 def _ends(data: Path | bytes, name: str) -> tuple[int, bytes, bytes]:
@@ -120,6 +131,17 @@ def _open_pdf(data: Path | bytes, name: str, password: str | None, whole: bool) 
         raise ParseError(f"{name}: {cause if whole else 'the PDF is truncated: its end is missing'}") from error
 
 
+def _open_converted(data: Path | bytes, name: str, is_html: bool, password: str | None) -> PdfFile:
+    from .office.conversion import open_converted
+
+    try:
+        file = open_converted(data if isinstance(data, bytes) else data.read_bytes(), is_html, password)
+    except ParseError as error:
+        raise ParseError(f"{name}: {error}") from error
+    file.name = name
+    return file
+
+
 def _open_image(data: Path | bytes, name: str, head: bytes, limits: Limits) -> "ImageFile":
     from PIL import UnidentifiedImageError
 
@@ -135,9 +157,9 @@ def _open_image(data: Path | bytes, name: str, head: bytes, limits: Limits) -> "
 
 def _describe(head: bytes) -> str:
     if b"<html" in head.lower() or b"<!doctype html" in head.lower():
-        return "this is an HTML page, not a PDF or an image; a download may have saved an error page"
+        return SAVED_ERROR_PAGE
     if head.startswith((b"\x89PNG", b"\xff\xd8", b"II*\0", b"MM\0*")) or head[4:11] == b"ftyphei":
         return "the image is damaged or truncated"
     if head.startswith(b"PK\x03\x04"):
-        return "this is a ZIP archive or an Office document, not a PDF or an image"
-    return f"this is not a PDF, nor an image in a format that can be read ({IMAGE_KINDS})"
+        return "this is a ZIP archive, or an office file that is damaged or truncated"
+    return f"this is not a PDF or an office file, nor an image in a format that can be read ({IMAGE_KINDS})"

@@ -1,5 +1,6 @@
 """The pages of a file, one at a time, as words and graphics or as pictures."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -25,12 +26,16 @@ UNREADABLE = PageContent(number=0, width=612, height=792, source="none", reason=
 
 
 def read_pages(
-    source: Source, settings: Settings, before_page: Callable[[int], None] | None = None
+    source: Source,
+    settings: Settings,
+    before_page: Callable[[int], None] | None = None,
+    progress: Callable[[int, int], None] = lambda read, total: None,
 ) -> Iterator[PageContent]:
     """A page that cannot be read comes with `error` set. If no page can be read, ParseError is raised at the end.
 
     If only some pages are asked for, others come with them as context.
     `before_page` is told each page's number first, and may fail that page by raising.
+    `progress` is told how many of the pages that were asked for are read, and how many there are.
     """
     name = name_of(source)
     with open_source(source, settings.password, settings.limits) as file:
@@ -43,6 +48,7 @@ def read_pages(
         context = _context(file, numbers, settings)
         for number in sorted({*numbers, *context}):
             is_context = number in context
+            progress(bisect_left(numbers, number), len(numbers))
             try:
                 if before_page:
                     before_page(number)
@@ -53,9 +59,12 @@ def read_pages(
             if number == numbers[0] and isinstance(file, PdfFile | PopplerFile):
                 for text in file.unread:
                     content = content.with_notice(NoticeKind.UNREAD, text)
+                for text in file.warnings if isinstance(file, PdfFile) else ():
+                    content = content.with_notice(NoticeKind.WARNING, text)
             if len(file) > SHARING_PAGES:
                 content = replace(content, texts=list(map(spellings.setdefault, content.texts, content.texts)))
             yield replace(content, is_context=True) if is_context else content
+        progress(len(numbers), len(numbers))
         if len(failures) == len(numbers):
             raise ParseError(f"{name}: {failures[0]}")
 

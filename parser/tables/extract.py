@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from ..document import Box
 from ..evidence.network import SpanRole
 from ..evidence.scores import Evidence
+from ..geometry.arrays import as_array, centres, is_within
 from ..geometry.boxes import shared_part
 from ..geometry.neighbours import Neighbours
 from ..geometry.rulings import Rulings
@@ -37,7 +40,16 @@ def try_areas(evidence: Evidence) -> Iterator[Trial]:
     page, em = evidence.upright.content, evidence.upright.size
     tagged = list(tagged_tables(page, evidence.spans, em))
     yield from (Trial(table.box, table, "the file's tags say so, and its cells lie as they say") for table in tagged)
-    if not (areas := find_areas(evidence)):
+    areas = find_areas(evidence)
+    if page.has_all_tags and page.tags is not None:  # only what the author made a table, or what OCR read, may be one
+        plain = np.array([element.role is not None and not element.cell for element in page.elements])[page.tags]
+        middles = np.tile(centres(page.boxes), 2)
+        areas = [
+            area
+            for area in areas
+            if 2 * (inside := is_within(middles, as_array([area.box])))[plain].sum() < inside.sum()
+        ]
+    if not areas:
         return
     near, inner = Neighbours(evidence.spans), list[Box]()
     taken = {*evidence.upright.borders, *(word for table in tagged for word in table.words)}

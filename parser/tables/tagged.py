@@ -36,6 +36,8 @@ def tagged_tables(page: PageContent, spans: list[Span], em: float) -> Iterator[L
 
 def _lays_out_text(cells: Cells, page: PageContent) -> bool:
     assert page.tags is not None
+    if page.has_all_tags and any(cell.is_header for cell in cells):
+        return False
     words = [[word for span in own for word in span.words] for own in cells.values()]
     has_headings = any(page.elements[page.tags[own[0]]].role == "heading" for own in words)
     return (has_headings and not any(cell.is_header for cell in cells)) or sum(map(len, words)) > LONGEST_CELL * len(

@@ -50,6 +50,9 @@ class PdfFile:
         #: What OCR has read in each picture.
         self.readings: dict[object, PageContent] = {}
         self._pages_read = 0
+        #: What was left out when it was made of an office file.
+        self.warnings: list[str] = []
+        self.has_all_tags = False
         with _LOCK, ExitStack() as opened:
             self._pdf = self._open()
             opened.callback(self._close_documents)
@@ -118,7 +121,7 @@ class PdfFile:
         if copy is None:
             return None
         file = self._closing.enter_context(PdfFile(copy))
-        file.name = self.name
+        file.name, file.has_all_tags = self.name, self.has_all_tags
         return file if len(file) == len(self) else None
 
     def _content(self, number: int, for_ocr: bool) -> tuple[PageContent, list[TextPicture]]:
@@ -152,6 +155,7 @@ class PdfFile:
         paths, pictures = read_paths(objects), read_pictures(objects)
         content = read_content(objects, paths, pictures, number, annotations, syntax.findings, is_tagged)
         content.outline, content.links = tuple(self._outline.get(number, ())), tuple(annotations.links)
+        content.has_all_tags = self.has_all_tags
         is_digital = content.texts and content.reason != OCR_LAYER
         found = find_text_pictures(objects, paths, pictures, self._seen, for_ocr) if is_digital else []
         if is_digital and for_ocr and len(pictures.ranks):

@@ -1,0 +1,68 @@
+"""A web page as LibreOffice is to get it: in UTF-8, without what a browser hides, and without links to load."""
+
+import re
+from contextlib import suppress
+
+import tinycss2
+from bs4 import BeautifulSoup, Comment, Tag, UnicodeDammit
+from soupsieve import SelectorSyntaxError
+
+#: Not shown, or the content of another file.
+_LEFT_OUT = (
+    "script, style, link, meta, base, template, iframe, frame, object, embed, applet, video, audio, svg, [hidden]"
+)
+_LEFT_OUT += ", dialog:not([open]), input[type=hidden], title"
+_HIDES = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_DISPLAYS = re.compile(r"(?<![\w-])display\s*:", re.IGNORECASE)
+#: LibreOffice knows HTML 3, and would run these into one line.
+_BLOCKS = "article aside details figcaption figure footer header main nav section summary"
+_KEPT = frozenset({"href", "colspan", "rowspan", "start", "type", "dir", "lang", "value", "checked", "selected"})
+_INLINE_PICTURE = re.compile(r"data:image/(png|jpe?g|gif|webp|bmp);base64,", re.IGNORECASE)
+_HEAD = '<head><meta charset="utf-8"><style>@page { size: 21cm 29.7cm; margin: 2cm }</style></head>'
+
+
+def plain_page(content: bytes) -> tuple[bytes, str | None]:
+    """With its title. Its own styles go too, since LibreOffice lays out few of them rightly."""
+    page = BeautifulSoup(UnicodeDammit(content, user_encodings=["utf-8"], is_html=True).unicode_markup or "", "lxml")
+    title = " ".join(page.title.get_text().split()) if page.title else None
+    for element in _hidden(page) + page.select(_LEFT_OUT):
+        element.extract()
+    for comment in page.find_all(string=lambda text: isinstance(text, Comment)):
+        comment.extract()
+    for element in page.find_all():
+        source = str(element.get("src", "")) if element.name == "img" else ""
+        if element.name == "img" and not _INLINE_PICTURE.match(source):
+            element.extract()
+        element.attrs = {name: value for name, value in element.attrs.items() if name in _KEPT}
+        if element.name in _BLOCKS.split():
+            element.name = "div"
+        elif element.name == "img":
+            element["src"] = source
+        elif element.name == "table":
+            element.attrs |= {"border": "1", "cellspacing": "0", "cellpadding": "3"}
+    body = "".join(part.decode() if isinstance(part, Tag) and part.name != "head" else "" for part in page.html or ())
+    return f"<!DOCTYPE html><html>{_HEAD}{body}</html>".encode(errors="replace"), title or None
+
+
+def _hidden(page: BeautifulSoup) -> list[Tag]:
+    """By their own style, or by the last rule of the page's style sheets that says whether they are displayed."""
+    hidden: dict[int, Tag] = {}
+
+    def note(element: Tag, style: str) -> None:
+        if _HIDES.search(style):
+            hidden[id(element)] = element
+        elif _DISPLAYS.search(style):
+            hidden.pop(id(element), None)
+
+    for rule in tinycss2.parse_stylesheet("".join(style.get_text() for style in page.select("style"))):
+        body = tinycss2.serialize(rule.content) if rule.type == "qualified-rule" else ""
+        if _HIDES.search(body) or _DISPLAYS.search(body):
+            with suppress(
+                SelectorSyntaxError, NotImplementedError
+            ):  # a browser too skips a selector that it does not know
+                for element in page.select(tinycss2.serialize(rule.prelude)):
+                    note(element, body)
+    for element in page.select("[style]"):
+        note(element, str(element["style"]))
+    # A page may hide itself until its script has run.
+    return [element for element in hidden.values() if element.name not in ("html", "body")]
