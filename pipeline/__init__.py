@@ -16,15 +16,18 @@ def ask(
     source: "str | os.PathLike[str] | bytes | Document",
     questions: "Questions",
     model: str | os.PathLike[str] | None = None,
+    *,
+    locale: str | None = None,
 ) -> "Prediction":
     """Answer questions about one document, with no training.
 
-    `questions` is a question, a list of them, or fields such as `{"total": {"question": "What is the total?",
-    "type": "amount"}}`. The result has `spans`, the answers, and `unanswered`. The model stays loaded between calls.
+    `questions` is a question, a list of them, "invoice" or "receipt", or fields such as `{"total": {"question": "What
+    is the total?", "type": "amount"}}`. The result has `spans`, the answers; `unanswered`; `items`; and `review`.
+    `locale`, such as "en_GB", settles the dates and amounts that the document leaves open. The model stays loaded.
     """
     from .extras import require
 
     require("model")
     from .tasks.asking import api
 
-    return api.ask(source, questions, model)
+    return api.ask(source, questions, model, locale)

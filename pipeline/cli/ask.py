@@ -1,6 +1,5 @@
 """ernie-layout ask"""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -12,7 +11,7 @@ from ..tasks.models import ASKING_MODEL, MAX_WINDOWS, answers_questions
 from ..tasks.text import Order
 from .evaluate import fields_option, open_spec, order_option
 from .options import COUNT, device_option, document_options, format_option, inputs_argument, output_option, run_options
-from .predict import predict_all, question_option
+from .predict import locale_option, predict_all, question_option, xlsx_option
 
 
 @click.command("ask")
@@ -20,11 +19,13 @@ from .predict import predict_all, question_option
 @output_option
 @question_option
 @fields_option
+@locale_option
+@xlsx_option
 @click.option(
     "--model",
     metavar="M",
     default=ASKING_MODEL,
-    help="A question-answering model: a folder or a hub id.  [default: RoBERTa with our layout adapter]",
+    help="A question-answering model: a folder or a hub id.  [default: our own reader, and RoBERTa]",
 )
 @click.option(
     "--max-windows", type=COUNT, metavar="N", help=f"Read at most N windows for a question.  [default: {MAX_WINDOWS}]"
@@ -37,14 +38,15 @@ from .predict import predict_all, question_option
 def command(
     model: str,
     questions: tuple[str, ...],
-    fields: Path | None,
+    fields: str | None,
     max_windows: int | None,
     order: Order | None,
     **options: Any,
 ) -> None:
     """Answer questions about files and folders, with no training.
 
-    For sub/a.pdf, DIR gets what `parse` writes and sub/a.pdf.prediction.json. predictions.csv has a row for each file.
+    For sub/a.pdf, DIR gets what `parse` writes and sub/a.pdf.prediction.json. predictions.csv has a row for each file,
+    and says which need a person's review. Line items go to items.csv.
     """
     if not questions and not fields:
         raise click.UsageError("give at least one --question, or --fields")

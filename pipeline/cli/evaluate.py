@@ -11,7 +11,7 @@ import click
 from msgspec.structs import replace
 
 from ..extras import require
-from ..tasks.asking.fields import as_fields, asking_for, read_fields
+from ..tasks.asking.fields import BUILT_IN, as_fields, asking_for, read_fields
 from ..tasks.datasets import open_data
 from ..tasks.examples import Split, TaskName, respelled
 from ..tasks.models import ASKING_MODEL, load_spec
@@ -28,6 +28,12 @@ def open_spec(model: str, task: TaskName | None, order: Order | None) -> Spec:
     return replace(spec, order=order or spec.order)
 
 
+def _fields_file(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
+    if name is not None and name not in BUILT_IN and not Path(name).is_file():
+        raise click.BadParameter(f"{name!r} is no file, and the built-in fields are {' and '.join(BUILT_IN)}")
+    return name
+
+
 model_option = click.option(
     "--model",
     metavar="M",
@@ -36,9 +42,10 @@ model_option = click.option(
 )
 fields_option = click.option(
     "--fields",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    callback=_fields_file,
     metavar="FILE",
-    help='Fields to ask for, as JSON: {"total": {"question": "What is the total?", "type": "amount"}}.',
+    help="'invoice', 'receipt', or a JSON file of fields: "
+    '{"total": {"question": "What is the total?", "type": "amount"}}.',
 )
 task_option = click.option("--task", type=click.Choice(get_args(TaskName)), help="[default: the model's]")
 order_option = click.option("--order", type=click.Choice(get_args(Order)), help="Word order.  [default: the model's]")
@@ -70,7 +77,7 @@ def command(
     model: str,
     data: Path,
     task: TaskName | None,
-    fields: Path | None,
+    fields: str | None,
     split: Split,
     limit: int | None,
     order: Order | None,

@@ -15,7 +15,7 @@ from ..tasks.datasets.files import read_json
 from ..tasks.examples import TaskName
 from ..tasks.models import ASKING_MODEL, answers_questions
 from ..tasks.text import Order
-from ..tasks.training.recipe import ASKING, PRESETS, RECORD, Recipe
+from ..tasks.training.recipe import ABSENT_SHARE, ASKING, PRESETS, RECORD, Recipe
 from .evaluate import fields_option
 from .options import COUNT, device_option, document_options
 
@@ -30,13 +30,10 @@ def _setting(flag: str, text: str, **attributes: Any) -> Any:
     return click.option(flag, default=None, help=text + f"  [default: {default}]" * (default is not None), **attributes)
 
 
-def _keeps_head(model: str | None, output: Path | None) -> bool:
-    """Whether to start from the model's answers. A run that is resumed goes on as it began."""
-    if output and (output / RECORD).is_file():
-        earlier = read_json(output / RECORD, dict[str, Any]).get("recipe", {})
-        if earlier.get("model") == model:
-            return earlier.get("asking", False)
-    return model is not None and answers_questions(model)
+def _earlier_recipe(model: str | None, output: Path) -> dict[str, Any] | None:
+    """That of a run from the same model, which is resumed and so goes on as it began."""
+    earlier = read_json(output / RECORD, dict[str, Any]).get("recipe", {}) if (output / RECORD).is_file() else {}
+    return earlier if earlier.get("model") == (model or _DEFAULT.model) else None
 
 
 @click.command("finetune")
@@ -58,6 +55,11 @@ def _keeps_head(model: str | None, output: Path | None) -> bool:
 @_setting("--freeze", "Keep the embeddings and this many layers fixed; -1 trains all.", type=click.IntRange(min=-1))
 @_setting("--augment/--no-augment", "Move and stretch each page a little, and hide some tokens.")
 @click.option(
+    "--absent-share",
+    type=click.FloatRange(0, 1),
+    help=f"For extract: the share of documents that are also shown without one field.  [default: {ABSENT_SHARE}]",
+)
+@click.option(
     "--validation", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Labels to validate on."
 )
 @_setting(
@@ -72,7 +74,7 @@ def command(
     task: TaskName,
     data: Path,
     output: Path,
-    fields: Path | None,
+    fields: str | None,
     preset: str | None,
     validation: Path | None,
     **options: Any,
@@ -87,7 +89,13 @@ def command(
         settings["freeze"] = None
     data_set = open_data(data, task)
     data_set.require("train")  # a malformed line is reported before torch is loaded
-    asking = task in ("qa", "extract") and _keeps_head(settings.get("model"), None if options["force"] else output)
+    model = settings.get("model")
+    earlier = None if options["force"] else _earlier_recipe(model, output)
+    asking = task in ("qa", "extract") and bool(
+        earlier.get("asking") if earlier else model and answers_questions(model)
+    )
+    if task == "extract" and not preset:
+        settings.setdefault("absent_share", earlier.get("absent_share", 0.0) if earlier else ABSENT_SHARE)
     if (fields or "max_windows" in settings) and not (asking and task == "extract"):
         flag = "--fields" if fields else "--max-windows"
         raise click.UsageError(f"{flag} needs --task extract and a model that answers, such as --model {ASKING_MODEL}")

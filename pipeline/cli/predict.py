@@ -7,8 +7,9 @@ import click
 from ..batch import run_batch
 from ..extras import require
 from ..tasks.examples import TaskName
+from ..tasks.locales import named_locale
 from ..tasks.models import resolve
-from ..tasks.prediction import SUMMARY
+from ..tasks.sheets import SUMMARY
 from ..tasks.spec import Spec
 from ..tasks.stage import PredictStage
 from ..tasks.text import Order
@@ -30,6 +31,20 @@ def _not_blank(ctx: click.Context, param: click.Parameter, questions: tuple[str,
     return tuple(dict.fromkeys(questions))
 
 
+def _known_locale(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
+    try:
+        return name if name is not None and named_locale(name) else None
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+locale_option = click.option(
+    "--locale",
+    callback=_known_locale,
+    metavar="NAME",
+    help="How to read 03/04/2024, 1.234 and $ where a document leaves that open, such as en_US or de_DE.",
+)
+xlsx_option = click.option("--xlsx", is_flag=True, help="Also write the sheets as predictions.xlsx.")
 question_option = click.option(
     "-q", "--question", "questions", multiple=True, callback=_not_blank, help="Asked of every file. May be repeated."
 )
@@ -41,6 +56,8 @@ question_option = click.option(
 @output_option
 @task_option
 @question_option
+@locale_option
+@xlsx_option
 @order_option
 @device_option
 @format_option
@@ -68,10 +85,13 @@ def predict_all(
     inputs: tuple[str, ...],
     output: str,
     device: str | None,
+    locale: str | None,
+    xlsx: bool,
     **options: Any,
 ) -> None:
-    stage = PredictStage(resolve(model), spec, questions, device)
+    stage = PredictStage(resolve(model), spec, questions, device, locale)
     summary = run_batch(inputs, output, stage=stage, **options)
-    stage.summarise(summary, output)
+    doubtful = stage.summarise(summary, output, xlsx)
     click.echo(f"Predictions: {output.rstrip('/')}/{SUMMARY}", err=True)
+    click.echo(f"For review: {doubtful} of {len(summary.records)} files", err=True)
     finish(summary)

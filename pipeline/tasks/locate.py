@@ -34,7 +34,7 @@ class Locator:
         """Every place that spells the value; failing that, the place that looks most like a misreading of it."""
         kind, readings = interpret(value)
         if kind == "text":
-            return self._percentages(value) or self._verbatim(value) or self._misread(value)
+            return self._percentages(value) or self.verbatim(value) or self._misread(value)
         days = list(readings.values()) if kind == "date" else []
         return (
             self._by_meaning(self._spaced.text, kind, readings)
@@ -44,7 +44,7 @@ class Locator:
             # A spreadsheet rewrites a date in its user's convention, which need not be the document's.
             or next(filter(None, (self._by_meaning(self._spaced.text, kind, {"": day}) for day in days)), [])
             # Without its point, 9.00 would be found in 900.
-            or ([] if kind == "amount" and not value.isdecimal() else self._verbatim(value))
+            or ([] if kind == "amount" and not value.isdecimal() else self.verbatim(value))
         )
 
     def _by_meaning(self, text: str, kind: Kind, readings: Readings) -> list[range]:
@@ -54,7 +54,8 @@ class Locator:
         rates = PERCENTAGE.finditer(self._spaced.text) if PERCENTAGE.fullmatch(value) else ()
         return [self._spaced.words(*rate.span()) for rate in rates if same_value(rate[0], value)]
 
-    def _verbatim(self, value: str) -> list[range]:
+    def verbatim(self, value: str) -> list[range]:
+        """The places with its letters and digits."""
         if not (folded := _fold(value)):
             return [range(i, i + 1) for i, word in enumerate(self._words) if word == value.strip()]
         spans = (match.span() for match in re.finditer(re.escape(folded), self._folded.text))

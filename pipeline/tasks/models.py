@@ -11,8 +11,10 @@ from .spec import FILE, Spec
 
 #: The name of the model that `ask` uses by default: a text model from the hub, and our adapter.
 ASKING_MODEL = "ask"
-#: The most windows that a question costs a model that was not trained on the user's documents.
-MAX_WINDOWS = 4
+#: The adapter of its one-pass reader.
+READER = Path(__file__).parent / "asking" / "reader"
+#: The most windows that a question costs a model that was not trained on the user's documents: some fifteen pages.
+MAX_WINDOWS = 32
 
 
 def resolve(model: str | os.PathLike[str]) -> str:
@@ -21,6 +23,10 @@ def resolve(model: str | os.PathLike[str]) -> str:
     if name == ASKING_MODEL:
         return str(Path(__file__).parent / "asking" / "default")
     return str(Path(name).resolve()) if os.path.isdir(name) else name
+
+
+def is_default(model: str | os.PathLike[str]) -> bool:
+    return resolve(model) == resolve(ASKING_MODEL)
 
 
 def load_spec(model: str | os.PathLike[str]) -> Spec:

@@ -11,6 +11,7 @@ from torch import Tensor
 from ernie_layout.model import ErnieLayoutProcessor
 from ernie_layout.model.inference import has_fast_bf16
 
+from .asking.reader.reading import Reader
 from .examples import Example
 from .windows import PageWindow, Pictures, pictures_of
 
@@ -19,12 +20,19 @@ GPU_WINDOWS = 8
 
 @dataclass
 class Predictor:
+    #: None where the reader knows all that is asked.
     model: Any
     processor: ErnieLayoutProcessor
     device: torch.device
     password: str | None = None
     #: Keeps to fp32 on a device that has bf16.
     exact: bool = False
+    #: `ask`'s own model has one. It finds the facts that it knows, all at once.
+    reader: Reader | None = None
+
+    @property
+    def sees_images(self) -> bool:
+        return bool(self.model and self.model.config.trained_with_images)
 
     @property
     def windows_at_once(self) -> int:
@@ -35,7 +43,7 @@ class Predictor:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=has_fast_bf16(self.device) and not self.exact)
 
     def pictures(self, example: Example) -> Pictures | None:
-        return pictures_of(example.source(), self.password) if self.model.config.trained_with_images else None
+        return pictures_of(example.source(), self.password) if self.sees_images else None
 
     def read(self, page_windows: Iterable[PageWindow], *outputs: str) -> Iterator[tuple[PageWindow, list[Tensor]]]:
         """Each window with the log-probabilities of the model's named outputs."""

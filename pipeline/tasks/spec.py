@@ -30,13 +30,17 @@ class Field(Struct, frozen=True, omit_defaults=True):
     kind: Kind
     #: Some document has several values.
     many: bool
-    #: Nearly every document has a value, so the likeliest one is given even when it is unlikely.
-    expected: bool
     #: What a question-answering model is asked for it. None where the words are tagged.
     question: str | None = None
     #: Stems of the words that stood near its values in training. With the question's, they choose the windows.
     #: They are saved as their buckets, since they are words of the training documents.
     cues: tuple[str | int, ...] = ()
+    #: Of a built-in field: what the reader knows it as.
+    fact: str | None = None
+    #: A bill may lack it without a person having to look.
+    optional: bool = False
+    #: Of a list of rows. A column's question is its header.
+    columns: "dict[str, Field]" = {}
 
 
 class Spec(Struct, frozen=True, kw_only=True):

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from ernie_layout.parser import Document
 from ernie_layout.parser.document import Box, Page, Word, join_words
 
+from .einvoice import EInvoice
+
 #: "file" is the order in which the PDF, the OCR engine or the data set gives the words.
 Order = Literal["parser", "raster", "file"]
 
@@ -19,12 +21,15 @@ class Text(NamedTuple):
 
     words: tuple[Word, ...]
     pages: dict[int, Page]
+    #: The user's word on how its dates and amounts are written, such as de_DE.
+    locale: str | None = None
+    einvoice: EInvoice | None = None
 
     @staticmethod
-    def of_document(document: Document, order: Order) -> "Text":
+    def of_document(document: Document, order: Order, locale: str | None = None) -> "Text":
         """The visible words of a document that was parsed in the parser's order."""
         words = tuple(word for block in document.blocks if block.role != "hidden" for word in block.words)
-        text = Text(words, {page.number: page for page in document.pages})
+        text = Text(words, {page.number: page for page in document.pages}, locale)
         return text if order == "parser" else text.reordered(order)
 
     @staticmethod

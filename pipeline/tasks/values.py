@@ -1,15 +1,18 @@
-"""Dates, amounts and durations: finding them in text, and telling whether two spellings mean the same."""
+"""Dates, amounts and other typed values: finding them in text, and telling whether two spellings mean the same."""
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from .codes import SIGNS, currency_spans, iban_spans, identifier
 from .dates import date_readings, date_spans, same_day
 
-Kind = Literal["date", "amount", "duration", "text"]
+Kind = Literal["date", "amount", "duration", "text", "iban", "currency", "percent", "integer", "identifier"]
+#: Any run of words may be one of these, so they are checked and not searched for.
+WORDED: tuple[Kind, ...] = "text", "identifier"
 #: What a spelling means under each convention that it fits: 01/02/2024 has two meanings, and so has 1.234.
 Readings = Mapping[str, Hashable]
 
@@ -33,6 +36,7 @@ _AMOUNT = re.compile(
 )
 #: A text, whose decimal mark and last zeros do not count.
 PERCENTAGE = re.compile(r"(?<![\d.,])(-?\d+(?:[.,]\d+)?) ?%")
+_PERCENT = re.compile(r"(?<![\d.,])-?\d+(?:[.,]\d+)? ?(?:%|per ?cent\b|Prozent\b)", re.IGNORECASE)
 _CURRENCY = re.compile(r"[\s$€£¥₹]*(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SGD|MYR|IDR|RM|Rp|Rs|US|kr|zł)?[\s$€£¥₹.]*")
 _NUMBER_WORD = f"(?:{'|'.join(_NUMBERS)})"
 _DURATION = re.compile(
@@ -55,6 +59,16 @@ def _amount_readings(spelling: str) -> Readings:
     return readings
 
 
+def _integer_readings(spelling: str) -> Readings:
+    """1.234 has three decimals in one reading only."""
+    whole = (n for n in _amount_readings(spelling).values() if isinstance(n, Decimal) and n.as_tuple().exponent == 0)
+    return {"": number} if (number := next(whole, None)) is not None else {}
+
+
+def _percent_readings(spelling: str) -> Readings:
+    return {"": Decimal(re.sub(r"[^\d.-]", "", spelling.replace(",", ".")))}
+
+
 def _duration_readings(spelling: str) -> Readings:
     words = re.findall(r"\d+|[a-z]+", spelling.lower())
     count = next((int(w) for w in words if w.isdecimal()), None) or sum(_NUMBERS.get(w, 0) for w in words)
@@ -62,19 +76,38 @@ def _duration_readings(spelling: str) -> Readings:
 
 
 class Value(NamedTuple):
-    """A date, amount or duration within a text."""
+    """A typed value within a text."""
 
     spelling: str
     span: tuple[int, int]
     readings: Readings
 
 
+def _spans_of(pattern: re.Pattern[str]) -> Callable[[str], Iterator[tuple[int, int]]]:
+    return lambda text: (match.span() for match in pattern.finditer(text))
+
+
+#: For each type: where a text may have one, and what it then means.
+_TYPES: dict[Kind, tuple[Callable[[str], Iterator[tuple[int, int]]], Callable[[str], Readings]]] = {
+    "date": (date_spans, date_readings),
+    "amount": (_spans_of(_AMOUNT), _amount_readings),
+    "duration": (_spans_of(_DURATION), _duration_readings),
+    "integer": (_spans_of(_AMOUNT), _integer_readings),
+    "percent": (_spans_of(_PERCENT), _percent_readings),
+    "iban": (iban_spans, lambda spelling: {"": re.sub(r"\W", "", spelling)}),
+    "currency": (currency_spans, lambda spelling: {code: code for code in SIGNS.get(spelling, [spelling])}),
+}
+
+
 def find_values(text: str, kind: Kind) -> Iterator[Value]:
-    """Every date, amount or duration in the text."""
-    pattern = _AMOUNT if kind == "amount" else _DURATION
-    spans = date_spans(text) if kind == "date" else (match.span() for match in pattern.finditer(text))
-    read = date_readings if kind == "date" else _amount_readings if kind == "amount" else _duration_readings
-    return (Value(text[a:b], (a, b), found) for a, b in spans if (found := read(text[a:b])))
+    """Every value of a type that is not WORDED."""
+    spans, read = _TYPES[kind]
+    return (Value(text[a:b], (a, b), found) for a, b in spans(text) if (found := read(text[a:b])))
+
+
+def readings_of(text: str, kind: Kind) -> Readings:
+    """Those of the first such value. Empty if there is none."""
+    return next((found.readings for found in find_values(text, kind)), {})
 
 
 def interpret(value: str) -> tuple[Kind, Readings]:
@@ -110,8 +143,9 @@ def same_value(first: str, second: str) -> bool:
 
 def trim(text: str, kind: Kind) -> str | None:
     """The value within whole words, as 9.00 within "TOTAL:RM9.00". None if they hold nothing of that kind."""
-    if kind == "text":
-        return _GLUED_KEY.sub("", text).strip(_SEPARATORS) or None
+    if kind in WORDED:
+        plain = _GLUED_KEY.sub("", text).strip(_SEPARATORS)
+        return identifier(plain) if kind == "identifier" else plain or None
     return max((match.spelling for match in find_values(text, kind)), key=len, default=None)
 
 

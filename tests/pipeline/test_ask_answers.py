@@ -12,7 +12,6 @@ from ernie_layout.model import ErnieLayoutProcessor
 from ernie_layout.parser.document import Box
 from ernie_layout.pipeline.tasks.asking.cues import with_cues
 from ernie_layout.pipeline.tasks.asking.fields import as_fields, asking_for
-from ernie_layout.pipeline.tasks.conventions import Conventions
 from ernie_layout.pipeline.tasks.examples import Example
 from ernie_layout.pipeline.tasks.kinds import task_for
 from ernie_layout.pipeline.tasks.predictor import Predictor
@@ -86,13 +85,19 @@ def test_a_full_stop_is_dropped_only_where_it_ends_a_longer_sentence(above, answ
     assert span.text == answer
 
 
-def test_a_long_document_is_read_best_first_and_not_whole():
+def test_a_limit_reads_the_best_windows_and_says_that_it_left_others():
     pages = [f"the clause {n} says nothing" for n in range(100)]
     pages[61] = "this is governed by the laws of Ohio."
     prediction, read = asked(pages, "Which law governs the deal?", {"Ohio.": 5}, max_windows=4)
-    assert ([(span.text, span.page) for span in prediction.spans], read) == ([("Ohio", 62)], [1, 62])
-    assert len(asked(pages, "Which law governs the deal?", {}, max_windows=4)[1]) == 4
-    assert len(asked(pages, "Which law governs the deal?", {})[1]) == 100
+    assert ([(span.text, span.page) for span in prediction.spans], read[:2], len(read)) == ([("Ohio", 62)], [1, 62], 4)
+    assert prediction.review == ("it: only 4 windows were read; --max-windows reads more.",)
+    prediction, read = asked(pages, "Which law governs the deal?", {"Ohio.": 5})
+    assert (len(read), prediction.review) == (100, ())
+
+
+def test_an_unlikely_answer_is_not_given_but_named_for_review():
+    prediction, _ = asked(["Total 9.00"], {}, {"9.00": -0.3})
+    assert (prediction.spans, prediction.review) == ((), ("it: “9.00” may be it, and was not given.",))
 
 
 def deed(place, value, seal):
@@ -114,36 +119,6 @@ def test_labels_teach_where_to_read_for_a_question_that_shares_no_word_with_the_
         for fields in (plain, learnt)
     ]
     assert found == [{}, {"it": ["Cox"]}]
-
-
-@pytest.mark.parametrize(
-    ("document", "answer", "kind", "value"),
-    [
-        ("Summe 12,50", "1.256", "amount", "1256"),
-        ("Total 12.50", "1.256", "amount", "1.256"),
-        ("Total 12.50", "1,256", "amount", "1256"),
-        ("", "45.000", "amount", "45000"),
-        ("", "1 256,70", "amount", "1256.70"),
-        ("", "1'256.70", "amount", "1256.70"),
-        ("", "1,23,456.00", "amount", "123456.00"),
-        ("", "12,50-", "amount", "-12.50"),
-        ("", "€ 12,50", "text", "12.50"),
-        ("", "471102", "text", None),
-        ("due 11/25/2013", "06/10/2013", "date", "2013-06-10"),
-        ("due 25/11/2013, $5.00", "06/10/2013", "date", "2013-10-06"),
-        ("Austin, TX 78701 $5.00", "06/10/2013", "date", "2013-06-10"),
-        ("ABN 51 824 753 556 $5.00", "06/10/2013", "date", "2013-10-06"),
-        ("$5.00", "06.10.13", "date", "2013-10-06"),
-        ("", "2013-10-06", "text", "2013-10-06"),
-        ("", "29 maart 2014", "date", "2014-03-29"),
-        ("", "1er août 2021", "date", "2021-08-01"),
-        ("", "3 de mayo de 2020", "date", "2020-05-03"),
-        ("", "31.02.2020", "date", None),
-        ("", "two (2) years", "duration", "P2Y"),
-    ],
-)
-def test_a_value_is_read_by_the_documents_conventions(document, answer, kind, value):
-    assert Conventions(f"{document} | {answer}").value(answer, kind) == value
 
 
 def test_an_amount_in_brackets_is_negative():

@@ -12,7 +12,8 @@ from task_tools import text_of
 
 from ernie_layout.pipeline.tasks.asking.fields import as_fields
 from ernie_layout.pipeline.tasks.locate import Locator
-from ernie_layout.pipeline.tasks.prediction import Span, with_values
+from ernie_layout.pipeline.tasks.normalising import Normaliser
+from ernie_layout.pipeline.tasks.prediction import Span
 from ernie_layout.pipeline.tasks.values import find_values, interpret
 
 LANGUAGES = "en de de_AT fr es it nl pt pl cs sv da nb fi tr id ms ro hu ru uk el"
@@ -74,7 +75,7 @@ def test_the_time_zone_does_not_matter():
 def test_a_year_of_two_digits_gets_a_century_only_where_one_is_plausible(field, page, value):
     text = text_of(page)
     place = next(n for n, word in enumerate(text.words) if word.text.startswith("15/03/"))
-    (span,) = with_values([Span.of(field, text, [place], 1)], as_fields({field: {"type": "date"}}), text)
+    (span,) = Normaliser(text).with_values([Span.of(field, text, [place], 1)], as_fields({field: {"type": "date"}}))
     assert span.value == value
 
 

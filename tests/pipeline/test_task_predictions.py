@@ -1,17 +1,15 @@
-import csv
-import io
-
 import numpy as np
 import pytest
 from task_tools import text_of
 
 from ernie_layout.parser import Box
-from ernie_layout.pipeline.tasks import bio, prediction
+from ernie_layout.pipeline.tasks import bio
 from ernie_layout.pipeline.tasks.errors import TaskError
 from ernie_layout.pipeline.tasks.examples import Example
 from ernie_layout.pipeline.tasks.kinds.extraction import Extraction
-from ernie_layout.pipeline.tasks.prediction import Prediction, Span
+from ernie_layout.pipeline.tasks.prediction import Span
 from ernie_layout.pipeline.tasks.spec import Field, Spec
+from ernie_layout.pipeline.tasks.training.absences import with_a_field_absent
 
 
 def chosen(fields, text, tags):
@@ -30,39 +28,35 @@ def test_the_training_labels_say_what_a_field_is(tmp_path):
         Example(tmp_path, fields={"date": ("5 May 2024",), "party": ("7",)}),
     ]
     assert Extraction.specify(examples, "parser").fields == {
-        "date": Field("date", many=False, expected=True),
-        "party": Field("text", many=True, expected=True),
-        "tip": Field("amount", many=False, expected=False),
+        "date": Field("date", many=False),
+        "party": Field("text", many=True),
+        "tip": Field("amount", many=False),
     }
 
 
 def test_a_single_field_takes_its_likeliest_value_of_the_right_kind():
     tags = [("B-total", 0.6), ("B-total", 0.99), ("B-total", 0.9)]
-    (span,) = chosen({"total": Field("amount", False, False)}, text_of("1.00", "TOTAL RM9.00"), tags)
+    (span,) = chosen({"total": Field("amount", False)}, text_of("1.00", "TOTAL RM9.00"), tags)
     assert span == Span("total", "9.00", 2, (Box(10, 0, 18, 8),), 0.9)
 
 
 def test_values_are_merged_over_pages():
     tags = [("B-party", 0.9), ("I-party", 0.9), ("B-party", 0.8), ("B-party", 0.7), ("I-party", 0.7)]
-    spans = chosen({"party": Field("text", True, False)}, text_of("Acme", "Tools By:Eric ACME TOOLS,"), tags)
+    spans = chosen({"party": Field("text", True)}, text_of("Acme", "Tools By:Eric ACME TOOLS,"), tags)
     assert [(s.text, s.page, s.box_pages) for s in spans] == [("Acme Tools", 1, (1, 2)), ("Eric", 2, None)]
 
 
-@pytest.mark.parametrize(("expected", "values"), [(True, [("9.00", 0.3)]), (False, [])])
-def test_only_a_field_that_every_document_has_is_guessed(expected, values):
-    spans = chosen(
-        {"total": Field("amount", False, expected)}, text_of("1.00 9.00"), [("B-total", 0.1), ("B-total", 0.3)]
-    )
-    assert [(span.text, span.confidence) for span in spans] == values
+def test_a_field_that_no_word_is_tagged_with_is_absent():
+    assert chosen({"total": Field("amount", False)}, text_of("1.00 9.00"), [("B-total", 0.1), ("B-total", 0.3)]) == []
 
 
-def test_the_summary_keeps_document_text_as_text():
-    spans = tuple(Span(label, text, 1, (), 0.5) for label, text in [("a", "=1+1"), ("b", "-9.00"), ("c", 'x,"y"')])
-    results = [("one.pdf", Prediction(task="extract", spans=spans), None), ("@two.pdf", None, "damaged")]
-    rows = list(csv.reader(io.StringIO(prediction.summary_csv("abc", results).decode("utf-8-sig"))))
-    assert rows[1:] == [
-        ["one.pdf", "'=1+1", "0.5", "-9.00", "0.5", 'x,"y"', "0.5", ""],
-        ["'@two.pdf", *[""] * 6, "damaged"],
+def test_training_also_shows_documents_without_a_field_but_with_its_neighbours(tmp_path):
+    text = text_of("Date 13.01.2024 Due by 14.02.2024 Total 9.00")
+    examples = [Example(tmp_path, lambda _: text, fields={"date": ("2024-01-13",), "due": ("2024-02-14",)})] * 2
+    copies = list(with_a_field_absent(examples, 1, "parser", seed=0))
+    assert [(" ".join(word.text for word in e.text("parser").words), e.fields) for e in copies] == [
+        ("Due by 14.02.2024 Total 9.00", {"date": (), "due": ("2024-02-14",)}),
+        ("Date 13.01.2024 Total 9.00", {"date": ("2024-01-13",), "due": ()}),
     ]
 
 

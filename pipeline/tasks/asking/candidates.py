@@ -12,7 +12,7 @@ from ernie_layout.parser.geometry.boxes import y_overlap
 from ..locate import Joined
 from ..spec import Field
 from ..text import Text
-from ..values import Kind, find_values, trim, without_full_stop
+from ..values import WORDED, Kind, find_values, trim, without_full_stop
 from ..windows import PageWindow
 
 MAX_ANSWER_WORDS = 50
@@ -42,14 +42,15 @@ def candidates(page_window: PageWindow, start: Tensor, end: Tensor, text: Text, 
         for scores in (start, end)
     )
     odds = torch.outer(starts, ends).triu().tril(MAX_ANSWER_WORDS - 1)
-    if field.kind != "text":
+    if field.kind not in WORDED:
         return list(_values(odds, words, text, field.kind))
     # A model that is torn between two values would also join the start of one to the end of the other.
     cuts = _further_starts(starts, ends) if field.many else []
     return [
-        candidate
+        candidate._replace(quote=quote)
         for first, stop in pairwise([0, *cuts, len(words)])
         for candidate in _runs(odds[first:stop, first:stop], words[first:stop], text)
+        if (quote := candidate.quote if field.kind == "text" else trim(candidate.quote, field.kind))
     ]
 
 
@@ -57,7 +58,7 @@ def _runs(odds: Tensor, words: range, text: Text) -> Iterator[Candidate]:
     best = odds.flatten().topk(min(RUNS, odds.numel()))
     for value, cell in zip(best.values.tolist(), best.indices.tolist(), strict=True):
         first, last = divmod(cell, len(words))
-        if value and (quote := _tidy(text, words[first : last + 1])):
+        if value and (quote := tidy(text, words[first : last + 1])):
             yield Candidate(quote, words[first : last + 1], value)
 
 
@@ -86,7 +87,7 @@ def _further_starts(starts: Tensor, ends: Tensor) -> list[int]:
     return cuts
 
 
-def _tidy(text: Text, words: range) -> str | None:
+def tidy(text: Text, words: range) -> str | None:
     """Without the punctuation that belongs to the sentence around the answer."""
     quote = trim(text.quote(words), "text") or ""
     if _runs_on(text, words.start):

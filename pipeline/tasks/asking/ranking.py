@@ -10,7 +10,7 @@ from ernie_layout.model import ErnieLayoutProcessor
 
 from ..spec import Field, bucket
 from ..text import Text
-from ..values import find_values
+from ..values import WORDED, find_values
 from ..windows import PageWindow, Pictures, cut
 
 #: Words that share this many first letters count as one: "governed" and "governing".
@@ -27,7 +27,7 @@ def reading_list(
     def ranked(places: Sequence[range]) -> Iterator[int]:
         passages = [" ".join(text.words[position].text for position in place) for place in places]
         order = best_first([*stems(field.question or ""), *field.cues], passages)
-        return (n for n in order if field.kind == "text" or any(find_values(passages[n], field.kind)))
+        return (n for n in order if field.kind in WORDED or any(find_values(passages[n], field.kind)))
 
     spans = text.page_spans()
     numbers = list(spans)

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...batch.report import REPORT
+from .. import prediction
 from ..errors import TaskError
 from ..examples import Example, Question, TaskName
+from ..values import same_value
 from .cell_text import Unknown
 from .cells import TEXT_SUFFIXES, WORKBOOKS, readings
-from .files import read_text
+from .files import read_json, read_text
 from .labels import distinct, refuse
 from .workbooks import Rows
 
@@ -34,7 +36,9 @@ class _Table(NamedTuple):
 
 def read(path: Path, task: TaskName) -> list[Example]:
     """Raises TaskError with the number and the cause of each malformed row."""
-    table = max(filter(None, map(_table, readings(path))), key=lambda t: sum(map(bool, t.names)), default=None)
+    # In the workbook that `ask` writes, the sheet of the items may be the wider one.
+    tables = filter(None, map(_table, readings(path)))
+    table = max(tables, key=lambda t: ("review" in t.names, sum(map(bool, t.names))), default=None)
     if table is None:
         raise TaskError(f'{path}: no header with a column "file" and a column for each field')
     columns, inputs = _columns(path, table, task), _recorded_inputs(path.with_name(REPORT))
@@ -51,7 +55,8 @@ def read(path: Path, task: TaskName) -> list[Example]:
             file = _find(name, path.parent, inputs)
             if (first := first_rows.setdefault(file, number)) != number:
                 raise ValueError(f"{name} is already labelled in row {first}")
-            values = {label: distinct(cells.get(n, "").split(" | ")) for n, label in columns.items()}
+            corrected = _corrected_values(table, cells, columns, path.parent / (name + prediction.SUFFIX))
+            values = {label: distinct((cells | corrected).get(n, "").split(" | ")) for n, label in columns.items()}
             examples.append(_example(file, values, task))
         except (ValueError, OSError) as error:
             problems.append(f"{path}, row {number}: {error}")
@@ -73,9 +78,12 @@ def _table(rows: Rows) -> _Table | None:
 
 
 def _columns(path: Path, table: _Table, task: TaskName) -> dict[int, str]:
-    """Those that hold labels: not the files, nor the confidences and errors that `ask` and `predict` write."""
+    """Those that hold labels: not the files, nor what `ask` and `predict` write beside the texts."""
     folded = [name.casefold() for name in table.names]
+    # A field that is itself named "review" or "total value" has a confidence beside it.
+    own = {name for name in folded if f"{name} confidence" in folded}
     skipped = {"", "error", *(f"{name} confidence" for name in folded)}
+    skipped |= ({f"{name} value" for name in own} | ({"review"} if own or "error" in folded else set())) - own
     columns = {n: table.names[n] for n, name in enumerate(folded) if n != table.files and name not in skipped}
     if repeated := next((name for n, name in columns.items() if folded.count(folded[n]) > 1), None):
         raise TaskError(f"{path}, row {table.header + 1}: two columns are named {repeated!r}")
@@ -84,6 +92,23 @@ def _columns(path: Path, table: _Table, task: TaskName) -> dict[int, str]:
         if len(columns) != 1:
             raise TaskError(f'{path}, row {table.header + 1}: --task classify needs one column named "label"')
     return columns
+
+
+def _corrected_values(table: _Table, cells: dict[int, str], columns: dict[int, str], written: Path) -> dict[int, str]:
+    """Where a value was corrected and its text was not, which the prediction beside the sheet shows."""
+    places = {n: table.names.index(f"{label} value") for n, label in columns.items() if f"{label} value" in table.names}
+    if not places or not written.is_file():
+        return {}
+    spans, corrected = read_json(written, prediction.Prediction).spans, {}
+    for text, value in places.items():
+        own = [span for span in spans if span.label == columns[text]]
+        unchanged = len(own) < 2 and same_value(cells.get(text, ""), own[0].text if own else "")
+        given = cells.get(value, "") if value not in columns else ""
+        if unchanged and given and not same_value(given, (own[0].value or "") if own else ""):
+            if isinstance(given, Unknown):
+                raise ValueError(f"{table.names[value]} {given}")
+            corrected[text] = given
+    return corrected
 
 
 def _labelled_rows(table: _Table, columns: dict[int, str]) -> Iterator[tuple[int, str, dict[int, str]]]:

@@ -7,11 +7,11 @@ from typing import Any
 from ernie_layout.model import ErnieLayoutForQuestionAnswering
 
 from .. import metrics
-from ..asking.answers import answers
 from ..asking.fields import as_fields
+from ..asking.inquiry import Inquiry
 from ..examples import Example
 from ..locate import Locator
-from ..prediction import Prediction, with_values
+from ..prediction import Prediction
 from ..predictor import Predictor
 from ..spec import Field, Spec
 from ..text import Order, Text
@@ -47,12 +47,7 @@ class Answering(Task):
         self, predictor: Predictor, text: Text, pictures: Pictures | None, questions: Sequence[str] = ()
     ) -> Prediction:
         fields: Mapping[str, Field] = self.spec.fields | (as_fields(questions) if questions else {})
-        found = {label: answers(predictor, text, pictures, label, field, self.spec) for label, field in fields.items()}
-        return Prediction(
-            task=self.spec.task,
-            spans=with_values((span for spans in found.values() for span in spans), fields, text),
-            unanswered=tuple(label for label, spans in found.items() if not spans),
-        )
+        return Inquiry(predictor, text, pictures, fields, self.spec).prediction()
 
     def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
         asked = [question.text for question in example.questions]

@@ -12,6 +12,7 @@ from ..errors import TaskError
 from ..examples import Example
 from ..prediction import Class, Prediction
 from ..predictor import Predictor
+from ..review import unread_pages
 from ..spec import Spec
 from ..text import Order, Text
 from ..windows import Pictures, cut
@@ -46,7 +47,7 @@ class Classification(Task):
         mean = torch.stack([length * shares for length, shares in read]).sum(0) / sum(length for length, _ in read)
         ranked = mean.argsort(descending=True, stable=True).tolist()
         classes = tuple(Class(self.spec.labels[i], round(float(mean[i]), 4)) for i in ranked)
-        return Prediction(task="classify", classes=classes)
+        return Prediction(task="classify", classes=classes, review=tuple(unread_pages(text)))
 
     def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
         if not text.pages:

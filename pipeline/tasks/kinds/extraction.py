@@ -8,9 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import bio, metrics
+from ..asking.checks import Checks
+from ..asking.reader.facts import fact_for
 from ..examples import Entity, Example
-from ..prediction import Prediction, Span, with_values
+from ..normalising import Normaliser
+from ..prediction import Prediction, Span
 from ..predictor import Predictor
+from ..review import doubts, unread_pages
 from ..spec import Field, Spec
 from ..text import Order, Text
 from ..values import interpret, same_value, trim
@@ -19,8 +23,6 @@ from .tagging import Tagging
 
 #: The share of training documents from which a property counts as the field's own.
 NEARLY_ALL = 0.9
-#: The number of starts that are tried for an expected field that no word was tagged with.
-GUESSES = 5
 
 
 class Extraction(Tagging):
@@ -33,7 +35,6 @@ class Extraction(Tagging):
             fields[name] = Field(
                 kind=next((kind for kind, count in kinds.items() if count >= NEARLY_ALL * kinds.total()), "text"),
                 many=any(len(values) > 1 for values in given),
-                expected=len(given) >= NEARLY_ALL * len(examples),
             )
         return Spec(task="extract", order=order, labels=tuple(fields), fields=fields)
 
@@ -42,7 +43,13 @@ class Extraction(Tagging):
     ) -> Prediction:
         spans = self.choose(self.word_scores(predictor, text, pictures), text)
         unanswered = tuple(name for name in self.spec.fields if all(span.label != name for span in spans))
-        return Prediction(task="extract", spans=with_values(spans, self.spec.fields, text), unanswered=unanswered)
+        normaliser, fields = Normaliser(text), self.spec.fields
+        checks = Checks(normaliser.conventions)
+        quotes = {fact_for(span.label, "bill") or "": span.text for span in spans if fields[span.label].kind != "text"}
+        checks.settle(quotes, ())
+        valued = normaliser.with_values(spans, fields)
+        review = *unread_pages(text), *doubts(valued, fields, normaliser), *checks.failures(quotes)
+        return Prediction(task="extract", spans=valued, unanswered=unanswered, review=review)
 
     def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
         return [(example.fields, self.predict(predictor, text, predictor.pictures(example)).values())]
@@ -56,8 +63,6 @@ class Extraction(Tagging):
         chosen: list[Span] = []
         for name, field in self.spec.fields.items():
             spans = self._spans([entity for entity in tagged if entity.label == name], scores, text)
-            if not spans and field.expected:
-                spans = self._spans(self._guesses(name, scores), scores, text)[:1]
             distinct: list[Span] = []
             for span in spans if field.many else spans[:1]:
                 if not any(same_value(span.text, other.text) for other in distinct):
@@ -73,14 +78,3 @@ class Extraction(Tagging):
                 confidence = bio.confidence(scores, self.spec.labels, entity)
                 spans.append(Span.of(entity.label, text, entity.words, confidence, value))
         return sorted(spans, key=lambda span: -span.confidence)
-
-    def _guesses(self, name: str, scores: NDArray[np.float32]) -> list[Entity]:
-        """The likeliest starts of a field, each continued while I is at least half as likely as B was."""
-        begin = 2 * self.spec.labels.index(name) + 1
-        guesses = []
-        for start in np.argsort(-scores[:, begin])[:GUESSES].tolist():
-            stop = start + 1
-            while stop < len(scores) and scores[stop, begin + 1] > scores[start, begin] - np.log(2):
-                stop += 1
-            guesses.append(Entity(name, tuple(range(start, stop))))
-        return guesses

@@ -15,8 +15,10 @@ from ernie_layout.model.windows import IGNORED
 from .. import bio, metrics
 from ..examples import Entity, Example
 from ..locate import Locator
-from ..prediction import Prediction, Span, with_values
+from ..normalising import Normaliser
+from ..prediction import Prediction, Span
 from ..predictor import Predictor
+from ..review import unread_pages
 from ..spec import Spec
 from ..text import Order, Text
 from ..windows import PageWindow, Pictures, cut
@@ -43,7 +45,7 @@ class Tagging(Task):
     ) -> Prediction:
         scores, types = self.word_scores(predictor, text, pictures), self.spec.labels
         spans = (Span.of(e.label, text, e.words, bio.confidence(scores, types, e)) for e in bio.decode(scores, types))
-        return Prediction(task="tag", spans=with_values(spans, {}, text))
+        return Prediction(task="tag", spans=Normaliser(text).with_values(spans, {}), review=tuple(unread_pages(text)))
 
     def compare(self, predictor: Predictor, example: Example, text: Text) -> list[tuple[Any, Any]]:
         scores = self.word_scores(predictor, text, predictor.pictures(example))

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from ..models import MAX_WINDOWS
 from ..text import Order
 
 RECORD = "training.json"
@@ -39,8 +38,13 @@ class Recipe(Struct, frozen=True, kw_only=True):
     #: Keeps the model's question-answering head, and extracts a field by asking for it.
     asking: bool = False
     #: The most windows that are read for a field that is asked for.
-    max_windows: int = MAX_WINDOWS
+    max_windows: int = 4
+    #: The share of the documents that are also shown without one of their fields. A record without it had none.
+    absent_share: float = 0.0
 
+
+#: That of a new run that extracts fields.
+ABSENT_SHARE = 0.3
 
 #: A model that already answers needs only a nudge, and each field costs it a pass.
 ASKING = Recipe(asking=True, epochs=4, batch_size=4, learning_rate=5e-5)

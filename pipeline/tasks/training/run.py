@@ -32,6 +32,7 @@ from ..parsing import with_words
 from ..predictor import Predictor
 from ..private import clear_of_documents
 from ..spec import Field
+from .absences import with_a_field_absent
 from .dataset import Feature, WindowDataset, features_of
 from .folder import Record, RunFolder
 from .recipe import Recipe
@@ -88,8 +89,10 @@ def finetune(
     model, processor, untrained = initial_model(task, recipe)
     predictor, images = Predictor(model, processor, place, password), model.config.trained_with_images
     features = list(features_of(task, processor, training, search))
+    copies = list(with_a_field_absent(training, recipe.absent_share, recipe.order, recipe.seed))
+    features += (f._replace(example=f.example + len(training)) for f in features_of(task, processor, copies, Search()))
     tokens = CPU_TOKENS if place.type == "cpu" else GPU_TOKENS
-    dataset = WindowDataset(training, features, processor, recipe.order, images, password, tokens)
+    dataset = WindowDataset(training + copies, features, processor, recipe.order, images, password, tokens)
     for example in validation:
         list(task.annotations(example, example.text(recipe.order), search))
     if accelerator.is_main_process:
