@@ -39,7 +39,10 @@ def command(source: Path, output: Path, prediction: Path | None, dpi: int, order
     for parsed in documents:
         findings = place(predicted, parsed.document) if predicted else []
         try:
-            (_write_pictures if kind == ".png" else _write_html)(parsed, output, dpi, findings, order == "raster")
+            if kind == ".png":
+                _write_pictures(parsed, output, dpi, findings, order == "raster")
+            else:
+                _write_html(parsed, output, dpi, findings, order == "raster", predicted.review if predicted else ())
         except OSError as error:
             raise click.ClickException(f"cannot write {output}: {error.strerror or error}") from error
     finish(documents.summary)
@@ -52,8 +55,10 @@ def _read_prediction(path: Path) -> prediction_file.Prediction:
         raise click.BadParameter(f"{path} is not a prediction file: {error}", param_hint="--prediction") from error
 
 
-def _write_html(parsed: Parsed, output: Path, dpi: int, findings: list[Finding], raster: bool) -> None:
-    pieces = viewer_html(parsed.name, parsed.document, parsed.page_images(dpi=dpi), findings, raster)
+def _write_html(
+    parsed: Parsed, output: Path, dpi: int, findings: list[Finding], raster: bool, review: tuple[str, ...]
+) -> None:
+    pieces = viewer_html(parsed.name, parsed.document, parsed.page_images(dpi=dpi), findings, raster, review)
     with replacing(output) as unfinished, unfinished.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(pieces)
     click.echo(output)

@@ -19,6 +19,7 @@ from .page_data import page_data, parts_by_block
 from .pictures import data_url
 from .predictions import Finding, finding_marks
 from .tables import whole_tables
+from .tags import labelled
 from .wording import RELATIONS, origin, role_name
 
 
@@ -28,6 +29,7 @@ def viewer_html(
     images: Iterable[Image],
     findings: Sequence[Finding] = (),
     raster: bool = False,
+    review: Sequence[str] = (),
 ) -> Iterator[str]:
     """The file in pieces, so that only one page's image is held at a time."""
     all_passages = list(passages(document))
@@ -35,6 +37,7 @@ def viewer_html(
     whole = {
         "stem": PurePosixPath(title).stem,
         "findings": findings,
+        "review": review,
         "kinds": KINDS,
         "notices": [notice for own in notices for notice in own],
         "tables": whole_tables(document, all_passages),
@@ -49,7 +52,11 @@ def viewer_html(
     )
     parts = parts_by_block(all_passages)
     for page, image, edges, own in zip(document.pages, images, _edges_by_page(document), notices, strict=True):
-        yield _section(page, image, page_data(page, edges, parts, [*notice_marks(own), *finding_marks(page, findings)]))
+        yield _section(
+            page,
+            image,
+            page_data(page, edges, parts, labelled(page, [*notice_marks(own), *finding_marks(page, findings)])),
+        )
     yield Template(tail).substitute(document=_json(whole))
 
 
@@ -58,8 +65,9 @@ def _section(page: Page, image: Image, data: dict[str, Any]) -> str:
     return (
         f'<section id="page-{page.number}" data-number="{page.number}" style="--shape:{page.width:g}/{page.height:g}">'
         f'<h2>Page {page.number} <small>{escape(origin(page))}</small></h2><ul class="notes"></ul><div class="pair">'
-        f'<div class="frame" tabindex="0" role="group" aria-label="Picture of page {page.number}"><div class="sheet">'
-        f'<img src="{data_url(image)}" alt=""><div class="marks"></div></div></div><div class="text"></div></div>'
+        f'<div class="frame" tabindex="-1" role="group" aria-label="Picture of page {page.number}"><div class="sheet">'
+        f'<img src="{data_url(image)}" alt=""><div class="marks"></div></div></div>'
+        f'<div class="text" tabindex="-1"></div></div>'
         f'<script type="application/json">{_json(data)}</script></section>\n'
     )
 

@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from ernie_layout.parser import Box, Page
 from ernie_layout.parser.document import NoticeKind
-from ernie_layout.parser.drawing.marks import Frame, Mark, Tag
+from ernie_layout.parser.drawing.marks import Frame, Tag
 
 from .spots import Spot
+from .tags import Marked
 from .wording import counted, sentence
 
-Kind = Literal["error", "unread", "warning", "hidden", "doubtful"]
+Kind = Literal["error", "unread", "warning", "hidden", "doubtful", "review"]
 
 #: Each kind's name and colour, the gravest first.
 KINDS: dict[Kind, tuple[str, str]] = {
@@ -21,6 +22,7 @@ KINDS: dict[Kind, tuple[str, str]] = {
     "warning": ("Warning", "#b45309"),
     "hidden": ("Hidden text", "#6d28d9"),
     "doubtful": ("Doubtful words", "#b45309"),
+    "review": ("Needs review", "#b91c1c"),
 }
 #: The confidence of OCR below which a word is marked.
 DOUBTFUL = 0.6
@@ -53,9 +55,8 @@ def notices_of(page: Page) -> list[Notice]:
     return notices
 
 
-def notice_marks(notices: Iterable[Notice]) -> Iterator[Mark]:
+def notice_marks(notices: Iterable[Notice]) -> Iterator[Marked]:
     for notice in notices:
         name, colour = KINDS[notice.kind]
-        yield from (Frame("notices", colour, box, 0.2) for box in notice.spot.boxes)
-        if notice.kind != "doubtful":  # a tag would cover the word that is to be checked
-            yield from (Tag("notices", colour, (box.x1, box.y0), name) for box in notice.spot.boxes[:1])
+        tag = None if notice.kind == "doubtful" else Tag("notices", colour, (0, 0), name)  # those are all over the page
+        yield [Frame("notices", colour, box, 0.2) for box in notice.spot.boxes], tag

@@ -1,6 +1,6 @@
 """What the viewer's script needs to draw one page."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from ernie_layout.parser.drawing.marks import ROLE_COLOURS, Mark, layout_marks, 
 from ernie_layout.parser.drawing.svg import marks_svg
 from ernie_layout.parser.geometry.rows import sweeps
 
+from .formulas import mathml
 from .pictures import raster_marks, raster_order
 from .tables import grid, shown_rows
 from .wording import plain_reason, role_name
@@ -46,8 +47,26 @@ def page_data(page: Page, edges: Iterable[Edge], parts: Mapping[int, Part], on_t
         "marks": marks_svg(page, marks),
         "words": [(word.text, word.join, [round(side, 1) for side in word.box], *word.marks) for word in words],
         "blocks": [_block_data(block, parts.get(block.id, Part(block.id)), line_words) for block in page.blocks],
+        "formulas": dict(_formulas(page)),
         "raster": [raster[row.start : row.stop] for row in sweeps([words[i].box for i in raster])],
     }
+
+
+def _formulas(page: Page) -> Iterator[tuple[int, Any]]:
+    """Each typeset formula by the index of its first word, and None for each of its other words."""
+    index, is_typeset = 0, False
+    for block in page.blocks:
+        displayed = mathml(block.latex, is_displayed=True) if block.latex else None
+        for number, word in enumerate(block.words):
+            if displayed:
+                yield index, None if number else displayed
+            elif word.latex:
+                tree = mathml(word.latex, is_displayed=False)
+                if is_typeset := tree is not None:
+                    yield index, tree
+            elif word.latex == "" and is_typeset:
+                yield index, None
+            index += 1
 
 
 def _block_data(block: Block, part: Part, line_words: Mapping[int, range]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from ernie_layout.parser.order.raster import raster_scan
 
 from .notices import notice_marks, notices_of
 from .predictions import Finding, finding_marks
+from .tags import labelled
 
 WEBP_MAX_SIDE = 16383
 
@@ -22,7 +23,9 @@ def page_picture(
 ) -> Image.Image:
     """The page's blocks, grids, order and edges, or else the path of raster scan; then notices and predictions."""
     marks = raster_marks(page, raster_order(page)) if raster else layout_marks(page, edges)
-    return paint(page, image, [*marks, *notice_marks(notices_of(page)), *finding_marks(page, findings)])
+    return paint(
+        page, image, [*marks, *labelled(page, [*notice_marks(notices_of(page)), *finding_marks(page, findings)])]
+    )
 
 
 def raster_order(page: Page) -> list[int]:

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-import shutil
 from itertools import zip_longest
 from pathlib import Path
 
@@ -12,13 +11,15 @@ import lxml.html
 import pypdfium2
 import pytest
 from click.testing import CliRunner
+from invoice_tools import drawn, read_as
 from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFont
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from reportlab import platypus
 from reportlab.lib.styles import ParagraphStyle
 
 from ernie_layout.parser import Block, Box, Document, Line, Page, Word, parse
+from ernie_layout.parser.geometry.boxes import shared_part
 from ernie_layout.pipeline.cli import main
 from ernie_layout.pipeline.tasks.prediction import Class, Prediction, Span, dump
 from ernie_layout.pipeline.viewer.html import viewer_html
@@ -26,7 +27,6 @@ from ernie_layout.pipeline.viewer.html import viewer_html
 pytestmark = pytest.mark.slow
 
 MARKUP = "</script><script>window.ran=1</script> <img/src=x/onerror=window.ran=1> **bold** [a](b) &amp; $pages <!--"
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP, PHONE = {"width": 1400, "height": 700}, {"width": 400, "height": 700}
 TINY_MODEL = Path(__file__).parents[1] / "released" / "samples" / "language-model"
 #: An empty corner, two merged headers, and cells that a spreadsheet might run or cut.
@@ -41,17 +41,12 @@ LEDGER = [["Item", "Count", "Price"], *([f"Part {n}", str(3 * n), f"{n}.50"] for
 
 
 @pytest.fixture(scope="module")
-def shared_tab():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not program:
-        pytest.skip("Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
-        tab, faults = browser.new_page(has_touch=True, permissions=["clipboard-read", "clipboard-write"]), []
-        tab.on("pageerror", lambda error: faults.append(error))
-        tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        tab.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
-        yield tab, faults
+def shared_tab(browser):
+    tab, faults = browser.new_page(has_touch=True, permissions=["clipboard-read", "clipboard-write"]), []
+    tab.on("pageerror", lambda error: faults.append(error))
+    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    tab.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+    return tab, faults
 
 
 @pytest.fixture
@@ -62,6 +57,7 @@ def visit(shared_tab):
     def visit(path, window=DESKTOP):
         tab.mouse.move(0, 0)
         tab.set_viewport_size(window)
+        tab.goto("about:blank")  # or the same file would keep its page
         tab.goto(path.as_uri())
         return tab
 
@@ -408,6 +404,12 @@ def test_the_viewer_says_in_plain_words_why_a_block_has_its_role(visit, article_
     expect(head.locator(".reasons")).to_contain_text("Header or footer: it repeats in this place")
     expect(tab.locator("#notices")).to_have_text("No warnings")
     assert not re.search("_|text-layer", tab.inner_text("body"))
+    reasons = " ".join(tab.locator(".reasons li").all_text_contents())
+    assert "% likely" in reasons and not re.search(r"\d\.\d|Cut:|Joined:", reasons)
+    tab.set_viewport_size(PHONE)
+    tab.get_by_role("radio", name="Text").check()
+    tab.locator('.block[data-role="text"]').nth(3).click()
+    assert tab.locator("#status").evaluate("line => line.scrollHeight <= line.clientHeight")
 
 
 def test_answers_are_listed_and_placed_and_markup_stays_text(visit, markup_file, tmp_path):
@@ -430,6 +432,110 @@ def test_answers_are_listed_and_placed_and_markup_stays_text(visit, markup_file,
     tab.click("#findings button")
     expect(tab.locator(".predicted.picked")).to_have_text([word.text for word in words])
     assert tab.evaluate("window.ran") is None
+
+
+def test_items_and_reasons_for_review_are_listed_and_tags_cover_no_word(visit, tmp_path):
+    (source := tmp_path / "a.pdf").write_bytes(drawn("Alder Tools\nInvoice A-17 of today\nHammer\t2\t3.00\t6.00"))
+    found = {"number": {"A-17": 6}, "seller": {"Alder Tools": 6}, "amount": {"6.00": 6}, "description": {"Hammer": 6}}
+    predicted = read_as(source.read_bytes(), found)
+    (tmp_path / "p.json").write_bytes(dump(predicted))
+    run("view", source, "-o", tmp_path / "view.html", "--prediction", tmp_path / "p.json")
+    tab = visit(tmp_path / "view.html")
+    expect(tab.locator("#review li")).to_have_text(list(predicted.review))
+    assert "total: none was found." in predicted.review
+    tab.click("#rows summary")
+    expect(tab.locator("#rows td")).to_have_text(["1", "Hammer", "6.00"])
+    tab.locator("#rows").get_by_role("button", name="6.00").click()
+    expect(tab.locator("span.picked")).to_have_text("6.00")
+    plates = tab.locator(".predictions rect:has(+ text)").all()
+    assert len(plates) == 2
+    for plate in plates:
+        x, y, width, height = (float(plate.get_attribute(name)) for name in ("x", "y", "width", "height"))
+        assert not any(
+            shared_part(Box(x, y, x + width, y + height), w.box) > 0.02 for w in parse(source).pages[0].words
+        )
+
+
+def test_the_toolbar_is_a_few_tabs_from_the_pinned_block_which_stays_pinned(visit, article, article_view):
+    tab = visit(article_view)
+    tab.focus("#page-1 .frame")
+    for key in "Tab", *["ArrowDown"] * 8, *["Shift+Tab"] * 2:
+        tab.keyboard.press(key)
+    expect(tab.locator("header :focus")).to_have_count(1)
+    expect(tab.locator(".block.picked").last).to_have_text(article.blocks[8].text)
+    for _ in range(2):
+        tab.keyboard.press("Tab")
+    expect(tab.locator(".block:focus")).to_have_text(article.blocks[8].text)
+
+
+def test_a_phone_keeps_the_search_hit_over_both_panes_and_shows_the_page_when_held_sideways(
+    visit, article, article_view
+):
+    tab = visit(article_view, PHONE)
+    tab.touchscreen.tap(*on_picture(tab, article.pages[0], article.blocks[2].words[0].box))
+    enter(tab, "#find", " ".join(word.text for word in article.pages[1].blocks[-3].words[:6]))
+    for pane, hit in ("Text", "span.match"), ("Picture", "rect.match"), ("Text", "span.match"):
+        tab.get_by_role("radio", name=pane).tap()
+        expect(tab.locator(f"#page-2 {hit}").first).to_be_in_viewport()
+    expect(tab.locator("#page-1 .block.picked").first).to_be_attached()
+    tab = visit(article_view, {"width": 780, "height": 340})
+    assert tab.locator("main").bounding_box()["height"] > 0.7 * 340 and fits_the_window(tab)
+
+
+def test_find_starts_where_one_is_and_the_box_and_a_reload_keep_the_page(visit, long_view):
+    tab = visit(long_view)
+    enter(tab, "#page", "120")
+    enter(tab, "#find", "seal")
+    expect(tab.locator("#page-120 span.match")).to_have_count(1)
+    enter(tab, "#find", "walrus")
+    expect(tab.locator("#page")).to_have_value("37")
+    tab.reload()
+    expect(tab.locator("#page-37 .block")).to_be_in_viewport()
+    expect(tab.locator("#page")).to_have_value("37")
+
+
+def test_select_all_copies_the_pages_that_are_not_drawn_too(visit, long_view):
+    tab = visit(long_view)
+    tab.click("#page-1 .block")
+    tab.keyboard.press("ControlOrMeta+a")
+    tab.keyboard.press("ControlOrMeta+c")
+    lines = [row[0] for row in clipboard(tab)[0]]
+    assert (len(lines), lines[36], lines[-1]) == (200, "Chapter 37 is about a walrus", "Chapter 200 is about a seal")
+    expect(tab.locator("#status")).to_have_text("Copied 200 blocks from 200 pages.")
+
+
+def test_a_table_that_is_copied_with_the_text_above_it_keeps_its_columns(visit, report_view):
+    tab = visit(report_view)
+    expect(tab.locator("#page-1 .block")).not_to_have_count(0)
+    tab.evaluate("""() => {
+        const [text, table] = document.querySelectorAll("#page-1 .block");
+        getSelection().setBaseAndExtent(text, 0, table, table.childNodes.length);
+    }""")
+    tab.keyboard.press("ControlOrMeta+c")
+    plain, html = clipboard(tab)
+    assert plain[0][0].startswith("The owner") and plain[1:] == html == SAFE_SALES
+
+
+def test_the_notice_of_doubtful_words_leads_to_each_in_turn(visit, tmp_path):
+    page = page_of(1, "one tw0 three f0ur", {}, {"confidence": 0.3}, {}, {"confidence": 0.4})
+    tab = visit(viewer_of(Document((page,), ()), tmp_path / "view.html"))
+    for word in "tw0", "f0ur", "tw0":
+        tab.click("#page-1 .notes button")
+        expect(tab.locator("span.picked")).to_have_text(word)
+
+
+def test_formulas_are_typeset_and_their_text_stays_text(visit, tmp_path):
+    inline = page_of(1, "so x 2 holds", {}, {"latex": "x^{2}"}, {"latex": ""})
+    shown = page_of(2, "a b 7")
+    latex = r"\frac{a}{b} \text{<img src=x onerror=window.ran=1>} \tag{7}"
+    shown = replace(shown, blocks=(replace(shown.blocks[0], role="formula", latex=latex),))
+    tab = visit(viewer_of(Document((inline, shown), ()), tmp_path / "view.html"))
+    expect(tab.locator("#page-1 .block")).to_have_text("so x2 holds")
+    expect(tab.locator("#page-1 msup mn")).to_have_text("2")
+    above, below = (part.bounding_box() for part in tab.locator("#page-2 mfrac mi").all())
+    assert above["y"] + above["height"] <= below["y"]
+    expect(tab.locator("#page-2 math")).to_contain_text("(7)")
+    assert tab.locator(".text img").count() == 0
 
 
 def test_ppl_report_gives_a_verdict_fits_a_phone_and_leads_to_its_pages(visit, markup_file, tmp_path):

@@ -1,7 +1,7 @@
 // What html.py wrote into the file.
 import { $, main } from "viewer/dom.js";
 
-export const { stem, findings, kinds, notices, tables } = JSON.parse($("#document").textContent);
+export const { stem, findings, review, kinds, notices, tables } = JSON.parse($("#document").textContent);
 
 class Page {
   #data;

@@ -3,6 +3,7 @@ import { pageAround, pageNumbered, pages } from "viewer/data.js";
 import { main } from "viewer/dom.js";
 import { highlights, paintHighlights, setHighlight, startOf } from "viewer/highlights.js";
 import { keepingPlace, reveal } from "viewer/scrolling.js";
+import { moveTabStops } from "viewer/tab_stops.js";
 import { writeText } from "viewer/text.js";
 
 const nearScreen = new Set();
@@ -15,8 +16,15 @@ export function draw(page) {
   paintHighlights(page);
 }
 
+/** The focus, the pin and a selection's ends would be lost with their page. */
+function isHeld(page) {
+  const { anchorNode, focusNode } = getSelection();
+  const isPinned = highlights.picked?.spots[0].page === page.number;
+  return isPinned || [document.activeElement, anchorNode, focusNode].some((node) => page.text.contains(node));
+}
+
 function erase(page) {
-  if (!page.isDrawn || page.text.contains(document.activeElement)) return;
+  if (!page.isDrawn || isHeld(page)) return;
   if (document.body.dataset.layout === "text") {
     page.text.style.setProperty("--last-height", `${page.text.getBoundingClientRect().height}px`);
   }
@@ -27,6 +35,7 @@ function erase(page) {
 
 function drawNearScreen() {
   keepingPlace(() => pages.forEach((page) => (nearScreen.has(page) ? draw : erase)(page)));
+  moveTabStops();
 }
 
 export function rewriteText() {
@@ -36,7 +45,11 @@ export function rewriteText() {
       paintHighlights(page);
     }
   });
+  moveTabStops();
 }
+
+/** The name of the highlight that was last brought into sight. */
+export let lastShown = "picked";
 
 /** Sets a highlight, and brings its start into sight. */
 export function show(name, highlight = highlights[name]) {
@@ -44,6 +57,8 @@ export function show(name, highlight = highlights[name]) {
   draw(page);
   setHighlight(name, highlight);
   reveal(page, startOf(name, page));
+  lastShown = name;
+  moveTabStops();
 }
 
 export function startDrawing() {

@@ -2,6 +2,7 @@
 import { $ } from "viewer/dom.js";
 import { show } from "viewer/drawing.js";
 import { setHighlight } from "viewer/highlights.js";
+import { currentPage } from "viewer/scrolling.js";
 import { search } from "viewer/search.js";
 
 let places = null; // until the text in the box has been searched for
@@ -20,7 +21,12 @@ function step(by) {
     $("#found").value = "Not found";
     return;
   }
-  at = ((at ?? (by > 0 ? -1 : 0)) + by + places.length) % places.length;
+  const here = currentPage().number;
+  if (at === null || places[at][0].page !== here) {
+    const next = places.findIndex(([{ page }]) => page >= here);
+    at = Math.max(next, 0) - (by > 0); // so that the step lands on this page's first place, or on the one before
+  }
+  at = (at + by + places.length) % places.length;
   $("#found").value = `${at + 1} of ${places.length}`;
   show("match", { spots: places[at] });
 }

@@ -1,20 +1,25 @@
 // Zoom, and the choice of panes.
+import { pageNumbered } from "viewer/data.js";
 import { $ } from "viewer/dom.js";
-import { rewriteText, show } from "viewer/drawing.js";
-import { highlights } from "viewer/highlights.js";
-import { currentPage, keepingPlace } from "viewer/scrolling.js";
+import { lastShown, rewriteText, show } from "viewer/drawing.js";
+import { highlights, startOf } from "viewer/highlights.js";
+import { currentPage, isInSight, keepingPlace } from "viewer/scrolling.js";
 
 /** As multiples of the pane's width. */
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4];
-const NARROW = 700; // as in controls.css
+const SMALL = matchMedia("(max-width: 700px), (max-width: 1000px) and (max-height: 500px)");
 let zoom = 1;
 let wasNarrow = null;
 
-/** Stays on the same page, and on what is pinned or found there. */
+function isNear(name) {
+  const page = pageNumbered(highlights[name]?.spots[0].page);
+  return page === currentPage() || (page?.isDrawn && Object.values(startOf(name, page)).some(isInSight));
+}
+
+/** Stays on what is pinned or found, if that is in sight, and else on the same page. */
 function rearrange(change) {
-  const page = currentPage();
-  keepingPlace(change, page);
-  const name = ["picked", "match"].find((name) => highlights[name]?.spots[0].page === page.number);
+  const name = [lastShown, "picked", "match"].find(isNear);
+  keepingPlace(change, currentPage());
   if (name) show(name);
 }
 
@@ -34,12 +39,12 @@ function setLayout(layout) {
   rearrange(() => (document.body.dataset.layout = layout));
 }
 
-/** One pane in a narrow window. The user's own choice holds until the window crosses that width. */
+/** One pane in a small window. The user's own choice holds until the window crosses that size. */
 function fitWindow() {
-  const isNarrow = innerWidth <= NARROW;
+  const isNarrow = SMALL.matches;
   if (isNarrow === wasNarrow || matchMedia("print").matches) return;
   wasNarrow = isNarrow;
-  $("#options").open = $("#findings").open = !isNarrow;
+  $("#options").open = $("#findings").open = $("#review").open = !isNarrow;
   setLayout(isNarrow ? "picture" : "both");
 }
 

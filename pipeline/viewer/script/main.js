@@ -1,10 +1,10 @@
+import { copySelection } from "viewer/copying.js";
 import { startDrawing } from "viewer/drawing.js";
 import { startFind } from "viewer/find.js";
 import { startLayout } from "viewer/layout.js";
 import { startPageBox } from "viewer/page_box.js";
 import { listFindings, listNotices } from "viewer/panels.js";
 import { startPicking } from "viewer/picking.js";
-import { copySelectedRows } from "viewer/spreadsheet.js";
 
 listNotices();
 listFindings();
@@ -13,4 +13,4 @@ startDrawing();
 startPicking();
 startFind();
 startPageBox();
-addEventListener("copy", copySelectedRows);
+addEventListener("copy", copySelection);

@@ -4,6 +4,7 @@ import { $, main, say } from "viewer/dom.js";
 import { show } from "viewer/drawing.js";
 import { highlights, setHighlight, startOf } from "viewer/highlights.js";
 import { revealInPane } from "viewer/scrolling.js";
+import { moveTabStops } from "viewer/tab_stops.js";
 
 const HINT = "Click or tap a block to pin it, or use Tab and the up and down arrows. Escape lets go.";
 const STEPS = { ArrowDown: 1, ArrowUp: -1 };
@@ -33,12 +34,13 @@ function under(event) {
 function pin(highlight) {
   if (!highlight) {
     setHighlight("picked", null);
+    moveTabStops();
     return say(HINT);
   }
-  show("picked", highlight);
   const page = pageNumbered(highlight.spots[0].page);
   const block = page.data.blocks[highlight.block];
   say(block ? [`Page ${page.number}, block ${highlight.block + 1}: ${block.name}`, ...block.reasons].join(" · ") : HINT);
+  show("picked", highlight); // after the status line has taken its room
 }
 
 function onPointerMove(event) {
@@ -80,7 +82,7 @@ function onKey(event) {
 }
 
 function onFocus({ target }) {
-  if (target.matches(".block:focus-visible")) pin(highlightOf(pageAround(target), Number(target.dataset.block)));
+  if (target.matches(".block:focus-visible:not(.picked, :has(.picked))")) pin(highlightOf(pageAround(target), Number(target.dataset.block)));
 }
 
 export function startPicking() {

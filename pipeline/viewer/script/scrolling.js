@@ -15,7 +15,27 @@ function pagesInSight() {
   });
 }
 
+/** The page that was jumped to, with where it lay then. It need not fill the window, nor come to its top. */
+let arrived = null;
+
+export function arriveAt(page) {
+  arrived = { page, top: boxOf(page.section).top - boxOf(main).top };
+  main.dispatchEvent(new Event("scroll"));
+}
+
+/** Until the user scrolls. */
+function pageArrivedAt() {
+  if (arrived && Math.abs(boxOf(arrived.page.section).top - boxOf(main).top - arrived.top) > 4) arrived = null;
+  return arrived?.page;
+}
+
+export function isInSight(element) {
+  const [screen, box] = [main, element].map((own) => own?.getBoundingClientRect());
+  return isShown(element) && box.bottom > screen.top && box.top < screen.bottom;
+}
+
 export function currentPage() {
+  if (pageArrivedAt()) return arrived.page;
   if (main.scrollTop < 1) return pages[0];
   if (main.scrollTop + main.clientHeight >= main.scrollHeight - 1) return pages.at(-1);
   const inSight = pagesInSight();
@@ -26,7 +46,8 @@ export function currentPage() {
 /** Makes a change to the pages' heights, after which the same part of `page` is at the top of the window. */
 export function keepingPlace(change, page) {
   const inSight = pagesInSight().map(({ page }) => page);
-  page ??= inSight.find((page) => page.isDrawn) ?? inSight[0];
+  const stays = pageArrivedAt();
+  page ??= stays ?? inSight.find((page) => page.isDrawn) ?? inSight[0];
   if (!page) return change();
   const body = () => boxOf(isShown(page.sheet) ? page.sheet : page.text);
   const depth = () => boxOf(main).top - body().top;
@@ -36,6 +57,7 @@ export function keepingPlace(change, page) {
     const drift = above + share * body().height - depth();
     if (Math.abs(drift) >= 1) scroller.scrollTop += drift;
   }
+  if (stays) arriveAt(stays);
 }
 
 /** Scrolls the text pane alone, so that the picture stays under the pointer. */
@@ -50,8 +72,9 @@ export function revealInPane(page, element) {
 /** Brings a place into sight in both panes, or the page's top if neither pane has it. */
 export function reveal(page, { inPicture, inText }) {
   const nearest = { block: "nearest", inline: "nearest" };
-  if (!isShown(inPicture) && !isShown(inText)) return page.section.scrollIntoView();
+  if (!isShown(inPicture) && !isShown(inText)) page.section.scrollIntoView();
   inPicture?.scrollIntoView(nearest);
   revealInPane(page, inText);
   inText?.scrollIntoView(nearest);
+  arriveAt(page);
 }
