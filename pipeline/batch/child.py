@@ -15,7 +15,7 @@ from ernie_layout.parser import errors
 
 from .errors import BatchError, EngineNeeded, FileError, Step
 
-_progress: Any = [0, 0, 0, 0]  # nobody reads it until `begin` shares one
+_progress: Any = [0] * 6  # nobody reads it until `begin` shares one
 _work: Callable[..., Any]
 
 
@@ -55,7 +55,11 @@ def call(*arguments: Any) -> Any:
 
 def now_at(step: Step, pages: int = 1) -> None:
     """Tell the watching process that a step has begun, and how many pages it is for."""
-    _progress[:] = _progress[0] + 1, pages, *step
+    _progress[:4] = _progress[0] + 1, pages, *step
+
+
+def note_pages_read(read: int, total: int) -> None:
+    _progress[4:] = read, total
 
 
 def return_free_memory() -> None:
@@ -79,7 +83,7 @@ def _tree(pid: int | None) -> list[Any]:
 
 
 def kill_tree(pid: int | None) -> None:
-    """Kill a worker together with the Tesseract or Poppler that it is waiting for."""
+    """Kill a worker together with the Tesseract, Poppler or LibreOffice that it is waiting for."""
     import psutil
 
     for process in _tree(pid):
@@ -88,9 +92,11 @@ def kill_tree(pid: int | None) -> None:
 
 
 def memory_in_use(pid: int | None) -> int:
+    """With the programs that work for it, such as LibreOffice."""
     import psutil
 
-    try:
-        return psutil.Process(pid).memory_info().rss
-    except psutil.Error:
-        return 0
+    used = 0
+    for process in _tree(pid):
+        with suppress(psutil.Error):
+            used += process.memory_info().rss
+    return used

@@ -35,9 +35,11 @@ class _HandBack(Stage):
 class Documents:
     """Iterates over the files that could be parsed, in order of name. `summary` tells of the others too."""
 
-    def __init__(self, items: list[Input], passed_over: int, job: Job, workers: int | None, progress: bool) -> None:
+    def __init__(
+        self, items: list[Input], passed_over: list[str], job: Job, workers: int | None, progress: bool
+    ) -> None:
         self._items, self._job, self._workers, self._progress = items, job, workers, progress
-        self.summary = Summary(passed_over=passed_over)
+        self.summary = Summary(passed_over_files=passed_over)
 
     def __len__(self) -> int:
         """How many files there are, counting those that will fail."""

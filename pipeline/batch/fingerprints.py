@@ -16,21 +16,25 @@ from pathlib import Path
 _PARSING = ("fonttools", "msgspec", "numpy", "pi-heif", "pikepdf", "pillow", "pypdfium2", "python-bidi")
 _DETECTING = ("detectron2", "layoutparser", "onnxruntime", "paddleocr", "torch", "transformers")
 _MODELLING = ("dateparser", "price-parser", "rapidfuzz", "sentencepiece", "tokenizers", "torch", "transformers")
+_READING_VALUES = ("babel", "python-stdnum")
 _OPENCV = ("opencv-contrib-python", "opencv-python", "opencv-python-headless")
 
 
 @cache
 def parser_fingerprint() -> str:
     """Installs from git change what the parser writes without changing its version."""
-    return repr(
-        (_files("ernie_layout.parser"), _files(__package__), _versions(_PARSING), _stamp(shutil.which("pdftoppm")))
-    )
+    from ernie_layout.parser.read.office.libreoffice import find_program
+
+    programs = [_stamp(program) for program in (shutil.which("pdftoppm"), find_program())]
+    return repr((_files("ernie_layout.parser"), _files(__package__), _versions(_PARSING), programs))
 
 
 @cache
 def model_code_fingerprint() -> str:
     """For a stage of our own, or one that builds on our model."""
-    return repr((_files("ernie_layout.model"), _files("ernie_layout.pipeline"), _versions(_MODELLING)))
+    return repr(
+        (_files("ernie_layout.model"), _files("ernie_layout.pipeline"), _versions(_MODELLING + _READING_VALUES))
+    )
 
 
 def detector_fingerprint(choice: str) -> str:

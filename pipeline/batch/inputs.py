@@ -11,12 +11,14 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from ernie_layout.parser.read.ocr_results.formats import image_beside, is_ocr_file
+from ernie_layout.parser.read.office.kinds import SUFFIXES as OFFICE_SUFFIXES
 
 from .errors import InputError
 from .locations import Location, is_url, open_url, plain, remote_errors, without_secrets
 from .outputs import FIGURES
 
-SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif")
+PAGE_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif")
+SUFFIXES = (*PAGE_SUFFIXES, *OFFICE_SUFFIXES)
 
 
 class Input(NamedTuple):
@@ -46,21 +48,21 @@ def digest_of(source: Path | bytes) -> str:
     return digest.hexdigest()
 
 
-def discover(arguments: Location | Iterable[Location], output: Location | None = None) -> tuple[list[Input], int]:
-    """The inputs in order of name, and how many other files were passed over."""
+def discover(arguments: Location | Iterable[Location], output: Location | None = None) -> tuple[list[Input], list[str]]:
+    """The inputs in order of name, and the other files, which are passed over."""
     roots = [plain(root) for root in ([arguments] if isinstance(arguments, str | os.PathLike) else arguments)]
     walker = _Walker(None if output is None else plain(output))
     found = {root: sorted(walker.inputs(root)) for root in roots}
     inputs = _name_apart(_once_each(found))
     if not inputs:
-        raise InputError(f"no PDF or image in {', '.join(roots)} (looked for {', '.join(SUFFIXES)})")
-    return sorted(inputs), walker.passed_over
+        raise InputError(f"no PDF, image or office file in {', '.join(roots)} (looked for {', '.join(SUFFIXES)})")
+    return sorted(inputs), sorted(walker.passed_over)
 
 
 class _Walker:
     def __init__(self, output: str | None) -> None:
         self.output = os.path.realpath(output) if output and not is_url(output) else None
-        self.passed_over = 0
+        self.passed_over: set[str] = set()
 
     def inputs(self, root: str) -> Iterator[Input]:
         if is_url(root):
@@ -72,10 +74,14 @@ class _Walker:
         else:
             raise InputError(f"{root}: no such file or folder")
 
-    def _wanted(self, name: str, path: str | None = None) -> bool:
-        hidden = any(part.startswith(".") for part in name.split("/"))
-        wanted = not hidden and (name.lower().endswith(SUFFIXES) or (path is not None and is_ocr_file(Path(path))))
-        self.passed_over += not wanted
+    def _wanted(self, name: str, location: str) -> bool:
+        # Office keeps ~$a.docx beside a file that is open.
+        hidden = any(part.startswith((".", "~$")) for part in name.split("/"))
+        wanted = not hidden and (
+            name.lower().endswith(SUFFIXES) or (not is_url(location) and is_ocr_file(Path(location)))
+        )
+        if not wanted:
+            self.passed_over.add(without_secrets(location))
         return wanted
 
     def _folder(self, root: str) -> Iterator[Input]:
@@ -118,8 +124,9 @@ class _Walker:
             return
         for path, details in listing.items():
             name = path.removeprefix(root).lstrip("/")
-            if self._wanted(name):  # which also turns away "..", so a listing cannot lead out of the output folder
-                yield Input(name, f"{url.rstrip('/')}/{name}", details["size"] or 0)
+            location = f"{url.rstrip('/')}/{name}"
+            if self._wanted(name, location):  # which turns away "..", so a listing cannot lead out of the output folder
+                yield Input(name, location, details["size"] or 0)
 
 
 def _holds_figures(folder: str) -> bool:

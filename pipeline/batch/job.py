@@ -3,6 +3,8 @@
 import hashlib
 import os
 import pickle
+import re
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -12,10 +14,11 @@ from ernie_layout.parser.settings import Settings
 
 from .errors import InputError
 from .fingerprints import detector_fingerprint, model_code_fingerprint, parser_fingerprint, value_fingerprint
-from .stage import Stage
+from .stage import Parsed, Stage
 
 MEGABYTE = 1024**2
 PAGE_TIMEOUT = 600.0
+LAST_PAGE = 1_000_000  # stands for the end in "5-"
 
 #: Each format's name is also its suffix.
 FORMATS = ("json", "md", "txt")
@@ -40,6 +43,8 @@ class Job:
     figures: str | None = None
     #: Whether each page's Markdown gets a file of its own too.
     split_pages: bool = False
+    #: Gives further outputs by their suffixes, in the parsing process.
+    writer: Callable[[Parsed], Mapping[str, bytes]] | None = None
     stage: Stage | None = None
     timeout: float | None = None
     page_timeout: float | None = PAGE_TIMEOUT
@@ -83,6 +88,18 @@ class Job:
         if self.stage:
             recipes |= dict.fromkeys(self.stage.suffixes, parsing + model_code_fingerprint() + self.stage.fingerprint())
         return {suffix: hashlib.sha256(ascii(text).encode()).hexdigest()[:16] for suffix, text in recipes.items()}
+
+
+def page_numbers(text: str) -> Collection[int]:
+    """Of a list such as 1,3-5,9-. Raises ValueError."""
+    runs = []
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*(\d+)\s*(?:(-)\s*(\d*)\s*)?", part)
+        first, last = (int(match[1]), int(match[3] or LAST_PAGE) if match[2] else int(match[1])) if match else (0, 0)
+        if not 1 <= first <= last <= LAST_PAGE:
+            raise ValueError(f"{part.strip()!r} is not a page or a range of pages from 1, as in 1,3-5,9-")
+        runs.append(range(first, last + 1))
+    return runs[0] if len(runs) == 1 else sorted(set().union(*runs))
 
 
 def cores() -> int:

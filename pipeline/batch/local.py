@@ -33,7 +33,8 @@ class ParsingWorker(Worker):
         self.job = job
         self.files = 0
 
-    def parse(self, name: str, source: Path | bytes, engine: Engine | None) -> Result:
+    def parse(self, name: str, source: Path | bytes, engine: Engine | None, own: Job | None = None) -> Result:
+        """`own` replaces the worker's job, for this file."""
         self.files += 1
         if self.files % FILES_PER_PROCESS == 0:
             self.stop()
@@ -45,7 +46,7 @@ class ParsingWorker(Worker):
         counted = 0
         while True:
             try:
-                result = self.call(Bounds(job.timeout, job.page_timeout, memory), name, source, engine, lost)
+                result = self.call(Bounds(job.timeout, job.page_timeout, memory), name, source, engine, lost, own)
             except FileError as error:
                 step = error.lost_at or Step(0, False)
                 counted += isinstance(error, Crash) or not step.is_layout

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Literal
 
 import msgspec
@@ -16,7 +17,7 @@ from .store import LocalStore, Store
 
 REPORT = "report.jsonl"
 Status = Literal["done", "partial", "failed", "skipped"]
-PROBLEMS_SHOWN = 10
+PROBLEMS_SHOWN, PASSED_OVER_SHOWN = 10, 30
 UPLOAD_SECONDS = 60  # between copies of the report to a URL, where a file cannot be added to
 
 
@@ -48,11 +49,15 @@ class Summary:
 
     records: list[Record] = field(default_factory=list, repr=False)
     #: Hidden files and files of other types in the input folders.
-    passed_over: int = 0
+    passed_over_files: list[str] = field(default_factory=list, repr=False)
     seconds: float = 0.0
     report: str | None = None
     #: The OCR engine that was chosen for the run, if a page needed one.
     engine: str | None = None
+
+    @property
+    def passed_over(self) -> int:
+        return len(self.passed_over_files)
 
     @property
     def ok(self) -> bool:
@@ -81,7 +86,10 @@ class Summary:
             unread = _count(sum(len(record.unread) for record in lacking), "page")
             lines.append(f"Warning: content was not read on {unread} of {_count(len(lacking), 'file')}.")
         if self.passed_over:
-            lines.append(f"Passed over {_count(self.passed_over, 'file')}: hidden, or not a PDF or image.")
+            lines.append(f"Passed over {_count(self.passed_over, 'file')}, hidden or of a type that is not read:")
+            lines += (f"  {name}" for name in self.passed_over_files[:PASSED_OVER_SHOWN])
+            if rest := Counter(PurePath(name).suffix or "other" for name in self.passed_over_files[PASSED_OVER_SHOWN:]):
+                lines.append(f"  and {', '.join(f'{count:,} {suffix}' for suffix, count in rest.most_common())}")
         if self.report:
             lines.append(f"Report: {self.report}")
         return "\n".join(lines).encode(errors="backslashreplace").decode()

@@ -50,7 +50,7 @@ def run_batch(
     items.sort(key=lambda item: -item.size)  # so that no worker is left alone with a long file at the end
     store = open_store(output)
     delivery = Delivery(store, job.recipes(), job.settings.limits.file_bytes, force, job.strict, keep_stored)
-    summary, choice = Summary(passed_over=passed_over), EngineChoice(job.settings)
+    summary, choice = Summary(passed_over_files=passed_over), EngineChoice(job.settings)
 
     def machines() -> Executor:
         if executor == "local":

@@ -123,13 +123,16 @@ def fetch(item: Input, max_bytes: int) -> Path | bytes:
     return item.source()
 
 
+def problem_of(result: Result) -> str | None:
+    """What makes a file partial."""
+    if not result.failures:
+        return None
+    first = min(result.failures)
+    return f"{len(result.failures)} of {result.pages} pages are not fully read; page {first}: {result.failures[first]}"
+
+
 def success(item: Input, result: Result) -> Record:
-    error = None
-    if result.failures:
-        first = min(result.failures)
-        error = (
-            f"{len(result.failures)} of {result.pages} pages are not fully read; page {first}: {result.failures[first]}"
-        )
+    error = problem_of(result)
     return Record(
         file=item.name,
         input=without_secrets(item.location),

@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 from ernie_layout.parser import Document, ParseError
 from ernie_layout.parser.api import build
 from ernie_layout.parser.read.ocr_results.formats import SIGNATURES
-from ernie_layout.parser.settings import Settings
+from ernie_layout.parser.read.office.kinds import is_markup
 
 from . import child
 from .engines import TO_BE_CHOSEN, ChosenEngine, Engine, Undecided
 from .errors import EngineNeeded, FileError, Step
+from .inputs import PAGE_SUFFIXES
 from .job import Job
 from .outputs import LONG_FILE, write_outputs
 from .stage import Parsed, Stage
@@ -48,17 +49,22 @@ class Parsing:
 
         self.job = job
 
-    def __call__(self, name: str, source: Path | bytes, engine: Engine | None, lost: Mapping[Step, str]) -> Result:
-        job = self.job
+    def __call__(
+        self, name: str, source: Path | bytes, engine: Engine | None, lost: Mapping[Step, str], own: Job | None = None
+    ) -> Result:
+        job = own or self.job
         if isinstance(source, bytes) and Path(name).suffix.lower() in SIGNATURES:
             raise FileError("a file of OCR results is read only from a local path, by the local executor")
-        from ernie_layout.parser.read.opening import name_of
+        from ernie_layout.parser.read.opening import HEAD, SAVED_ERROR_PAGE, name_of
 
+        if isinstance(source, bytes) and name.lower().endswith(PAGE_SUFFIXES) and is_markup(source[:HEAD]):
+            raise FileError(SAVED_ERROR_PAGE)
         chosen: Any = ChosenEngine(engine, job.settings)
         settings = replace(job.settings, ocr=chosen) if job.settings.ocr in TO_BE_CHOSEN else job.settings
         try:
-            document, incomplete = self._parse(source, settings, lost)
+            document, incomplete = self._parse(source, replace(job, settings=settings), lost)
             outputs = write_outputs(name, source, document, job)
+            outputs |= job.writer(Parsed(name, source, document, job.settings)) if job.writer else {}
         except Undecided:
             raise EngineNeeded from None
         except ParseError as error:  # the report names the file itself
@@ -73,7 +79,7 @@ class Parsing:
         result = Result(outputs, len(document.pages), dict(sorted(failures.items())), dict(ocr), handover)
         return result._replace(unread=unread, engine=chosen.name if chosen.was_needed else None)
 
-    def _parse(self, source: Path | bytes, settings: Settings, lost: Mapping[Step, str]) -> tuple[Document, set[int]]:
+    def _parse(self, source: Path | bytes, job: Job, lost: Mapping[Step, str]) -> tuple[Document, set[int]]:
         """The document, and the pages that lack content which the user did not choose to leave out."""
         from ernie_layout.parser.content import NoticeKind
         from ernie_layout.parser.read.source import read_pages
@@ -85,8 +91,8 @@ class Parsing:
             if step in lost:
                 raise ParseError(lost[step])
 
-        job = self.job
-        contents = deque(read_pages(source, settings, lambda page: begin(Step(page, False))))
+        read = read_pages(source, job.settings, lambda page: begin(Step(page, False)), child.note_pages_read)
+        contents = deque(read)
         count = len(contents)
         incomplete = {page.number for page in contents for notice in page.notices if notice.kind is NoticeKind.UNREAD}
         handed_over = (contents.popleft() for _ in range(count))

@@ -14,6 +14,7 @@ import types
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from . import child
@@ -104,8 +105,10 @@ class Worker:
         import pebble
 
         self._check_open()
-        context = _Context(self.environment, b"__main__" in self.factory)
-        self.progress = context.RawArray("q", 4)
+        # A process that is killed cannot remove its temporary files, which may be copies of a document.
+        self.scratch = TemporaryDirectory(prefix="ernie-layout-", ignore_cleanup_errors=True)
+        context = _Context({**self.environment, "TMPDIR": self.scratch.name}, b"__main__" in self.factory)
+        self.progress = context.RawArray("q", 6)
         self.pool = pebble.ProcessPool(1, initializer=child.begin, initargs=(self.progress,), context=context)
         try:
             future = self.pool.schedule(child.set_up, (self.factory,))
@@ -123,10 +126,15 @@ class Worker:
         if pool is not None:
             pool.stop()
             pool.join()
+            self.scratch.cleanup()
 
     def close(self) -> None:
         """Make the call in progress, and all later ones, raise BatchError. Safe from any thread."""
         self.closed = True
+
+    def pages_read(self) -> tuple[int, int]:
+        """Of how many, in the call in progress. Safe from any thread."""
+        return (self.progress[4], self.progress[5]) if self.pool else (0, 0)
 
     def _check_open(self) -> None:
         if self.closed:
@@ -135,7 +143,7 @@ class Worker:
     def _attempt(self, bounds: Bounds, arguments: tuple[Any, ...]) -> Any:
         self._check_open()
         self.start()
-        self.progress[:] = 0, 1, 0, 0
+        self.progress[:] = 0, 1, 0, 0, 0, 0
         if not self.pool.active:
             self.stop()
             raise Crash("the worker ended while idle")

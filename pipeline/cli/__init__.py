@@ -10,6 +10,8 @@ from ..extras import MissingExtraError, extra_for
 COMMANDS = {
     "parse": "Write the words, layout, tables and reading order of each file.",
     "ask": "Answer questions and extract fields, with no training.",
+    "serve": "Parse and ask over HTTP, with a page to drop files on.",
+    "mcp": "Give an agent tools that read, search and ask a folder's documents.",
     "encode": "Parse, then write a vector for every word and page.",
     "ppl": "Compare reading orders by a language model's perplexity.",
     "view": "Draw a document's blocks and reading order in one HTML file.",

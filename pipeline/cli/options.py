@@ -1,6 +1,5 @@
 """Options that several commands share. Each arrives under the name that `run_batch` and `parse_documents` take."""
 
-import re
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -13,12 +12,13 @@ from ernie_layout.parser.document import TableStyle
 from ernie_layout.parser.settings import OCR_CHOICES, Limits
 
 from ..batch import Summary
-from ..batch.job import DEFAULT_FORMATS, FIGURE_CHOICES, FORMATS, MEGABYTE, PAGE_TIMEOUT
+from ..batch.job import DEFAULT_FORMATS, FIGURE_CHOICES, FORMATS, MEGABYTE, PAGE_TIMEOUT, page_numbers
 
 F = TypeVar("F", bound=Callable[..., Any])
 COUNT = click.IntRange(min=1)
+#: Under this key, the context has the formats that the user named.
+NAMED_FORMATS = "ernie_layout.formats"
 SECONDS = click.FloatRange(min=0, min_open=True)
-LAST_PAGE = 1_000_000  # stands for the end in "5-"
 
 
 def _together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
@@ -31,22 +31,17 @@ def _together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 
 
 def _page_numbers(ctx: click.Context, param: click.Parameter, text: str | None) -> Collection[int] | None:
-    if text is None:
-        return None
-    runs = []
-    for part in text.split(","):
-        match = re.fullmatch(r"\s*(\d+)\s*(?:(-)\s*(\d*)\s*)?", part)
-        first, last = (int(match[1]), int(match[3] or LAST_PAGE) if match[2] else int(match[1])) if match else (0, 0)
-        if not 1 <= first <= last <= LAST_PAGE:
-            raise click.BadParameter(f"{part.strip()!r} is not a page or a range of pages from 1, as in 1,3-5,9-")
-        runs.append(range(first, last + 1))
-    return runs[0] if len(runs) == 1 else sorted(set().union(*runs))
+    try:
+        return None if text is None else page_numbers(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
 
 
 def _format_names(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
     names = [name.strip() for value in values for name in value.split(",")]
     choice = click.Choice(FORMATS, case_sensitive=False)
-    return tuple(dict.fromkeys([*DEFAULT_FORMATS, *(choice.convert(name, param, ctx) for name in names)]))
+    named = ctx.meta[NAMED_FORMATS] = [choice.convert(name, param, ctx) for name in names]
+    return tuple(dict.fromkeys([*DEFAULT_FORMATS, *named]))
 
 
 def _limit(flag: str, field: str, text: str, unit: int = 1) -> Callable[[F], F]:
@@ -96,10 +91,8 @@ markdown_options = _together(
     ),
 )
 
-#: The keyword arguments of `parse`, except `order`.
-reading_options = _together(
-    click.option("--pages", metavar="LIST", callback=_page_numbers, help="Pages to read, from 1, as in 1,3-5,9-."),
-    click.option("--password", envvar="ERNIE_LAYOUT_PASSWORD", show_envvar=True, help="Password of encrypted PDFs."),
+_any_file_options = _together(
+    click.option("--password", envvar="ERNIE_LAYOUT_PASSWORD", show_envvar=True, help="Password of encrypted files."),
     click.option("--ocr", type=click.Choice(OCR_CHOICES), default="auto", show_default=True, help="OCR engine."),
     click.option("--force-ocr", is_flag=True, help="Use OCR even where there is a text layer."),
     click.option("--lang", default="en", show_default=True, help="Languages for OCR, as in fr or de+en."),
@@ -114,9 +107,13 @@ reading_options = _together(
     _limit("--max-words", "words", "Refuse pages with more words."),
 )
 
-#: All that `parse_documents` takes, except `order`.
-document_options = _together(
-    reading_options,
+#: The keyword arguments of `parse`, except `order`.
+reading_options = _together(
+    click.option("--pages", metavar="LIST", callback=_page_numbers, help="Pages to read, from 1, as in 1,3-5,9-."),
+    _any_file_options,
+)
+
+_worker_options = _together(
     click.option("--workers", type=COUNT, metavar="N", help="Parsing processes.  [default: one for each core]"),
     click.option("--timeout", type=SECONDS, metavar="SECONDS", help="Give up on a file after this long."),
     click.option(
@@ -134,8 +131,17 @@ document_options = _together(
         help="Memory for each parsing process.  [default: half the machine's]",
     ),
     click.option("--strict", is_flag=True, help="Count what --ocr off leaves unread as a failure too."),
+)
+
+#: All that `parse_documents` takes, except `order`.
+document_options = _together(
+    reading_options,
+    _worker_options,
     click.option("--progress/--no-progress", default=True, help="Show a progress bar on a terminal."),
 )
+
+#: For a command whose callers bring the files.
+serving_options = _together(_any_file_options, _worker_options)
 
 run_options = _together(
     click.option("--force", is_flag=True, help="Redo files that are already finished."),

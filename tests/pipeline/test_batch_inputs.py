@@ -28,7 +28,7 @@ def test_a_folder_is_searched_for_documents_and_the_rest_is_counted(tree):
     tree("in/A.PDF", "in/sub/b c.Tiff", "in/._A.PDF", "in/.hidden.pdf", "in/.git/c.pdf", "in/notes.txt")
     items, passed_over = discover("in")
     assert [item.name for item in items] == ["A.PDF", "sub/b c.Tiff"]
-    assert passed_over == 3
+    assert len(passed_over) == 3
 
 
 def test_ocr_results_are_input_but_other_json_is_not(tree, tmp_path):

@@ -1,0 +1,1 @@
+"""The tools that `ernie-layout mcp` gives an agent."""
