@@ -163,7 +163,7 @@ def real_pages(folder: Path, cache: Path) -> list[Text]:
 
 @click.command()
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True)
-@click.option("--steps", default=2700, show_default=True)
+@click.option("--steps", default=3000, show_default=True)
 @click.option("--layers", default=8, show_default=True, help="The lowest layers of the text encoder that are kept.")
 @click.option("--rank", default=32, show_default=True, help="Of the low-rank updates.")
 @click.option("--from", "start", type=click.Path(path_type=Path), help="An earlier run, to go on from its weights.")

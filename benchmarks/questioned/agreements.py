@@ -18,6 +18,7 @@ _COUNTS = (
     "six months|one year|two years|twenty-four (24) months|twelve (12) months|eighteen months"
 )
 _TERMS = "Affiliates|Confidential Information|Representatives|Board of Directors|Party|Parties|Agreement|United States"
+_TITLES = "President|President & CEO|Chief Executive Officer|General Counsel|Vice President, Human Resources|Partner"
 _LINKS = "shall not|hereby|in accordance with|of|or|and|including|pursuant to|under|by law|subject to|for a period|with"
 _DAYS = "thirty (30) days|60 days|two weeks|ten (10) days|21 days|seven days"
 _DATES = "MMMM d, yyyy|MMMM d, yyyy|MMMM d, yyyy|d MMMM yyyy|d'th day of' MMMM, yyyy|d'th day of' MMMM yyyy|M/d/yyyy"
@@ -90,9 +91,7 @@ class _Draft:
         return text.upper() if rng.random() < 0.05 else text[0].upper() + text[1:]
 
     def signatures(self) -> list[str]:
-        officer = (
-            "\n(By: |)/s/ {person}\n(Name: |){person}\n(Title: |Its: |)(President|Chief Executive Officer|Counsel)"
-        )
+        officer = "\n(By: |)/s/ {person}\n(Name: |){person}\n(Title: |Its: |){title}"
         second = "({other}:\n|)/s/ {b}\n{b}" if self.employs else "{b}" + officer
         return [self.fill(block + "(\nDate: {other_date}||)") for block in ("{a}" + officer, second)]
 
@@ -139,6 +138,9 @@ class _Draft:
             "city": author.fake.city,
             "other_firm": self._firm,
             "person": self._person,
+            "title": lambda: author.pick(_TITLES),
+            "heading": lambda: author.phrase(3).title(),
+            "counsel": lambda: f"{author.fake.last_name()}{author.pick(' |, | & ')}{author.fake.last_name()} LLP",
         }[name]()
 
     def _firm(self) -> str:

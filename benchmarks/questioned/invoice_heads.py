@@ -47,6 +47,8 @@ def _letter(pad: Pad, details: list[Pair]) -> list[Pair]:
             [((pad.left, pad.width), align) for align in (0, 0, 1, 0.5)] + [((columns[1], half), 0)]
         )
         top, pad.y = pad.y, sheet.write(pad.seller, x, pad.y, width, align, pad.rng.choice([1, 1, 1.3, 1.8]))
+        if author.chance(0.15):  # a slogan across from the name
+            sheet.write(author.phrase(3).title(), pad.left, top - sheet.gap(2), pad.width, x == pad.left and not align)
         lines = [author.phrase(4)] * author.chance(0.15) + [_seller_address(pad, author.pick("\n|\n|, "))]
         if author.chance(0.8):
             pad.y = sheet.write("\n".join(lines + _contacts(pad)), x, pad.y, width, align)
@@ -57,10 +59,15 @@ def _letter(pad: Pad, details: list[Pair]) -> list[Pair]:
     if sender:
         dot = author.pick(" · | - |, | • | * |, ")
         pad.y = sheet.write(
-            pad.seller.replace("\n", " ") + dot + _seller_address(pad, dot), columns[side], top, half + 30, scale=0.7
+            pad.seller.replace("\n", " ") + dot + _seller_address(pad, dot),
+            columns[side],
+            top,
+            half + 30,
+            scale=pad.rng.uniform(0.45, 0.8),
         )
     buyer = [pad.role("buyer")] * author.chance(0.25) + _buyer(pad)
-    pad.y = sheet.write("\n".join(buyer), columns[side], pad.y + sheet.gap(1), half)
+    lines = author.pick("\n|\n|\n|\n|\n\n").join("\n".join(buyer).split("\n"))
+    pad.y = sheet.write(lines, columns[side], pad.y + sheet.gap(1), half, scale=pad.rng.choice([1, 1, 1.2]))
     if author.chance(0.55):
         cut = pad.rng.choice([len(details), len(details), len(details) // 2])
         pad.y = max(pad.y, sheet.pairs(details[:cut], columns[not side], top, half, author.pick(_MANNERS)))
@@ -72,7 +79,7 @@ def _letter(pad: Pad, details: list[Pair]) -> list[Pair]:
 
 def _two_parties(pad: Pad, details: list[Pair]) -> list[Pair]:
     author, sheet, (columns, half) = pad.author, pad.sheet, _columns(pad)
-    seller = [pad.seller, *[pad.filled("attention")] * author.chance(0.15), _seller_address(pad, "\n"), *_contacts(pad)]
+    seller = [pad.seller, *[pad.filled("attention")] * author.chance(0.25), _seller_address(pad, "\n"), *_contacts(pad)]
     buyer, coded = _buyer(pad), author.chance(0.45)
     for lines in seller, buyer:
         for _ in range(pad.rng.randint(0, 2) * coded):

@@ -70,6 +70,10 @@ def _write_terms(pad: Pad) -> None:
             pad.make_room(4)
             width = pad.width * pad.rng.choice([1, 1, 0.5])
             pad.y = pad.sheet.write(label + text, pad.left, pad.y + pad.sheet.gap(), width)
+    if author.chance(0.12):  # a plan of payments
+        rows = [[author.say("term"), author.say("due"), author.say("payable")], [author.prose(14), pad.due, ""]]
+        pad.make_room(6)
+        pad.y = pad.sheet.table(rows, pad.left, pad.y + pad.sheet.gap(), [pad.width * n for n in (0.5, 0.25, 0.25)], 2)
     if author.chance(0.25):
         pairs = bank_details(pad) + author.some(
             (0.4, (author.label("reference"), author.code())),

@@ -110,4 +110,11 @@ class Pad:
         # A shop or a practice may go by a word or two, with no legal form.
         if author.chance(0.12):
             return author.rng.choice([author.say("trade"), author.phrase(3).title(), author.phrase(1).upper()])
-        return f"{author.phrase(2).title()}\n{author.company()}" if author.chance(0.07) else author.company()
+        name = author.company()
+        if author.chance(0.18):  # any word may begin a name, also one that is a label elsewhere
+            word = author.say(author.pick("seller|buyer|customer|ship|contact|goods|trade|item|bank")).split()[0]
+            name = f"{word.strip('.-')}{author.pick('||s|n|en')} {self.rng.choice([name, author.say('legal')])}"
+        if author.chance(0.14):  # a branch
+            name += f" {self.rng.choice([author.fake.city(), author.phrase(1), author.say('trade')])}"
+        above = f"{author.code('??? |?? ||')}{author.phrase(2).title()}"
+        return f"{above}\n{name}" if author.chance(0.13) else name

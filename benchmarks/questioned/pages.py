@@ -24,7 +24,7 @@ SOURCES = {
     receipt: (14, "bill"),
     "cord": (2, "bill"),
     form: (9, "other"),
-    agreement: (13, "agreement"),
+    agreement: (15, "agreement"),
     "real": (2, "other"),
     statement: (0.5, "other"),
     report: (0.5, "other"),

@@ -1,6 +1,7 @@
 """ernie-layout parse"""
 
 import os
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,7 @@ def _print_one(inputs: tuple[str, ...], **options: Any) -> None:
 
 def _read(location: str, limit: int) -> tuple[str, Path | bytes]:
     if location == STANDARD_INPUT:
-        return "input", click.get_binary_stream("stdin").read(limit + 1)
+        return "input", sys.stdin.buffer.read(limit + 1)
     item, *others = discover(location)[0]
     if others:
         raise click.UsageError("a folder, or several files, need -o DIR")

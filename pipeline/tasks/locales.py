@@ -46,7 +46,7 @@ def named_locale(name: str) -> Locale:
     if not locale.territory and locale.language in ("en", "es"):
         raise ValueError(f"{name!r} is written in several ways; add the country, as in en_GB, en_US or es_MX")
     order = "".join(dict.fromkeys(re.findall("[dmy]", locale.date_formats["short"].pattern.lower())))
-    currencies = babel.core.get_global("territory_currencies").get(locale.territory, ())
+    currencies = babel.core.get_global("territory_currencies").get(locale.territory or "", ())
     currency = next((code for code, _, end, tender in currencies if tender and not end), None)
     return Locale(locale.number_symbols["latn"]["decimal"], order, currency)
 

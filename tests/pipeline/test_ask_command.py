@@ -5,7 +5,9 @@ import json
 import re
 import shutil
 
+import openpyxl
 import pytest
+from invoice_tools import drawn, values
 from model_tools import saved_answerer
 from task_tools import invoice, run
 
@@ -17,6 +19,24 @@ from ernie_layout.pipeline.tasks.spec import Spec, bucket
 pytestmark = pytest.mark.slow
 
 FIELDS = {"total": {"question": "What is the total?", "type": "amount"}, "date": {"type": "date"}}
+GERMAN = """Huber Werkzeuge GmbH
+Lindenweg 4, 80331 München
+
+Frau
+Eva Brandt
+Seestraße 12
+10115 Berlin
+
+Rechnung Nr. 2024-88
+Datum: 14.03.2024
+Buchungsnummer: DE48120399112233
+
+Artikel\tMenge\tPreis\tBetrag
+Hammer\t2\t50,00\t100,00
+
+\t\tNetto\t100,00 €
+\t\tMwSt. 19%\t19,00 €
+\t\tGesamt\t119,00 €"""
 
 
 @pytest.mark.network
@@ -35,6 +55,35 @@ def test_the_default_model_reads_an_invoice(examples):
     assert result.unanswered == ("blood",)
     total = next(span for span in result.spans if span.label == "total")
     assert [word.text for word in document.pages[0].words if word.box in total.boxes] == ["£1,507.20"]
+
+
+@pytest.mark.network
+def test_built_in_fields_give_sheets_with_items_and_review(examples, tmp_path):
+    (inbox := tmp_path / "inbox").mkdir()
+    shutil.copy(examples / "invoice" / "invoice.pdf", inbox)
+    (inbox / "wrong.pdf").write_bytes(drawn(GERMAN.replace("119,00", "191,00")))
+    said = run("ask", inbox, "-o", tmp_path, "--fields", "invoice", "--xlsx", "--workers", 1).stderr
+    right, wrong = csv.DictReader((tmp_path / "predictions.csv").read_text("utf-8-sig").splitlines())
+    assert (right["total value"], right["currency value"], right["review"]) == ("1507.20", "GBP", "")
+    assert "is not the total 191,00" in wrong["review"] and "For review: 1 of 2 files" in said
+    items = openpyxl.load_workbook(tmp_path / "predictions.xlsx")["items"].values
+    amounts = [dict(zip(head, row, strict=True)) for head in [next(items)] for row in items]
+    assert sum(row["amount value"] for row in amounts if row["file"] == "invoice.pdf") == float(right["net value"])
+
+
+@pytest.mark.network
+def test_absent_fields_stay_empty_and_questions_may_be_in_the_documents_language():
+    absent = ["What is the IBAN?", "What is the due date?", "What is the order number?", "When does the warranty end?"]
+    asked = {"Wie hoch ist der Gesamtbetrag?": "119.00", "Wer ist der Verkäufer?": "Huber Werkzeuge GmbH"}
+    asked |= {"Wie lautet die Buchungsnummer?": "DE48120399112233"}
+    result = ask(drawn(GERMAN), [*absent, *asked])
+    assert (values(result), list(result.unanswered)) == (asked, absent)
+
+
+@pytest.mark.network
+def test_a_free_question_about_prose_is_answered():
+    page = "The bridge at Alder Ford was opened in May. It was designed by Mara Lindqvist,\nand took two years to build."
+    assert values(ask(drawn(page), "Who designed the bridge?")) == {"Who designed the bridge?": "Mara Lindqvist"}
 
 
 def test_corrected_answers_train_a_better_model(tmp_path):

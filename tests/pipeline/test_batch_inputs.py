@@ -87,7 +87,7 @@ def test_an_output_folder_inside_the_input_is_not_input(tree):
 
 def test_no_input_is_an_error_that_names_the_place(tree):
     tree("in/notes.txt")
-    with pytest.raises(InputError, match="no PDF or image in in"):
+    with pytest.raises(InputError, match="no PDF, image or office file in in"):
         discover("in")
     with pytest.raises(InputError, match="typo: no such file"):
         discover(["in", "typo"])

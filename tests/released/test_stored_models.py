@@ -19,6 +19,7 @@ from ernie_layout.model import (
 )
 from ernie_layout.model.loading import load_model
 from ernie_layout.pipeline import ask
+from ernie_layout.pipeline.tasks.spec import Spec
 
 pytestmark = pytest.mark.slow
 
@@ -80,8 +81,10 @@ def test_a_fine_tuned_model_scores_as_it_did(run):
 
 
 def test_a_task_keeps_its_fields(run):
-    """The sample has no weights. With any, a total is always given and is an amount, of which a page has one."""
+    """The sample has no weights. These tag every word as a total, which is an amount, of which a page has one."""
     model = ErnieLayoutForTokenClassification.from_pretrained("checkpoint-1", num_labels=7, trained_with_images=False)
+    labels = json.loads(Path("three-fields-1/task.json").read_bytes())["labels"]
+    model.classifier.bias.data[1 + 2 * labels.index("total")] = 50
     model.save_pretrained("three-fields-1")
     ErnieLayoutProcessor.from_pretrained("checkpoint-1").save_pretrained("three-fields-1")
     result = run("evaluate --model three-fields-1 --data invoices/labels.jsonl --device cpu --workers 1")
@@ -165,4 +168,4 @@ def test_a_tasks_cues_still_choose_the_page(run, sample):
 def test_a_finished_run_loses_the_words_among_its_cues(run):
     shutil.copy("cues-1/task.json", "finetuned-1")
     run(f"{FINETUNE} -o finetuned-1")
-    assert Path("finetuned-1/task.json").read_bytes() == Path("cues-2/task.json").read_bytes()
+    assert Spec.load(Path("finetuned-1")) == Spec.load(Path("cues-2")) != Spec.load(Path("cues-1"))

@@ -1,5 +1,7 @@
 """An office file or a web page as an open PDF."""
 
+from typing import Any
+
 import msgspec
 from msgspec.structs import replace
 
@@ -14,6 +16,7 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le"), b"manifest:encryption-data"
 
 def open_converted(content: bytes, is_html: bool, password: str | None) -> PdfFile:
     """Its errors do not name the file."""
+    answer: dict[str, Any]
     if is_html:
         from .web_page import plain_page
 

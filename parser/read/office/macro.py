@@ -44,7 +44,7 @@ def serve(*_: Any) -> None:
 
 
 def _convert(path: str, password: str | None, filter_name: str | None) -> dict[str, Any]:
-    options = {"Hidden": True, "MacroExecutionMode": NEVER_EXECUTE, "UpdateDocMode": NO_UPDATE}
+    options: dict[str, Any] = {"Hidden": True, "MacroExecutionMode": NEVER_EXECUTE, "UpdateDocMode": NO_UPDATE}
     given = {"Password": password, "FilterName": filter_name}
     # Links count as untrusted, and so are blocked, only where the document is said to come from somewhere.
     options |= {name: value for name, value in given.items() if value} | {"Referer": "private:user"}

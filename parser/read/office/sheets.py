@@ -127,10 +127,8 @@ def _table(table: Sequence[Cell], name: str, sheet: int) -> str:
     grid = [['<table:table-cell table:style-name="C"/>'] * len(columns) for _ in rows]
     header = 1
     for cell in table:
-        down, across = (
-            [own[place] for place in range(cell[axis], cell[axis] + cell[axis + 2]) if place in own]
-            for axis, own in enumerate(numbers)
-        )
+        covered = range(cell.row, cell.row + cell.rows), range(cell.column, cell.column + cell.columns)
+        down, across = ([own[n] for n in places if n in own] for own, places in zip(numbers, covered, strict=True))
         header = max(header, down[-1] + 1) if down[0] < header else header
         for row in down:
             grid[row][across[0] : across[-1] + 1] = ["<table:covered-table-cell/>"] * len(across)

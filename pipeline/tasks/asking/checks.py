@@ -12,6 +12,8 @@ from .assignment import Check, Choices
 HOLDS, FAILS = 7.0, -1.5
 #: Each line and each rate is rounded by itself.
 CENT = Decimal("0.01")
+#: No country's rate comes near it, so a larger tax is another amount.
+HIGHEST_RATE = Decimal("0.5")
 #: The most charges and discounts whose combinations are tried.
 ADJUSTMENTS = 5
 SUMS, DATES = ("net", "tax", "total"), ("date", "due_date")
@@ -96,6 +98,13 @@ class Checks:
 
     def _sum_evidence(self, choices: Choices) -> float:
         quotes = _quotes(choices)
+        point = next(iter(self.conventions.points))
+        if "tax" in quotes and any(
+            self.number(quotes["tax"], point) > HIGHEST_RATE * self.number(quotes[name], point) > 0
+            for name in ("net", "total")
+            if name in quotes and len(_readings(quotes[name])) == len(_readings(quotes["tax"])) == 1
+        ):
+            return -HOLDS
         if (points := self.adding_up(quotes, adjust=False)) is None:
             return 0
         if not points:

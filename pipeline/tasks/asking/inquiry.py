@@ -31,6 +31,8 @@ RIVAL = 0.2
 READ, POINTED = 4.0, 0.3
 #: A bill without one of these cannot be paid.
 ESSENTIAL = ("number", "date", "seller", "total")
+#: Nearly every bill or contract has these, while many of the single pages that the reader learns from do not.
+_USUAL, USUAL_ODDS = (*ESSENTIAL, "buyer", "seller_address", "effective_date", "law"), 6
 #: The facts that a question-answering model likes to take for others.
 _TEMPTING = (*ESSENTIAL, "due_date", "net", "tax", "iban", "order_number", "customer_number", "tax_id", "phone")
 
@@ -82,10 +84,10 @@ class Inquiry:
         )
 
     def _printed(self) -> dict[str, list[range]]:
-        """Where the document prints each field's question or name, as a form prints a label."""
+        """Where the document prints each field's question, as a form prints a label."""
         free = {label: field.question or label for label, field in self.fields.items() if not field.fact}
         locator = Locator([word.text for word in self.text.words] if free else [])
-        wordings = {label: (asked, without_opening(asked), label.replace("_", " ")) for label, asked in free.items()}
+        wordings = {label: (asked, without_opening(asked)) for label, asked in free.items()}
         return {label: next(filter(None, map(locator.verbatim, own)), []) for label, own in wordings.items()}
 
     @cached_property
@@ -127,7 +129,8 @@ class Inquiry:
     def _read(self, fact: str, many: bool) -> Offer:
         if fact == "currency":
             return Offer(self.typer.currencies(self._places("total"), self.normaliser.conventions), many, is_read=True)
-        return Offer(pooled(self._places(fact)), many, is_read=True)
+        prior = USUAL_ODDS if fact in _USUAL else 1
+        return Offer([own._replace(odds=own.odds * prior) for own in pooled(self._places(fact))], many, is_read=True)
 
     def _asked(self, label: str, field: Field) -> Offer:
         """The value beside the field's label, or else what the question-answering model finds."""
@@ -137,8 +140,6 @@ class Inquiry:
         offered, whole = answers(self.predictor, self.text, self.pictures, field, self.spec.max_windows)
         if not whole:
             self.review.append(f"{label}: only {self.spec.max_windows} windows were read; --max-windows reads more.")
-        if not self.spec.abstains:  # it was never shown a question without an answer, so its "none" means nothing
-            offered = [own._replace(odds=own.odds * 1e6 / (offered[0].odds or 1)) for own in offered]
         others = [fact for fact in _TEMPTING if self.is_bill and not is_akin(field.question or "", fact)]
         taken = {position for fact in others for own in self._likely(fact, READ) for position in own.words}
         return Offer([own for own in offered if not taken.issuperset(own.words)], field.many)
@@ -152,6 +153,8 @@ class Inquiry:
     def _spans(self, label: str) -> Iterator[Span]:
         key, field = self._keys[label], self.fields[label]
         (values, rival), offer = self._chosen[key], self._offers[key]
+        if rival and not values and not self.spec.abstains:  # it never saw a question without an answer
+            values, rival = [rival], None
         field = replace(field, kind=KINDS[key]) if field.kind == "text" and offer.is_read else field
         calibration = (1.0, 0.0) if offer.is_read else self.spec.calibration
         spans = [

@@ -40,7 +40,11 @@ class Items:
         items = [self._item(own, {name: parts[name][n] for name in parts}, add_up) for n, own in enumerate(amounts)]
         doubts = [] if add_up or not items else [self._mismatch(amounts, sums)]
         for number, item in enumerate(items, 1):
-            if not self._multiplies(item):
+            if item.keys() >= set(COLUMNS[1:]) and self._multiplies(item):
+                item |= {
+                    name: item[name]._replace(confidence=_confirmed(item[name].confidence)) for name in COLUMNS[1:3]
+                }
+            elif not self._multiplies(item):
                 count, price, amount = (item[name].quote for name in COLUMNS[1:])
                 doubts.append(f"Item {number}: {count} times {price} is not {amount}.")
         return items, doubts
@@ -62,7 +66,7 @@ class Items:
     def _come_to(self, amounts: Collection[Candidate], sums: Sequence[str], adjust: bool) -> bool:
         checks = self.checks
         for point in checks.conventions.points:
-            whole = abs(sum(checks.signed(own.quote, point) for own in amounts))
+            whole = abs(sum((checks.signed(own.quote, point) for own in amounts), Decimal(0)))
             targets = {checks.number(quote, point) for quote in sums}
             targets = {own for target in targets for own in checks.adjusted(target, point)} if adjust else targets
             if any(abs(whole - target) <= CENT for target in targets):
@@ -89,24 +93,24 @@ class Items:
         return 0 if lines < 0.5 else lines / 10 if len(rows) == 2 and rows[0] == rows[1] else lines
 
     def _item(self, amount: Candidate, parts: Mapping[str, Sequence[Candidate]], add_up: bool) -> Item:
-        def score(pair: tuple[Candidate | None, ...]) -> tuple[float, bool]:
+        def score(pair: tuple[Candidate | None, ...]) -> float:
             count, price = pair
             if count and price and count.words == price.words:
-                return -math.inf, False
+                return -math.inf
             quotes = {name: own.quote for name, own in zip(COLUMNS[1:], (*pair, amount), strict=True) if own}
-            holds = bool(self.checks.multiplying(quotes))
-            return sum(math.log(own.odds) for own in pair if own) + HOLDS * holds, holds
+            return sum(math.log(own.odds) for own in pair if own) + HOLDS * bool(self.checks.multiplying(quotes))
 
         pair = max(product([None, *parts["quantity"]], [None, *parts["unit_price"]]), key=score)
-        named = zip(COLUMNS[1:], (*pair, amount), (score(pair)[1], score(pair)[1], add_up), strict=True)
-        item = {name: _cell(own, math.exp(HOLDS * confirmed)) for name, own, confirmed in named if own}
+        item = {name: _cell(own) for name, own in zip(COLUMNS[1:], (*pair, amount), strict=True) if own}
+        if add_up:
+            item["amount"] = item["amount"]._replace(confidence=_confirmed(item["amount"].confidence))
         numbers = {position for cell in item.values() for position in cell.words}
         if best := next((own for own in parts["description"] if numbers.isdisjoint(own.words)), None):
             # The whole of its cell, unless the parser has put other columns or items in it.
             whole = self._cells.get(best.words[0], (0, []))[1]
             rivals = {own.words[0] for own in self.offered["amount"] if own.odds > 1 and own != amount}
             alone = all(self._cells.get(p, (None,))[0] != self._cells.get(best.words[0], (-1,))[0] for p in rivals)
-            own = _cell(best, 1)
+            own = _cell(best)
             fits = alone and numbers.isdisjoint(whole) and set(whole) >= set(best.words)
             item = {"description": own._replace(quote=self.text.quote(whole), words=whole) if fits else own} | item
         return item
@@ -146,5 +150,10 @@ class Items:
         return self.text.words[place.words[0]]
 
 
-def _cell(place: Candidate, evidence: float) -> Cell:
-    return Cell(place.quote, place.words, 1 - 1 / (1 + place.odds * evidence))
+def _cell(place: Candidate) -> Cell:
+    return Cell(place.quote, place.words, place.odds / (1 + place.odds))
+
+
+def _confirmed(confidence: float) -> float:
+    """After a check that holds."""
+    return confidence / (confidence + (1 - confidence) * math.exp(-HOLDS))
