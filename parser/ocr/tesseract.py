@@ -1,10 +1,12 @@
 """Tesseract, run as a program."""
 
-import io
 import os
 import shutil
-import subprocess
+import weakref
+from contextlib import ExitStack, suppress
 from itertools import groupby, pairwise
+from subprocess import PIPE, Popen, run
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from PIL import Image
 
@@ -14,6 +16,7 @@ from .protocol import OcrWord, Unavailable
 
 INSTALL = "apt install tesseract-ocr, or brew install tesseract"
 PAGE, BLOCK = "3", "6"  # page segmentation modes
+PAGE_ROW, WORD_ROW = "1", "5"  # levels in its TSV
 LOWEST_PAGE = 200  # pixels
 
 
@@ -24,12 +27,14 @@ class Tesseract:
         if not shutil.which("tesseract"):
             raise Unavailable(f"Tesseract is not installed ({INSTALL})")
         languages = tesseract_languages(lang)
-        heading, *installed = _run(["--list-langs"]).splitlines() or [""]
+        heading, *installed = _installed_languages()
         for language in languages:
             if language not in installed:
                 package = f"tesseract-ocr-{language.replace('_', '-')}"
                 raise Unavailable(f"Tesseract has no language {language!r} (apt install {package})")
         self._languages = "+".join(languages)
+        #: By segmentation. Each thread that reads takes one.
+        self._idle: dict[str, list[_Program]] = {PAGE: [], BLOCK: []}
         folder = heading.partition('"')[2].rpartition('"')[0]
         #: The program and its models.
         self.files = [shutil.which("tesseract"), *(os.path.join(folder, f"{own}.traineddata") for own in languages)]
@@ -39,12 +44,20 @@ class Tesseract:
         return (image.height >= LOWEST_PAGE and self._read(image, PAGE)) or self._read(image, BLOCK)
 
     def _read(self, image: Image.Image, segmentation: str) -> list[list[OcrWord]]:
-        picture = io.BytesIO()
-        image.save(picture, "PPM")
-        options = ["-l", self._languages, "--psm", segmentation, "-c", "tessedit_create_tsv=1"]
-        rows = [row.split("\t") for row in _run(["stdin", "stdout", *options], picture.getvalue()).split("\n")]
-        words = [row for row in rows if row[0] == "5" and row[-1].strip()]
+        program = self._take(segmentation)
+        try:
+            words = [row for row in program.rows(image) if row[0] == WORD_ROW and row[-1].strip()]
+        except BaseException:
+            program.stop()
+            raise
+        self._idle[segmentation].append(program)
         return [_line(list(line)) for _, line in groupby(words, key=lambda row: row[2:5])]
+
+    def _take(self, segmentation: str) -> "_Program":
+        with suppress(IndexError):
+            if (program := self._idle[segmentation].pop()).is_running:
+                return program
+        return _Program(["-l", self._languages, "--psm", segmentation])
 
 
 def _line(rows: list[list[str]]) -> list[OcrWord]:
@@ -65,10 +78,53 @@ def _line(rows: list[list[str]]) -> list[OcrWord]:
     return words
 
 
-def _run(arguments: list[str], picture: bytes = b"") -> str:
-    # Its OpenMP threads spend more time waiting for each other than they save.
-    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
-    done = subprocess.run(["tesseract", *arguments], input=picture, capture_output=True, env=environment)
+class _Program:
+    """Stays running, as it takes longer to start than to read a small picture. It is given the names of files."""
+
+    def __init__(self, options: list[str]) -> None:
+        # Its older engine would learn from one picture for the next.
+        settings = (
+            "stream_filelist=1",
+            "tessedit_create_tsv=1",
+            "classify_enable_learning=0",
+            "tessedit_enable_doc_dict=0",
+        )
+        command = ["tesseract", "stdin", "stdout", *options, *(part for own in settings for part in ("-c", own))]
+        # Its OpenMP threads spend more time waiting for each other than they save.
+        environment, held = os.environ | {"OMP_THREAD_LIMIT": "1"}, ExitStack()
+        self._errors = held.enter_context(TemporaryFile())  # noqa: SIM115 (closed with the process)
+        self._process = held.enter_context(
+            Popen(command, stdin=PIPE, stdout=PIPE, stderr=self._errors, env=environment)
+        )
+        held.callback(self._process.kill)
+        self.stop = weakref.finalize(self, held.close)
+
+    @property
+    def is_running(self) -> bool:
+        """False too in a fork of the process that started it."""
+        return self._process.poll() is None
+
+    def rows(self, image: Image.Image) -> list[list[str]]:
+        """Of its TSV. A blank picture follows, whose row for the page shows that there are no more."""
+        assert self._process.stdin and self._process.stdout
+        with TemporaryDirectory() as folder:
+            for name, picture in ("page", image), ("end", Image.new("L", (1, 1), 255)):
+                picture.save(path := os.path.join(folder, name), "PPM")
+                with suppress(BrokenPipeError):
+                    os.write(self._process.stdin.fileno(), os.fsencode(path) + b"\n")
+            rows: list[list[str]] = []
+            for line in self._process.stdout:
+                row = line.decode(errors="replace").rstrip("\r\n").split("\t")
+                if row[0] == PAGE_ROW and rows:
+                    return rows
+                rows += [row] * row[0].isdigit()
+        self._errors.seek(0)
+        raise ParseError(f"Tesseract failed: {self._errors.read().decode(errors='replace').strip()[-300:]}")
+
+
+def _installed_languages() -> list[str]:
+    """After a line that names their folder."""
+    done = run(["tesseract", "--list-langs"], capture_output=True)
     if done.returncode:
         raise ParseError(f"Tesseract failed: {done.stderr.decode(errors='replace').strip()[-300:]}")
-    return done.stdout.decode(errors="replace")
+    return done.stdout.decode(errors="replace").splitlines() or [""]
