@@ -6,7 +6,6 @@ from typing import IO, TYPE_CHECKING, Any
 
 from .detect.protocol import LayoutDetector
 from .document import Document
-from .isolation import Watcher
 from .ocr.protocol import OcrEngine
 from .order.raster import raster_scan
 from .order.reorder import Ordering, reorder
@@ -33,7 +32,7 @@ def parse(
     explain: bool = False,
     hidden_text: bool = False,
 ) -> Document:
-    """Read a PDF or an image, given as a path, as its bytes, or as an open binary file.
+    """Read a PDF, an image or an office file, given as a path, as its bytes, or as an open binary file.
 
     `pages` count from 1. `order` is "parser", "raster", or a function like `reading_order`. A file that cannot be
     read raises ParseError; a page that cannot be read has its `error` set. `explain` fills each block's `reasons`.
@@ -50,15 +49,16 @@ def parse(
         return build(read_pages(given, settings), order, explain)
 
 
-def build(
-    contents: Iterable["PageContent"], order: str | Ordering = "parser", explain: bool = False, watch: Watcher = None
-) -> Document:
+def build(contents: Iterable["PageContent"], order: str | Ordering = "parser", explain: bool = False) -> Document:
     """Lay out pages that are already read."""
     from .assemble import assemble
 
     if isinstance(order, str) and order not in ORDERS:
         raise ValueError(f"unknown order {order!r}: choose from {', '.join(ORDERS)}, or pass a function")
-    document = assemble(contents, explain, watch)
+    return in_order(assemble({content.number: content for content in contents}, explain), order)
+
+
+def in_order(document: Document, order: str | Ordering) -> Document:
     if order == "parser":
         return document
     return reorder(document, raster_scan if isinstance(order, str) else order)

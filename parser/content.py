@@ -36,6 +36,7 @@ ASCENT = 0.78
 DESCENT = 0.22
 USUAL_SIZE = 10.0  # points, where nothing tells
 SAMPLE = 24  # pages
+REACH = 12  # pages; twice as far as a running head is compared
 
 #: The alphabets of mathematics that have fonts of their own.
 ALPHABETS = ("", "mathcal", "mathbb", "mathfrak")
@@ -43,6 +44,12 @@ ALPHABETS = ("", "mathcal", "mathbb", "mathfrak")
 _PER_WORD = (
     "boxes", "sizes", "styles", "inner_styles", "marks", "fonts", "angles", "confidences", "tags", "glyphs", "formulas",
 )  # fmt: skip
+
+
+def context_of(numbers: Iterable[int], page_count: int) -> set[int]:
+    """Some pages, with all the others that bear on their layout."""
+    near = {n for own in numbers for n in range(max(own - REACH, 1), min(own + REACH, page_count) + 1)}
+    return near | sample_of(page_count)
 
 
 def sample_of(page_count: int) -> set[int]:

@@ -31,7 +31,7 @@ def order_words(words: Sequence[str], boxes: Sequence[Sequence[float]]) -> list[
     order = sorted(range(len(texts)), key=lambda n: (rows[n][1], rows[n], texts[n], words[n]))
     width, height = (corners[:, 2:].max(axis=0) + _MARGIN).tolist()
     page = PageContent(number=1, width=width, height=height, texts=[texts[n] for n in order], boxes=corners[order])
-    (laid_out,) = assemble([page]).pages
+    (laid_out,) = assemble({1: page}).pages
     if laid_out.error:
         raise ParseError(laid_out.error)
     return [order[word.index] for word in laid_out.words]

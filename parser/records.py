@@ -1,13 +1,16 @@
 """Laid-out blocks into the records of a Document, with boxes on the page as displayed."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain, count, groupby, islice, pairwise, repeat
 from math import isnan
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from .blocks.block import Blocks, LayoutBlock, Pages
+from .blocks.block import Blocks, LayoutBlock
+from .blocks.heading_levels import Heading, heading_levels
 from .content import ATTACHED, BOLD, HIDDEN, ITALIC, MATH, STRUCK, SUBSCRIPT, SUPERSCRIPT, Floats, Indices, PageContent
 from .document import (
     Block,
@@ -30,8 +33,9 @@ from .document import (
 from .geometry.arrays import as_array, as_boxes, bounds_of_runs, extents, project_boxes
 from .geometry.boxes import union
 from .geometry.neighbours import meeting_pairs
-from .isolation import ByPage, EachPage
+from .isolation import EachPage
 from .lines.whole_words import word_starts
+from .order.continuation import MOST_PAGES
 from .order.graph import edges_between
 from .order.raster import raster_scan
 from .order.reorder import reordered_blocks
@@ -60,29 +64,56 @@ Ids = tuple[int, int]  # of a page's first block and first line
 Sequels = dict[object, str]  # by a block's key, the first word of the block that continues it
 
 
-def build_document(contents: ByPage[PageContent], laid_out: Pages, each: EachPage, explain: bool) -> Document:
-    """It empties `contents` and `laid_out` as it goes, so that a long file is not in memory twice."""
-    joiner = Joiner(content.texts for content in contents.values())
-    numbers = [number for number, content in contents.items() if not content.is_context]
-    sequels = {b.continues: b.text.partition(" ")[0] for n in numbers for b in laid_out.get(n, ()) if b.continues}
-    metadata = next((contents[n].metadata for n in numbers if not contents[n].error), Metadata())
+class LaidOutPage(NamedTuple):
+    content: PageContent
+    #: In reading order. A page whose layout has failed has none.
+    blocks: Blocks
+    headings: list[Heading]
+
+
+def build_document(
+    laid_out: Iterable[LaidOutPage], joiner: Joiner, each: EachPage, explain: bool, keep: Callable[[Page], Page]
+) -> Document:
     pages: list[Page] = []
     #: By a block's id: its own key, and those of what it continues and is the caption of.
     keys: dict[int, tuple[object, object, object]] = {}
-    block_id = line_id = 0
-    for number in numbers:
-        content, blocks = contents.pop(number), laid_out.pop(number, [])
-        arguments = content, blocks, (block_id, line_id), joiner, sequels, explain
+    metadata, headings, block_id, line_id = None, list[Heading](), 0, 0
+    for (content, blocks, own_headings), sequels in _with_sequels(laid_out):
+        headings += own_headings
+        if content.is_context:
+            continue
+        if metadata is None and not content.error:
+            metadata = content.metadata
+        arguments, number = (content, blocks, (block_id, line_id), joiner, sequels, explain), content.number
         page = each(lambda arguments: _page(*arguments), {number: arguments}).get(number)
         if page:
             keys |= enumerate([(block.key, block.continues, block.caption_of) for block in blocks], block_id)
-        pages.append(page or _plain_page(content, (block_id, line_id), each.errors[number]))
+        pages.append(keep(page or _plain_page(content, (block_id, line_id), each.errors[number])))
         block_id += len(pages[-1].blocks)
         line_id += sum([len(block.lines) for block in pages[-1].blocks])
     ids = {key: n for n, (key, _, _) in keys.items()}
     continues = {n: ids[earlier] for n, (_, earlier, _) in keys.items() if earlier in ids}
     captions = {n: ids[described] for n, (_, _, described) in keys.items() if described}
-    return Document(tuple(pages), edges_between(pages, continues, captions), metadata)
+    levels = {ids[key]: level for key, level in heading_levels(headings).items() if key in ids}
+    pages = [_with_levels(page, levels) for page in pages]
+    return Document(tuple(pages), edges_between(pages, continues, captions), metadata or Metadata())
+
+
+def _with_sequels(pages: Iterable[LaidOutPage]) -> Iterator[tuple[LaidOutPage, Sequels]]:
+    """A page waits until no later one can go on from it."""
+    waiting: deque[LaidOutPage] = deque()
+    sequels: Sequels = {}
+    for page in pages:
+        if not page.content.is_context:
+            sequels |= {block.continues: block.text.partition(" ")[0] for block in page.blocks if block.continues}
+        waiting.append(page)
+        if len(waiting) > MOST_PAGES:
+            yield waiting.popleft(), sequels
+    yield from zip(waiting, repeat(sequels))
+
+
+def _with_levels(page: Page, levels: dict[int, int]) -> Page:
+    return replace(page, blocks=tuple([replace(b, level=levels[b.id]) if b.id in levels else b for b in page.blocks]))
 
 
 def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequels: Sequels, explain: bool) -> Page:
@@ -124,7 +155,7 @@ def _page(content: PageContent, blocks: Blocks, ids: Ids, joiner: Joiner, sequel
         table = _table(block, block.table, own_lines, content) if block.table else None
         chart = _table(block, block.chart, own_lines, content) if block.chart else None
         box, reasons = union(areas) if len(areas) > 1 else areas[0], block.explained() if explain else ()
-        records.append(Block(block_id, block.role, box, own_lines, block.level, table, reasons, chart, block.latex))
+        records.append(Block(block_id, block.role, box, own_lines, None, table, reasons, chart, block.latex))
     notices = blocks[0].upright.content.notices if blocks else content.notices
     return _page_of(content, tuple(records), (*notices, *_unread_formulas(records, content)))
 

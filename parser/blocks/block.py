@@ -46,7 +46,6 @@ class LayoutBlock(Struct, frozen=True, eq=False, gc=False):
     reasons: tuple[str, ...] = ()
     #: Whether it is running text, as opposed to labels, values and other short items.
     is_prose: bool = False
-    level: int | None = None
     table: LayoutTable | None = None
     #: Of a figure. Its cells hold the last of the lines.
     chart: LayoutTable | None = None

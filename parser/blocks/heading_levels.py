@@ -3,13 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec import Struct
 
 from ..content import BOLD
-from ..isolation import EachPage
 from ..text.markers import SECTION_NUMBER
 from ..text.sentences import letters_of
-from .block import LayoutBlock, Pages
+from .block import Blocks, LayoutBlock
 
 DEEPEST = 6
 SAME_SIZE = 0.94
@@ -26,36 +25,52 @@ class _Section(NamedTuple):
     number: Number
 
 
-def assign_levels(pages: Pages, each: EachPage) -> Pages:
-    headings = [block for blocks in pages.values() for block in blocks if block.role == "heading"]
+class Heading(Struct, frozen=True, eq=False):
+    """What its level depends on. It outlasts its page's layout."""
+
+    #: Its block's.
+    key: object
+    size: float
+    is_bold: bool
+    number: Number
+    #: By the file's tags or outline.
+    given_level: int | None
+
+
+def headings_among(blocks: Blocks) -> list[Heading]:
+    own = [block for block in blocks if block.role == "heading"]
+    return [Heading(b.key, b.size, b.style & BOLD > 0, _number(b), _given_level(b)) for b in own]
+
+
+def heading_levels(headings: list[Heading]) -> dict[object, int]:
+    """For all of a file's headings, by their blocks' keys."""
     steps: dict[float, int] = {}
     largest, step = 0.0, 0
-    for size in sorted({block.size for block in headings}, reverse=True):
+    for size in sorted({own.size for own in headings}, reverse=True):
         if size < SAME_SIZE * largest or not steps:
             largest, step = size, step + 1
         steps[size] = step
-    ranks = {block: (steps[block.size], not block.style & BOLD, len(_number(block)[1:])) for block in headings}
+    ranks = {own: (steps[own.size], not own.is_bold, len(own.number[1:])) for own in headings}
     counts = Counter(ranks.values())
     levels, level, follows_rare = {}, 0, False
     for rank in sorted(counts):
         # Below the title, a style that occurs once shares its level rather than use up one of the six.
         level += not (follows_rare and level > 1)
         levels[rank], follows_rare = min(level, DEEPEST), counts[rank] == 1 and len(counts) >= MANY_STYLES
-    given = {block: own for block in headings if (own := _given_level(block))}
+    given = {own: own.given_level for own in headings if own.given_level}
     if len(set(given.values())) > 1:  # a file that gives all its headings one level says nothing
-        levels = _shifted(levels, {ranks[block]: level for block, level in reversed(given.items())})
+        levels = _shifted(levels, {ranks[own]: level for own, level in reversed(given.items())})
     else:
         given = {}
-    final = _nested({block: given.get(block) or levels[rank] for block, rank in ranks.items()})
-    return each(lambda blocks: [replace(b, level=final[b]) if b in final else b for b in blocks], pages)
+    return _nested({own: given.get(own) or levels[rank] for own, rank in ranks.items()})
 
 
-def _nested(levels: dict[LayoutBlock, int]) -> dict[LayoutBlock, int]:
+def _nested(levels: dict[Heading, int]) -> dict[object, int]:
     """Each heading one level under the section that holds it. Only the highest style is at level 1."""
     top, nested = min(levels.values(), default=1), {}
     sections = [_Section(top, 1, ())]
-    for block, own in levels.items():
-        number = _number(block)
+    for heading, own in levels.items():
+        number = heading.number
         kin = [n for n, section in enumerate(sections) if _follows(section.number, number)]
         if kin and sections[kin[-1]].number == number[:-1]:  # 2.1 is under 2, whatever its type
             del sections[kin[-1] + 1 :]
@@ -64,7 +79,7 @@ def _nested(levels: dict[LayoutBlock, int]) -> dict[LayoutBlock, int]:
         else:
             sections = [section for section in sections if section.style < own]
         sections.append(_Section(own, sections[-1].level + 1 if sections else 1, number))
-        nested[block] = min(sections[-1].level, DEEPEST)
+        nested[heading.key] = min(sections[-1].level, DEEPEST)
     return nested
 
 

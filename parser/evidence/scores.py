@@ -1,6 +1,6 @@
 """All that is known of a page's spans before anything is decided."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, groupby, islice
 from typing import TypeVar
@@ -70,14 +70,17 @@ def mean_scores(links: Iterable[Link], owners: Mapping[int, Owner]) -> dict[tupl
     return {pair: sum(scores) / len(scores) for pair, scores in found.items()}
 
 
-def gather_evidence(pages: ByPage[list[Upright]], each: EachPage) -> Iterator[ByPage[list[Evidence]]]:
-    """For each direction of writing, a few pages at a time."""
+def gather_evidence(
+    pages: ByPage[list[Upright]], each: EachPage, wanted: Container[int] | None = None
+) -> Iterator[ByPage[list[Evidence]]]:
+    """For each direction of writing, a few pages at a time. Pages that are not wanted only show the usual type."""
     body = body_type({number: main for number, (main, *_) in pages.items()})
     stands_alone = sum(bool(main.spans) for main, *_ in pages.values()) < FEWEST_PAGES
 
     def combine(uprights: list[Upright], graphs: list[SpanGraph], scores: list[Scores]) -> list[Evidence]:
         return [Evidence(*own, body, stands_alone) for own in zip(uprights, graphs, scores, strict=True)]
 
+    pages = {number: own for number, own in pages.items() if wanted is None or number in wanted}
     counts = accumulate(sum([len(upright.spans) for upright in own]) for own in pages.values())
     for _, group in groupby(zip(pages, counts, strict=True), lambda own: own[1] // SPANS_AT_ONCE):
         uprights = {number: pages[number] for number, _ in group}

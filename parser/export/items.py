@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ..document import FLOATS, FURNITURE, Block, Document, Role, Table, Word
 from ..geometry.rows import runs
+from ..scratch import words_of
 from .lists import list_depths
 from .passages import Passage, chains, passage_table
 
@@ -80,13 +81,13 @@ def _is_one_listing(item: Item, following: Item) -> bool:
 
 
 def _item(parts: Passage, page: int, depth: int) -> Item:
-    words = [word for block in parts for line in block.lines for word in line.words]
+    words = words_of([line for block in parts for line in block.lines])
     return Item(parts[0], page, parts[0].role, words, depth, passage_table(parts) if parts[0].table else None)
 
 
 def _without_lone_numbers(made: list[Item]) -> list[Item]:
     """A number with no item next to it, and none before or after it in the count, is part of a sentence."""
-    openings = [LIST_NUMBER.fullmatch(item.words[0].text) if item.words else None for item in made]
+    openings = [LIST_NUMBER.fullmatch(item.block.lines[0].words[0].text) if item.block.lines else None for item in made]
     numbers = {int(opening[1]) for opening in openings if opening}
     flow = [n for n, item in enumerate(made) if item.role not in FLOATS and item.role not in FURNITURE]
     listed = {n for pair in pairwise(flow) if {made[n].role for n in pair} == {"list_item"} for n in pair}

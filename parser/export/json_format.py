@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from ..document import Document, Edge, Metadata, Page
 from ..errors import ParseError
+from ..scratch import StoredWords
 
 FORMAT = "ernie-layout-document"
 VERSION = 1
+_ENCODER = msgspec.json.Encoder(enc_hook=StoredWords.as_json)
 
 
 class DocumentFile(msgspec.Struct):
@@ -30,7 +32,7 @@ class _Header(msgspec.Struct):
 
 def dump(document: Document) -> bytes:
     stored = DocumentFile("ernie-layout-document", 1, document.pages, document.edges, document.metadata)
-    return msgspec.json.Encoder().encode_lines([stored])  # ends the line without copying a long file's bytes
+    return _ENCODER.encode_lines([stored])  # ends the line without copying a long file's bytes
 
 
 def dump_in_pieces(document: Document) -> Iterator[bytes]:
@@ -38,7 +40,7 @@ def dump_in_pieces(document: Document) -> Iterator[bytes]:
     head, between, tail = dump(replace(document, pages=())).partition(b'"pages":[')
     yield head + between
     for n, page in enumerate(document.pages):
-        yield b"," * bool(n) + msgspec.json.encode(page)
+        yield b"," * bool(n) + _ENCODER.encode(page)
     yield tail
 
 

@@ -1,12 +1,12 @@
 """Paragraphs and tables that go on after a column, a page, or a figure or table set in the middle of them."""
 
+from collections import deque
 from typing import NamedTuple
 
 from ..blocks.block import INDENT, PLAIN, Blocks, LayoutBlock, Pages
 from ..content import BOLD, MONOSPACE
 from ..document import FLOATS
 from ..geometry.boxes import x_overlap, y_overlap
-from ..isolation import EachPage
 from ..tables.table import LayoutTable
 from ..text.labels import CONTINUED
 from ..text.markers import NUMBERED
@@ -35,36 +35,37 @@ class _Seen(NamedTuple):
     wide: Blocks
 
 
-def link_continuations(pages: Pages, each: EachPage) -> Pages:
-    """Each later part gets `continues`, and the parts within one page come together."""
-    flow: list[_Seen] = []
-    linked: Pages = {}
-    continued, floats = set[object](), 0
+class Continuations:
+    """Is given a file's pages in their order, and remembers as much of them as a later one may go on from."""
 
-    def link(page: int, blocks: Blocks) -> None:
-        nonlocal floats
-        if page - 1 not in linked:
+    def __init__(self) -> None:
+        self._flow: deque[_Seen] = deque(maxlen=MOST_SKIPPED)
+        self._last: Pages = {}
+        self._continued, self._floats = set[object](), 0
+
+    def link(self, page: int, blocks: Blocks) -> Blocks:
+        """Each later part gets `continues`, and the parts within the page come together."""
+        flow, continued = self._flow, self._continued
+        if page - 1 not in self._last:
             flow.clear()
-        later = _continued_table(linked.get(page - 1, []), blocks)
+        later = _continued_table(self._last.get(page - 1, []), blocks)
         wide = [block for block in blocks if block.is_prose and block.x1 - block.x0 > block.upright.content.width / 2]
         for block in blocks:
-            floats += block.role in FLOATS
+            self._floats += block.role in FLOATS
             if block.role not in FLOATS:
-                seen = _Seen(block, page, blocks, floats, wide)
+                seen = _Seen(block, page, blocks, self._floats, wide)
                 if block.role == "text" and (found := _earlier_part(flow, seen)) and found.continues not in continued:
                     later[block] = found
                     continued.add(found.continues)
                 flow.append(seen)
-        linked[page] = _parts_together([later.get(block, block) for block in blocks])
-
-    each(link, {page: page for page in pages}, pages)
-    return linked
+        self._last = {page: _parts_together([later.get(block, block) for block in blocks])}
+        return self._last[page]
 
 
-def _earlier_part(flow: list[_Seen], later: _Seen) -> LayoutBlock | None:
+def _earlier_part(flow: deque[_Seen], later: _Seen) -> LayoutBlock | None:
     """The later block, linked to the one that it goes on from."""
     block, starts_midway = later.block, later.block.text[0].islower()
-    for skipped, seen in enumerate(reversed(flow[-MOST_SKIPPED:])):
+    for skipped, seen in enumerate(reversed(flow)):
         other = seen.block
         if later.page - seen.page > MOST_PAGES:
             return None

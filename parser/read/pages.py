@@ -43,7 +43,7 @@ def read_page(file: OpenFile, number: int, settings: Settings) -> PageContent:
         layer, pictures = file.content(number, for_ocr=settings.ocr != "off")
         content = with_hidden_text_noted(_read_pdf_page(file, layer, pictures, settings), layer, settings.hidden_text)
         content = with_formulas(content) if content.source == "text-layer" else content
-        content = replace(content, links=layer.links, label=file.label(number), metadata=file.metadata)
+        content = replace(content, links=layer.links, label=file.label(number))
     elif isinstance(file, WordsFile):
         content = file.pages[number - 1]
     else:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..content import PageContent, sample_of
+from ..content import PageContent, context_of
 from ..document import NoticeKind
 from ..errors import ParseError, describe
 from ..settings import Limits, Settings
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 SHARING_PAGES = 100  # past which a file's words share their strings
-REACH = 12  # pages; twice as far as a running head is compared
 #: A page that cannot even be measured has the size of a letter.
 UNREADABLE = PageContent(number=0, width=612, height=792, source="none", reason="it cannot be read")
 
@@ -30,12 +29,14 @@ def read_pages(
     settings: Settings,
     before_page: Callable[[int], None] | None = None,
     progress: Callable[[int, int], None] = lambda read, total: None,
+    already_read: Callable[[int], PageContent | None] = lambda number: None,
 ) -> Iterator[PageContent]:
     """A page that cannot be read comes with `error` set. If no page can be read, ParseError is raised at the end.
 
     If only some pages are asked for, others come with them as context.
     `before_page` is told each page's number first, and may fail that page by raising.
     `progress` is told how many of the pages that were asked for are read, and how many there are.
+    `already_read` may give a page that `read_from_the_end` has read elsewhere.
     """
     name = name_of(source)
     with open_source(source, settings.password, settings.limits) as file:
@@ -52,7 +53,9 @@ def read_pages(
             try:
                 if before_page:
                     before_page(number)
-                content = read_page(file, number, replace(settings, ocr="off", layout=None) if is_context else settings)
+                own = replace(settings, ocr="off", layout=None) if is_context else settings
+                content = already_read(number) or read_page(file, number, own)
+                content = replace(content, metadata=file.metadata) if isinstance(file, PdfFile) else content
             except Exception as error:  # one page's fault, in whichever library, must not cost the others
                 content = replace(UNREADABLE, number=number, error=_cause(error, name))
                 failures += [] if is_context else [content.error]
@@ -67,6 +70,13 @@ def read_pages(
         progress(len(numbers), len(numbers))
         if len(failures) == len(numbers):
             raise ParseError(f"{name}: {failures[0]}")
+
+
+def read_from_the_end(source: Source, settings: Settings, take: Callable[[int], bool]) -> Iterator[PageContent]:
+    """For another process's `read_pages`: each page that `take` agrees to. Any fault is raised."""
+    with open_source(source, settings.password, settings.limits) as file:
+        for number in filter(take, reversed(_chosen_pages(file, settings.pages, settings.limits, name_of(source)))):
+            yield read_page(file, number, settings)
 
 
 def page_images(
@@ -107,8 +117,7 @@ def _context(file: OpenFile, chosen: list[int], settings: Settings) -> set[int]:
     """The other pages that bear on the layout of the chosen ones. None is worth the time of OCR."""
     if len(chosen) == len(file) or settings.force_ocr or not isinstance(file, PdfFile | WordsFile):
         return set()
-    near = {n for number in chosen for n in range(max(number - REACH, 1), min(number + REACH, len(file)) + 1)}
-    return (near | sample_of(len(file))) - set(chosen)
+    return context_of(chosen, len(file)) - set(chosen)
 
 
 def _cause(error: Exception, name: str) -> str:

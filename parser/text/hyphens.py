@@ -23,7 +23,8 @@ class Joiner:
     """Decides by how the rest of the document spells."""
 
     def __init__(self, pages: Iterable[list[str]]) -> None:
-        self._pages = list(pages)
+        """`pages` is read once, and only if a word is broken."""
+        self._pages = pages
 
     @cached_property
     def _spellings(self) -> Counter[str]:

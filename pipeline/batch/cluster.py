@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import ray
@@ -18,11 +19,12 @@ from .engines import Engine
 from .errors import BatchError, EngineNeeded, FileError
 from .inputs import Input
 from .job import Job, cores
-from .local import ModelWorker, ParsingWorker
+from .local import ModelWorker
 from .locations import is_url
-from .loopback import NODE_OPTIONS, loopback_only
+from .loopback import loopback_only, starting_here
+from .parsers import ParsingWorker
 from .steps import Compute
-from .work import Result
+from .work import Result, Task
 
 #: Lost nodes that one file may outlive.
 RETRIES = 8
@@ -44,7 +46,7 @@ def _compute(job: bytes, model: Any, name: str, source: Path | bytes, engine: En
         while _parsers:
             _parsers.popitem()[1].stop()
         _parsers[job] = ParsingWorker(pickle.loads(job))
-    result = _parsers[job].parse(name, source, engine)
+    result = _parsers[job].parse(Task(name, source, engine))
     # While it waits here, Ray lends this task's core to another.
     return _fetch(model.infer.remote(name, source, result), threading.Event()) if model else result
 
@@ -77,12 +79,12 @@ def _nodes_can_reach(location: str) -> bool:
     return is_url(location) and not location.startswith("memory://")
 
 
-def _connect(address: str | None, cpus: int) -> None:
+def _connect(address: str | None, cpus: int, home: Path) -> None:
     quiet: dict[str, Any] = {"logging_level": logging.ERROR}
     try:
         if address is None:
-            with loopback_only():
-                ray.init("local", num_cpus=cpus, **NODE_OPTIONS, **quiet)
+            with starting_here(home) as options:
+                ray.init("local", num_cpus=cpus, **options, **quiet)
         elif address.rpartition(":")[0] in ("127.0.0.1", "localhost", "[::1]"):
             with loopback_only():  # or Ray would look for the cluster at this machine's outward address
                 ray.init(address, **quiet)
@@ -94,9 +96,9 @@ def _connect(address: str | None, cpus: int) -> None:
 
 class RayExecutor:
     def __init__(self, job: Job, workers: int | None, files: int, address: str | None, output: str) -> None:
-        self.owns_session = not ray.is_initialized()
+        self.owns_session, self.home = not ray.is_initialized(), TemporaryDirectory(prefix="ernie-layout-")
         if self.owns_session:
-            _connect(address, min(workers or cores(), files))
+            _connect(address, min(workers or cores(), files), Path(self.home.name))
         resources = ray.cluster_resources()
         self.job = pickle.dumps(job.with_threads(1))
         self.output = output
@@ -153,3 +155,4 @@ class RayExecutor:
             ray.kill(model)
         if self.owns_session:
             ray.shutdown()
+        self.home.cleanup()

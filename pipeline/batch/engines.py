@@ -1,17 +1,22 @@
 """One OCR engine for a whole run, chosen when the first page needs it."""
 
 import threading
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ernie_layout.parser.ocr.protocol import Lines, Unavailable
 from ernie_layout.parser.settings import Settings
 
+from .errors import EngineNeeded
 from .fingerprints import engine_fingerprint
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+T = TypeVar("T")
 
 #: The choices of `ocr` for which the run picks an engine.
 TO_BE_CHOSEN = ("auto", "paddleocr", "tesseract")
@@ -44,6 +49,12 @@ class EngineChoice:
             except Unavailable as error:
                 self.engine = Engine("none", str(error))
             return self.engine
+
+    def where_needed(self, attempt: Callable[[Engine | None], T]) -> T:
+        """Tries without an engine first, as choosing one may take a download."""
+        with suppress(EngineNeeded):
+            return attempt(None)
+        return attempt(self.make())
 
 
 class Undecided(BaseException):

@@ -19,7 +19,7 @@ from .inputs import Input
 from .job import MEGABYTE, PAGE_TIMEOUT, Job
 from .report import Record
 from .steps import Delivery
-from .work import Parsing, Result
+from .work import Parsing, Result, Task
 
 SMALL, MOST_MEMORY = MEGABYTE, 1000 * MEGABYTE
 PATIENCE, POLL_SECONDS = 5, 0.5
@@ -69,7 +69,7 @@ def _answer(writer: int, job: Job, name: str, source: Path | bytes) -> NoReturn:
     try:
         signal.alarm(2 * PATIENCE)  # ends it even if nobody is left to watch
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
-        result = Parsing(job)(name, source, None, {})
+        result = Parsing(job).parse(Task(name, source, None), {})
         with open(writer, "wb") as pipe:
             pickle.dump(result, pipe)
         os._exit(0)

@@ -3,16 +3,16 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from .engines import Engine, EngineChoice
-from .errors import BatchError, EngineNeeded
+from .errors import BatchError
 from .job import Job, cores
-from .local import ModelWorker, Parsers, ParsingWorker
-from .work import Result
+from .local import ModelWorker
+from .parsers import Parsers, ParsingWorker
+from .work import Result, Task
 from .worker import Worker
 
 
@@ -30,11 +30,9 @@ class WarmWorkers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        workers = [*self._all, self._model]
-        for worker in workers:
+        for worker in *self._all, self._model:
             worker.close()
-        with ThreadPoolExecutor(len(workers)) as threads:
-            list(threads.map(Worker.stop, workers))
+        self._parsers.stop(self._model)
 
     def start(self) -> None:
         """Before the first file, which would otherwise wait for it."""
@@ -48,16 +46,15 @@ class WarmWorkers:
         job = replace(self.job, **changes)
 
         def attempt(engine: Engine | None) -> Result:
-            with self._parsers.lend(engine is not None and engine.name == "paddleocr") as parser:
+            task = Task(name, source, engine, job)
+            with self._parsers.lend(task.needs_models) as parser:
                 watch(parser)
                 try:
-                    return parser.parse(name, source, engine, job)
+                    return parser.parse(task)
                 finally:
                     watch(None)
 
-        with suppress(EngineNeeded):
-            return attempt(None)
-        return attempt(self._choice.make())
+        return self._choice.where_needed(attempt)
 
     def infer(self, name: str, source: Path | bytes, parsed: Result) -> Result:
         with self._model_lock:

@@ -2,15 +2,18 @@
 
 import gc
 import pickle
-from collections import Counter, deque
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ernie_layout.parser import Document, ParseError
-from ernie_layout.parser.api import build
+from ernie_layout.parser.api import in_order
+from ernie_layout.parser.document import NoticeKind
 from ernie_layout.parser.read.ocr_results.formats import SIGNATURES
 from ernie_layout.parser.read.office.kinds import is_markup
 
@@ -20,7 +23,11 @@ from .errors import EngineNeeded, FileError, Step
 from .inputs import PAGE_SUFFIXES
 from .job import Job
 from .outputs import LONG_FILE, write_outputs
+from .shared_pages import SharedPages
 from .stage import Parsed, Stage
+
+if TYPE_CHECKING:
+    from ernie_layout.parser.scratch import Scratch
 
 
 class Result(NamedTuple):
@@ -39,6 +46,19 @@ class Result(NamedTuple):
     engine: str | None = None
 
 
+class Task(NamedTuple):
+    name: str
+    source: Path | bytes
+    engine: Engine | None
+    #: In place of the worker's own.
+    job: Job | None = None
+    shared: SharedPages | None = None
+
+    @property
+    def needs_models(self) -> bool:
+        return self.engine is not None and self.engine.name == "paddleocr"
+
+
 class Parsing:
     def __init__(self, job: Job) -> None:
         for stage in ("read.source", "assemble"):  # now, so that no file's deadline pays for it
@@ -49,21 +69,39 @@ class Parsing:
 
         self.job = job
 
-    def __call__(
-        self, name: str, source: Path | bytes, engine: Engine | None, lost: Mapping[Step, str], own: Job | None = None
-    ) -> Result:
-        job = own or self.job
+    def __call__(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        return method(self, *arguments)
+
+    def help(self, task: Task) -> None:
+        from ernie_layout.parser.read.source import read_from_the_end
+
+        job, chosen = self._with_engine(task)
+        assert task.shared is not None
+        with suppress(Undecided):
+            for page in read_from_the_end(task.source, job.settings, task.shared.take):
+                task.shared.leave(page, chosen.was_needed)
+
+    def _with_engine(self, task: Task) -> tuple[Job, ChosenEngine]:
+        job = task.job or self.job
+        chosen: Any = ChosenEngine(task.engine, job.settings)
+        is_open = job.settings.ocr in TO_BE_CHOSEN
+        return replace(job, settings=replace(job.settings, ocr=chosen)) if is_open else job, chosen
+
+    def parse(self, task: Task, lost: Mapping[Step, str]) -> Result:
+        name, source, job = task.name, task.source, task.job or self.job
         if isinstance(source, bytes) and Path(name).suffix.lower() in SIGNATURES:
             raise FileError("a file of OCR results is read only from a local path, by the local executor")
         from ernie_layout.parser.read.opening import HEAD, SAVED_ERROR_PAGE, name_of
 
         if isinstance(source, bytes) and name.lower().endswith(PAGE_SUFFIXES) and is_markup(source[:HEAD]):
             raise FileError(SAVED_ERROR_PAGE)
-        chosen: Any = ChosenEngine(engine, job.settings)
-        settings = replace(job.settings, ocr=chosen) if job.settings.ocr in TO_BE_CHOSEN else job.settings
+        from ernie_layout.parser.scratch import Scratch
+
+        reading, chosen = self._with_engine(task)
         try:
-            document, incomplete = self._parse(source, replace(job, settings=settings), lost)
-            outputs = write_outputs(name, source, document, job)
+            with closing(Scratch()) as scratch:
+                document, incomplete = _document(task, reading, lost, scratch)
+                outputs = write_outputs(name, source, document, job)
             outputs |= job.writer(Parsed(name, source, document, job.settings)) if job.writer else {}
         except Undecided:
             raise EngineNeeded from None
@@ -77,26 +115,32 @@ class Parsing:
         failures |= {page.number: page.error for page in document.pages if page.error}
         ocr = Counter(page.source for page in document.pages if page.source not in ("text-layer", "none"))
         result = Result(outputs, len(document.pages), dict(sorted(failures.items())), dict(ocr), handover)
-        return result._replace(unread=unread, engine=chosen.name if chosen.was_needed else None)
+        used_ocr = chosen.was_needed or (task.shared and task.shared.used_ocr)
+        return result._replace(unread=unread, engine=chosen.name if used_ocr else None)
 
-    def _parse(self, source: Path | bytes, job: Job, lost: Mapping[Step, str]) -> tuple[Document, set[int]]:
-        """The document, and the pages that lack content which the user did not choose to leave out."""
-        from ernie_layout.parser.content import NoticeKind
-        from ernie_layout.parser.read.source import read_pages
 
-        def begin(step: Step, pages: int = 1) -> None:
-            child.now_at(step, 1 if step.page else pages)
-            if step.page % LONG_FILE == LONG_FILE - 1:
-                child.return_free_memory()
-            if step in lost:
-                raise ParseError(lost[step])
+def _document(task: Task, job: Job, lost: Mapping[Step, str], scratch: "Scratch") -> tuple[Document, set[int]]:
+    """With the pages that lack content which the user did not choose to leave out."""
+    from ernie_layout.parser.assemble import assemble
+    from ernie_layout.parser.read.source import read_pages
+    from ernie_layout.parser.scratch import StoredPages
 
-        read = read_pages(source, job.settings, lambda page: begin(Step(page, False)), child.note_pages_read)
-        contents = deque(read)
-        count = len(contents)
-        incomplete = {page.number for page in contents for notice in page.notices if notice.kind is NoticeKind.UNREAD}
-        handed_over = (contents.popleft() for _ in range(count))
-        return build(handed_over, job.order, job.explain, lambda page: begin(Step(page, True), count)), incomplete
+    def begin(is_layout: bool, page: int) -> None:
+        child.now_at(step := Step(page, is_layout), 1 if page else len(contents))
+        if page % LONG_FILE == LONG_FILE - 1:
+            child.return_free_memory()
+        if step in lost:
+            raise ParseError(lost[step])
+
+    contents, incomplete = StoredPages(scratch), set()
+    already_read = task.shared.find if task.shared else lambda number: None
+    for page in read_pages(task.source, job.settings, partial(begin, False), child.note_pages_read, already_read):
+        contents.add(page)
+        if any(notice.kind is NoticeKind.UNREAD for notice in page.notices):
+            incomplete.add(page.number)
+    if job.order == "parser" and not (job.stage or job.writer):  # nobody but the writers sees it
+        return assemble(contents, job.explain, partial(begin, True), scratch.with_stored_words), incomplete
+    return in_order(assemble(contents, job.explain, partial(begin, True)), job.order), incomplete
 
 
 class Inference:

@@ -11,9 +11,9 @@ import sys
 import threading
 import time
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -31,6 +31,20 @@ class Bounds(NamedTuple):
     timeout: float | None = None
     stall: float | None = None
     memory: float | None = None
+    #: Is called a few times a second meanwhile. If it raises, the process is stopped.
+    on_poll: Callable[[], None] = lambda: None
+
+
+@contextmanager
+def environment(variables: Mapping[str, str]) -> Iterator[None]:
+    """For the processes that start in this block."""
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            os.environ.pop(name) if value is None else os.environ.update({name: value})
 
 
 class _Process(multiprocessing.context.SpawnProcess):
@@ -42,17 +56,14 @@ class _Process(multiprocessing.context.SpawnProcess):
     def start(self) -> None:
         # multiprocessing has no arguments for these two. Running the caller's script again in each worker would
         # cost its imports, and would start another batch if it has no `if __name__ == "__main__"`.
-        with _starting:
-            main, before = sys.modules["__main__"], {name: os.environ.get(name) for name in self.environment}
-            os.environ.update(self.environment)
+        with _starting, environment(self.environment):
+            main = sys.modules["__main__"]
             if not self.needs_main:
                 sys.modules["__main__"] = types.ModuleType("__main__")
             try:
                 super().start()
             finally:
                 sys.modules["__main__"] = main
-                for name, value in before.items():
-                    os.environ.pop(name) if value is None else os.environ.update({name: value})
 
 
 class _Context(multiprocessing.context.SpawnContext):
@@ -170,6 +181,7 @@ class Worker:
         steps, now, progressed, clock = 0, 0.0, 0.0, time.monotonic()
         while not wait([future], POLL_SECONDS).done:
             self._check_open()
+            bounds.on_poll()
             assert self.process is not None
             # A long gap means that the whole run was suspended, which is not the file's fault.
             gap = time.monotonic() - clock

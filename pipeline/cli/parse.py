@@ -2,6 +2,8 @@
 
 import os
 import sys
+from contextlib import closing
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -9,11 +11,12 @@ from typing import Any
 import click
 
 from ..batch import run_batch
+from ..batch.engines import EngineChoice
 from ..batch.errors import FileError
 from ..batch.inputs import discover
 from ..batch.job import Job
+from ..batch.local import LocalExecutor
 from ..batch.steps import fetch, problem_of
-from ..batch.warm import WarmWorkers
 from .options import NAMED_FORMATS, batch_options, finish, inputs_argument, markdown_options
 
 STANDARD_INPUT = "-"
@@ -52,8 +55,8 @@ def _print_one(inputs: tuple[str, ...], **options: Any) -> None:
     shown = "standard input" if inputs[0] == STANDARD_INPUT else inputs[0]
     try:
         name, source = _read(inputs[0], job.settings.limits.file_bytes)
-        with WarmWorkers(job, 1) as workers:
-            result = workers.parse(name, source)
+        with closing(LocalExecutor(job, options["workers"], 1)) as executor:
+            result = EngineChoice(job.settings).where_needed(partial(executor.compute, name, source))
     except (FileError, OSError) as error:
         raise click.ClickException(f"{shown}: {error}") from error
     click.echo(result.outputs[f".{formats[0]}"], nl=False)

@@ -9,7 +9,7 @@ from pathlib import Path
 from batch_tools import CountWords, wait_until
 
 from ernie_layout.pipeline.batch import run_batch
-from ernie_layout.pipeline.batch.loopback import NODE_OPTIONS, loopback_only
+from ernie_layout.pipeline.batch.loopback import starting_here
 
 
 class StuckOnSecondNode(CountWords):
@@ -30,11 +30,13 @@ def main(folder):
     from ray.cluster_utils import Cluster
 
     quick_to_notice = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 300}
-    with loopback_only():
-        head = {**NODE_OPTIONS, "_system_config": quick_to_notice, "no_monitor": True}
+    (folder / "home").mkdir()
+    with starting_here(folder / "home") as options:
+        runtime_env = options.pop("runtime_env")
+        head = {**options, "_system_config": quick_to_notice, "no_monitor": True}
         cluster = Cluster(initialize_head=True, head_node_args=head, enable_token_auth=False)
-        second = cluster.add_node(**NODE_OPTIONS, env_vars={"TEST_NODE": "second"})
-        ray.init(cluster.address)
+        second = cluster.add_node(**options, env_vars={"TEST_NODE": "second"})
+        ray.init(cluster.address, runtime_env=runtime_env)
     try:
         options = {"executor": "ray", "ray_address": cluster.address}
         urls = f"local://{folder}/in", f"local://{folder}/direct"

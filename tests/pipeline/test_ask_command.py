@@ -82,7 +82,9 @@ def test_absent_fields_stay_empty_and_questions_may_be_in_the_documents_language
 
 @pytest.mark.network
 def test_a_free_question_about_prose_is_answered():
-    page = "The bridge at Alder Ford was opened in May. It was designed by Mara Lindqvist,\nand took two years to build."
+    page = (
+        "The bridge at Alder Ford was opened in May. It was designed by Mara Lindqvist,\nand took two years to build."
+    )
     assert values(ask(drawn(page), "Who designed the bridge?")) == {"Who designed the bridge?": "Mara Lindqvist"}
 
 

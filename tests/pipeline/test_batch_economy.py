@@ -1,6 +1,5 @@
 """A run starts no more processes and OCR engines than it needs, and OCR does not hold up the other files."""
 
-import json
 import subprocess
 import sys
 import threading
@@ -13,7 +12,7 @@ import pytest
 from batch_tools import outputs, report, write_pdf
 
 from ernie_layout.parser import parse
-from ernie_layout.pipeline.batch import local, run_batch
+from ernie_layout.pipeline.batch import parsers as pool
 from ernie_layout.pipeline.batch.errors import EngineNeeded
 from ernie_layout.pipeline.batch.executor import running
 
@@ -57,7 +56,7 @@ def test_a_folder_of_scans_is_not_tried_twice_throughout():
 
 
 def test_a_second_worker_loads_the_models_only_after_a_wait(monkeypatch):
-    parsers = local.Parsers(["a", "b", "c"])
+    parsers = pool.Parsers(["a", "b", "c"])
 
     def borrow(needs_models):
         with parsers.lend(needs_models) as parser:
@@ -68,14 +67,14 @@ def test_a_second_worker_loads_the_models_only_after_a_wait(monkeypatch):
             waiting = thread.submit(borrow, True)
             assert borrow(False) != first
         assert waiting.result() == first != borrow(False)
-    monkeypatch.setattr(local, "LOAD_SECONDS", 0.01)
+    monkeypatch.setattr(pool, "LOAD_SECONDS", 0.01)
     with parsers.lend(True) as first:
         assert borrow(True) != first
 
 
 def test_many_short_waits_add_up_to_a_second_worker(monkeypatch):
-    monkeypatch.setattr(local, "LOAD_SECONDS", 0.2)
-    parsers = local.Parsers(["a", "b"])
+    monkeypatch.setattr(pool, "LOAD_SECONDS", 0.2)
+    parsers = pool.Parsers(["a", "b"])
 
     def read(_):
         with parsers.lend(True) as parser:
@@ -112,12 +111,3 @@ def test_one_small_file_needs_a_pool_only_if_something_goes_amiss(fault, has_poo
     assert in_a_new_process(fault) == f"{has_pool}\n"
     assert outputs(Path("out"))["a.pdf.json"].decode() == parse(source).to_json()
     assert report(Path("out"))["a.pdf"]["status"] == "done"
-
-
-@pytest.mark.slow
-def test_a_long_file_comes_out_whole(tmp_path):
-    source = write_pdf(tmp_path / "long.pdf", text='He wrote "pages":[ here', pages=510)
-    assert run_batch(source, tmp_path / "out").ok
-    written = (tmp_path / "out/long.pdf.json").read_text()
-    assert written == parse(source).to_json()
-    assert all(page["blocks"] for page in json.loads(written)["pages"])

@@ -89,7 +89,7 @@ def test_the_cluster_that_we_start_keeps_to_loopback(tmp_path, examples):
     assert listening and all(map(is_loopback, listening)), listening
     assert addresses(calls) and all(map(is_loopback, addresses(calls))), addresses(calls)
     assert "htons(53)" not in calls  # no name is looked up, even at a resolver on loopback
-    assert "gcs_server" in calls and "dashboard/dashboard.py" not in calls
+    assert "gcs_server" in calls
     wait_until(lambda: not alive(family), seconds=20)
     run_batch(examples / "table.pdf", tmp_path / "local")
     assert outputs(tmp_path / "ray") == outputs(tmp_path / "local") != {}

@@ -29,7 +29,7 @@ def write_items(
     written: list[str] = []
     #: For each open list: the indent of its items' text, and the number and sign that a renderer would give next.
     lists: list[tuple[int, int, str]] = []
-    for item in found:
+    for item in (own._replace(words=list(own.words)) for own in found):  # stored words are fetched once
         depth = min(item.depth, len(lists))
         indent = " " * (lists[depth - 1][0] if depth else 0)
         if pictures and item.block.id in pictures:

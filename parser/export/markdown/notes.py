@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -75,7 +75,7 @@ def _marks(found: list[Item], tables: TableStyle) -> dict[tuple[int, str], list[
             continue
         if item.table and needs_html(item.table, tables):
             continue
-        for before, word in zip(item.words, item.words[1:], strict=False):
+        for before, word in pairwise(item.words):
             for sign in _signs(word) if word.marks == ("superscript",) else ():
                 marks.setdefault((word.page, sign), []).append(_Mark(place, word, _may_be_power(before.text, sign)))
     return marks

@@ -10,7 +10,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from ...content import Floats, Indices
-from ...geometry.arrays import as_array, bounds, covered_share, extents, inset, is_within
+from ...geometry.arrays import as_array, bounds, covered_share, extents, inset, is_within, meeting
 from ...geometry.gutters import clusters
 from ...ocr.text_likeness import count_letters, has_plain_ground
 from .graphics import Paths, Pictures
@@ -34,7 +34,8 @@ SMALL_PICTURE = 50_000  # bytes; colour profiles and the like make a smaller one
 LETTER_SEGMENTS = 16  # of a usual letter's outline
 
 
-#: For a whole file, which pictures and areas may hold text. A logo comes on every page.
+#: For a whole file, which pictures and areas may hold text. A logo comes on every page. A key stands for all
+#: that was judged, so that a page reads the same whichever pages came before it.
 Seen = dict[object, bool]
 
 
@@ -71,7 +72,7 @@ def find_text_pictures(
             size = box[2:] - box[:2]
             if (size < SMALLEST).any() or is_within(inset(box[None], 0.2), taken[: len(found)])[0]:
                 continue
-            if (key := (key, *box.round().tolist())) not in seen:
+            if (key := (key, *box.round().tolist(), _shapes_in(box, objects))) not in seen:
                 look = objects.draw(box, limited_dpi(size, LOOK_DPI, MAX_PIXELS // 9) / 72, grey=True)
                 in_margin = bool(box[3] < MARGIN * objects.height or box[1] > (1 - MARGIN) * objects.height)
                 letters, share = count_letters(look)
@@ -88,8 +89,10 @@ def find_photographs(
     """The other pictures, if lines of text stand in them."""
     for own in clusters(pictures.boxes, 0.5):
         box = bounds(pictures.boxes[own]).clip(0, (objects.width, objects.height) * 2)
-        size, key = box[2:] - box[:2], (*pictures.lengths[own].tolist(), *box.round().tolist())
-        if (size < SMALLEST_PHOTOGRAPH).any() or not seen.get(key, True):
+        if ((size := box[2:] - box[:2]) < SMALLEST_PHOTOGRAPH).any():
+            continue
+        contents = [hash(_stored(image)) for image in _typed(objects, pictures.ranks[own])]
+        if not seen.get(key := (*contents, *box.round().tolist(), _shapes_in(box, objects)), True):
             continue
         if covered_share(box[None], as_array(picture.box for picture in taken))[0] > 0.8:
             continue
@@ -101,6 +104,18 @@ def find_photographs(
         seen[key] = bool(lines := lines_in(pixels))
         if lines:
             yield TextPicture("photograph", box, pixels, lines)
+
+
+def _shapes_in(box: Floats, objects: PageObjects) -> int:
+    """Stands for all but the text that is painted in an area."""
+    boxes = objects.bounds((objects.kinds != raw.FPDF_PAGEOBJ_TEXT).nonzero()[0])
+    return hash(boxes[meeting(boxes, box)].tobytes())
+
+
+def _stored(image: Any) -> bytes:
+    length = raw.FPDFImageObj_GetImageDataRaw(image, None, 0)
+    raw.FPDFImageObj_GetImageDataRaw(image, buffer := ctypes.create_string_buffer(length), length)
+    return buffer.raw
 
 
 def lines_in(pixels: NDArray[np.uint8]) -> Sequence["Line"]:
@@ -146,8 +161,7 @@ def _judged(image: Any, seen: Seen) -> object:
     if is_packed and length > PHOTOGRAPH * width * height > SMALL_PICTURE:
         seen[None] = False
         return None
-    raw.FPDFImageObj_GetImageDataRaw(image, buffer := ctypes.create_string_buffer(length), length)
-    if (key := (width, height, hash(data := buffer.raw))) not in seen:
+    if (key := (width, height, hash(data := _stored(image)))) not in seen:
         seen[key] = not data.startswith(b"\xff\xd8") or _is_plain_jpeg(data)
     return key
 
