@@ -1,6 +1,7 @@
 """Tesseract, run as a program."""
 
 import os
+import re
 import shutil
 import weakref
 from contextlib import ExitStack, suppress
@@ -27,12 +28,14 @@ class Tesseract:
         if not shutil.which("tesseract"):
             raise Unavailable(f"Tesseract is not installed ({INSTALL})")
         languages = tesseract_languages(lang)
-        heading, *installed = _installed_languages()
+        heading, *installed = _told("--list-langs").splitlines() or [""]
         for language in languages:
             if language not in installed:
                 package = f"tesseract-ocr-{language.replace('_', '-')}"
                 raise Unavailable(f"Tesseract has no language {language!r} (apt install {package})")
         self._languages = "+".join(languages)
+        #: Before version 5 it holds its output back until it ends.
+        self._stays_running = not re.match(r"tesseract v?[34]\.", _told("--version"))
         #: By segmentation. Each thread that reads takes one.
         self._idle: dict[str, list[_Program]] = {PAGE: [], BLOCK: []}
         folder = heading.partition('"')[2].rpartition('"')[0]
@@ -46,11 +49,13 @@ class Tesseract:
     def _read(self, image: Image.Image, segmentation: str) -> list[list[OcrWord]]:
         program = self._take(segmentation)
         try:
-            words = [row for row in program.rows(image) if row[0] == WORD_ROW and row[-1].strip()]
+            words = [
+                row for row in program.rows(image, not self._stays_running) if row[0] == WORD_ROW and row[-1].strip()
+            ]
         except BaseException:
             program.stop()
             raise
-        self._idle[segmentation].append(program)
+        self._idle[segmentation].extend([program] * self._stays_running)
         return [_line(list(line)) for _, line in groupby(words, key=lambda row: row[2:5])]
 
     def _take(self, segmentation: str) -> "_Program":
@@ -104,7 +109,7 @@ class _Program:
         """False too in a fork of the process that started it."""
         return self._process.poll() is None
 
-    def rows(self, image: Image.Image) -> list[list[str]]:
+    def rows(self, image: Image.Image, is_last: bool) -> list[list[str]]:
         """Of its TSV. A blank picture follows, whose row for the page shows that there are no more."""
         assert self._process.stdin and self._process.stdout
         with TemporaryDirectory() as folder:
@@ -112,6 +117,8 @@ class _Program:
                 picture.save(path := os.path.join(folder, name), "PPM")
                 with suppress(BrokenPipeError):
                     os.write(self._process.stdin.fileno(), os.fsencode(path) + b"\n")
+            if is_last:
+                self._process.stdin.close()
             rows: list[list[str]] = []
             for line in self._process.stdout:
                 row = line.decode(errors="replace").rstrip("\r\n").split("\t")
@@ -122,9 +129,8 @@ class _Program:
         raise ParseError(f"Tesseract failed: {self._errors.read().decode(errors='replace').strip()[-300:]}")
 
 
-def _installed_languages() -> list[str]:
-    """After a line that names their folder."""
-    done = run(["tesseract", "--list-langs"], capture_output=True)
+def _told(option: str) -> str:
+    done = run(["tesseract", option], capture_output=True)
     if done.returncode:
         raise ParseError(f"Tesseract failed: {done.stderr.decode(errors='replace').strip()[-300:]}")
-    return done.stdout.decode(errors="replace").splitlines() or [""]
+    return done.stdout.decode(errors="replace")

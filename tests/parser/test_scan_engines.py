@@ -11,13 +11,17 @@ from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from string import ascii_letters
 
+import psutil
 import pytest
+from batch_tools import wait_until
 from paddle_weights import write_model
+from PIL import Image
 from scan_tools import WORDS, Blot, pdf, picture, saved, scan, text, texts
 
 from ernie_layout.parser import ParseError, parse
 from ernie_layout.parser.ocr import paddle_models
 from ernie_layout.parser.ocr.languages import paddle_recogniser, tesseract_languages
+from ernie_layout.parser.ocr.tesseract import Tesseract
 from ernie_layout.parser.read import models
 from ernie_layout.parser.settings import Settings
 
@@ -99,6 +103,23 @@ def test_an_engine_that_was_named_has_no_stand_in(hub):
     hub.behaviour = "refuse"
     with pytest.raises(ParseError, match=r"weights cannot be downloaded.*--ocr-models"):
         parse(SCAN, ocr="paddleocr")
+
+
+def test_tesseract_stays_running_reads_alike_each_time_and_is_replaced_when_it_dies(examples):
+    def running():
+        return [own for own in psutil.Process().children() if own.name() == "tesseract" and own not in before]
+
+    before, engine = psutil.Process().children(), Tesseract("en")
+    page = Image.open(examples / "scan.png").convert("L")
+    first = engine.read(page)
+    (process,) = running()
+    assert engine.read(page.rotate(180)) != first == engine.read(page) != []
+    assert process.is_running()
+    process.kill()
+    wait_until(lambda: process.status() == psutil.STATUS_ZOMBIE)
+    assert engine.read(page) == first
+    del engine
+    assert not running()
 
 
 def test_with_neither_engine_a_scan_fails_and_says_what_to_install(no_tesseract, monkeypatch, tmp_path):

@@ -1,4 +1,4 @@
-"""Whether text can be seen. Geometry names the suspects, and only those are drawn, with and without their text."""
+"""Whether text can be seen. Words that may be hidden, by their place or colour, are drawn and then left out."""
 
 from functools import cached_property
 from itertools import chain, pairwise
