@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import combinations
 
 from ..conventions import Conventions
 from ..values import Readings, readings_of
@@ -16,6 +17,8 @@ CENT = Decimal("0.01")
 HIGHEST_RATE = Decimal("0.5")
 #: The most charges and discounts whose combinations are tried.
 ADJUSTMENTS = 5
+#: Likewise the taxes at single rates, and how many of them an invoice may have.
+PARTS, RATES = 6, 3
 SUMS, DATES = ("net", "tax", "total"), ("date", "due_date")
 
 
@@ -52,8 +55,12 @@ class Checks:
         def holds(point: str) -> bool:
             net, total = (self.number(quotes[name], point) for name in ("net", "total"))
             taxes = [quotes["tax"]] if "tax" in quotes else self.tax_parts
-            gross = net + sum(self.number(tax, point) for tax in taxes)
-            return any(abs(own - total) <= CENT for own in (self.adjusted(gross, point) if adjust else [gross]))
+            if not adjust:
+                return abs(net + sum(self.number(tax, point) for tax in taxes) - total) <= CENT
+            # The reader may take the amount that a rate applies to for its tax.
+            chosen = [own for count in range(1, min(len(taxes), RATES) + 1) for own in combinations(taxes[:PARTS], count)]
+            grosses = {net + sum(self.number(tax, point) for tax in own) for own in [taxes, *chosen]}
+            return any(abs(own - total) <= CENT for gross in grosses for own in self.adjusted(gross, point))
 
         return list(filter(holds, self.conventions.points))
 

@@ -33,6 +33,8 @@ READ, POINTED = 4.0, 0.3
 ESSENTIAL = ("number", "date", "seller", "total")
 #: Nearly every bill or contract has these, while many of the single pages that the reader learns from do not.
 _USUAL, USUAL_ODDS = (*ESSENTIAL, "buyer", "seller_address", "effective_date", "law"), 6
+#: The reader sees one page at a time. Once a page has named one of these, later pages count for a share of capped odds.
+_IN_THE_HEAD, LATER_PAGE, MOST_LATER = ("seller", "buyer", "seller_address"), 0.1, 100.0
 #: The facts that a question-answering model likes to take for others.
 _TEMPTING = (*ESSENTIAL, "due_date", "net", "tax", "iban", "order_number", "customer_number", "tax_id", "phone")
 
@@ -145,7 +147,15 @@ class Inquiry:
         return Offer([own for own in offered if not taken.issuperset(own.words)], field.many)
 
     def _places(self, fact: str) -> list[Candidate]:
-        return self.typer.candidates(self.reading.facts.get(fact, ()), KINDS[fact])
+        places = self.typer.candidates(self.reading.facts.get(fact, ()), KINDS[fact])
+        if fact not in _IN_THE_HEAD or not places:
+            return places
+        pages = [self.text.words[own.words.start].page for own in places]
+        first = min((page for page, own in zip(pages, places, strict=True) if own.odds > 1), default=max(pages))
+        return [
+            own._replace(odds=min(own.odds, MOST_LATER) * LATER_PAGE) if page > first else own
+            for page, own in zip(pages, places, strict=True)
+        ]
 
     def _likely(self, fact: str, odds: float = 1) -> list[Candidate]:
         return [own for own in self._places(fact) if own.odds > odds]

@@ -11,7 +11,7 @@ from ..values import WORDED, Kind, find_values, interpret, trim
 from .candidates import Candidate, tidy
 from .reader.reading import Place
 
-#: A currency's odds for each time that it is named, and for standing beside the total.
+#: A currency's odds for being named once, and for standing beside the total. They grow with the square of the count.
 NAMED, BESIDE_TOTAL = 50.0, 1e5
 
 
@@ -60,7 +60,8 @@ class Typer:
         for position, own in sorted(self.values("currency").items(), key=lambda item: item[0] not in beside):
             for quote, words in own:
                 first = best.get(meaning(quote), Candidate(quote, words, 0))
-                best[meaning(quote)] = first._replace(odds=first.odds + (BESIDE_TOTAL if position in beside else NAMED))
+                more = BESIDE_TOTAL if position in beside else NAMED
+                best[meaning(quote)] = first._replace(odds=(first.odds**0.5 + more**0.5) ** 2)
         return sorted(best.values(), key=lambda candidate: -candidate.odds)
 
     def _values(self, kind: Kind) -> dict[int, list[tuple[str, range]]]:
