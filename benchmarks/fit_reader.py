@@ -14,6 +14,7 @@ from pathlib import Path
 import click
 import torch
 from pages.muon import MuonWithAdamW
+from questioned.author import Author
 from questioned.pages import LabelledPage, labelled_page
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -51,6 +52,7 @@ HIDDEN, DECAY = (".up", ".down", "neighbours.weight", "pool.weight", "label.weig
 LABELS, NO_LABELS = 12, 2
 #: Real pages are cut to this many words, since they only show what holds no fact.
 REAL_WORDS = 200
+PARAGRAPH_WORDS = 60
 
 
 class Learner(nn.Module):
@@ -161,6 +163,16 @@ def real_pages(folder: Path, cache: Path) -> list[Text]:
     ]
 
 
+def paragraphs(texts: Sequence[Text]) -> Iterator[list[str]]:
+    """From each sentence's start on, where running text follows."""
+    for text in texts:
+        words = [word.text for word in text.words]
+        for start in range(1, len(words) - PARAGRAPH_WORDS):
+            own = words[start : start + PARAGRAPH_WORDS]
+            if words[start - 1].endswith(".") and own[0].istitle() and sum(map(str.islower, own)) > 0.7 * len(own):
+                yield own
+
+
 @click.command()
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True)
 @click.option("--steps", default=3000, show_default=True)
@@ -174,6 +186,7 @@ def main(output: Path, steps: int, layers: int, rank: int, start: Path | None, d
     torch.set_flush_denormal(True)
     with accelerator.main_process_first():
         real = real_pages(data / "tagged", output / "parsed")
+    Author.real_paragraphs = list(paragraphs(real))
     settings = {"attention": "bias", "num_hidden_layers": layers, "id2label": dict(enumerate(FACTS))}
     model, trained = initial_model(settings, rank)
     if start:

@@ -2,9 +2,11 @@
 
 import random
 import tomllib
+from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
+from typing import ClassVar
 
 from babel.dates import format_date
 from faker import Faker
@@ -14,7 +16,7 @@ PHRASES = {
     for path in Path(__file__).with_name("phrases").glob("*.toml")
 }
 _DATES = {
-    "en": "MM/dd/yyyy|dd/MM/yyyy|M/d/yy|yyyy-MM-dd|MMMM d, yyyy|d MMMM yyyy|dd-MMM-yyyy|MMM d, yyyy|dd MMM yy|dd-MM-yy",
+    "en": "MM/dd/yyyy|dd/MM/yyyy|M/d/yy|yyyy-MM-dd|MMMM d, yyyy|d MMMM yyyy|dd-MMM-yyyy|MMM d, yyyy|MMMM d, yyyy|dd MMM yy|dd-MM-yy",
     "de": "dd.MM.yyyy|dd.MM.yyyy|dd.MM.yyyy|dd.MM.yy|d. MMMM yyyy|yyyy-MM-dd",
     "nl": "dd-MM-yyyy|d MMMM yyyy|dd/MM/yyyy|d MMM yyyy",
 }
@@ -29,6 +31,9 @@ def _faker(locale: str) -> Faker:
 
 
 class Author:
+    #: Words of real paragraphs. If only pages without facts had real sentences, a model would find nothing near one.
+    real_paragraphs: ClassVar[Sequence[Sequence[str]]] = ()
+
     def __init__(self, rng: random.Random, language: str) -> None:
         self.rng, self.language = rng, language
         self.fake = _faker(self.say("locales"))
@@ -42,6 +47,8 @@ class Author:
         self.point, self.group = ("." if english else ","), rng.choice(["", "," if english else "."])
         self.currency = self.pick("$|$|£|€|USD|Rs." if language == "en" else "€|€|€|EUR|EUR|CHF")
         self.money_format = self.pick("{n}|{c}{n}|{c} {n}" if language == "en" else "{n}|{n} {c}|{n} {c}|{c} {n}")
+        if self.chance(0.08):  # a template's stray space
+            self.date_format = self.date_format.replace(",", " ,")
         self.colon = self.pick(":|:|:||| :")
         if language in ("fr", "pl", "sv") and self.chance(0.4):
             self.group = " "
@@ -120,7 +127,11 @@ class Author:
 
     def prose(self, most: int = 30) -> str:
         """Text that says nothing, with numbers, dates and amounts in it."""
-        words = self.lorem.words(self.rng.randint(3, most))
+        count = self.rng.randint(3, most)
+        if self.real_paragraphs and self.chance(0.75 if self.language == "en" else 0.3):
+            words = list(self.rng.choice(self.real_paragraphs)[:count])
+        else:
+            words = self.lorem.words(count)
         for _ in range(self.rng.randint(0, 1 + len(words) // 8)):
             figures = [self.day(self.rng.randint(-60, 60)), self.code(), self.money(self.number(self.price()))]
             figures += [self.code("%#%|§ %#|%#:00|%#.%#.|%"), self.person(), self.fake.city()]

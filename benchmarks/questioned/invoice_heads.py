@@ -18,6 +18,8 @@ def write_head(pad: Pad) -> None:
             _write_details(pad, details[:cut])
             details = details[cut:]
     pad.chat(0.4)
+    if pad.author.chance(0.1):  # the heading of a section, or a slogan, right above the first name
+        pad.write(pad.author.pick(f"{pad.author.phrase(2)}|{pad.author.say('sections')}"), scale=1.1)
     details = style(pad, details)
     pad.chat(0.4)
     if not title_first:
@@ -168,6 +170,9 @@ def _details(pad: Pad) -> tuple[list[Pair], str]:
     """The labelled values of the head, and the title, which may hold the number and the date instead."""
     author, rng, ledger = pad.author, pad.rng, pad.ledger
     title, in_title = author.say("credit" if ledger.is_credit else "title"), rng.choices([0, 1, 2], [55, 25, 20])[0]
+    if author.chance(0.15):  # named after what it is for, or whom it is from
+        what = author.pick(f"{author.say('goods')}|{author.say('trade')}|{author.phrase(2).title()}")
+        title = what.split()[0] + title.lower() if author.language in ("de", "nl", "sv") else f"{what} {title}"
     if author.chance(0.1):
         title += author.pick(
             f" ({author.phrase(2)})| {author.say('item').lower()}| - {author.phrase(2)}| ({author.code('%##')})"
@@ -180,7 +185,7 @@ def _details(pad: Pad) -> tuple[list[Pair], str]:
     ordered, own_order = author.chance(0.35), author.code()
     order = pad.order + f" {author.say('dated')} {author.day(-12)}" * author.chance(0.25)
     details = author.some(
-        (0.12 if in_title else 0.94, (author.label("number"), pad.number)),
+        (0.12 if in_title else 0.7 if pad.is_letter else 0.94, (author.label("number"), pad.number)),
         (0.12 if in_title == 2 else 0.98, (place if author.chance(0.12) else author.label("date"), pad.date)),
         (0.3, (author.label("due"), pad.due)),
         (0.35, (author.label("delivery"), fact("delivery_date", author.day(-rng.randint(0, 20))))),

@@ -31,7 +31,7 @@ def write_items(pad: Pad) -> None:
 
 def _column_names(pad: Pad) -> list[str]:
     author, ledger = pad.author, pad.ledger
-    counted, priced = pad.rng.choices([(1, 1), (1, 0), (0, 0)], [80, 5, 15])[0]
+    counted, priced = pad.rng.choices([(1, 1), (1, 0), (0, 0)], [5, 5, 90] if pad.is_letter else [83, 5, 12])[0]
     both = ledger.taxed and not ledger.gross_prices and author.chance(0.12)
     amount = (
         "line_net" if both else "amount" if author.chance(0.7) else "line_gross" if ledger.gross_prices else "line_net"
@@ -39,6 +39,7 @@ def _column_names(pad: Pad) -> list[str]:
     count = ["quantity"] * counted + ["unit"] * (counted and author.chance(0.3))
     price = ["list_price"] * author.chance(0.06) + ["price"] * priced
     names = ["position"] * author.chance(0.45) + ["article"] * author.chance(0.3) + ["date"] * author.chance(0.07)
+    names *= not pad.is_letter
     names += pad.rng.choices(
         [["item", *count, *price], [*count, "item", *price], ["item", *price, *count]], [65, 20, 15]
     )[0]
@@ -92,6 +93,7 @@ def _description(pad: Pad) -> str:
         f"{author.label('list_price')} {pad.amount(author.price())}",
         f"{author.say('included')} {author.phrase(2)} {pad.money(author.price(20))}",
         f"{author.phrase(1)}: {author.phrase(2)}",
+        f"{author.label(author.pick('ship|maker|maker'))} {author.company()}, {', '.join(author.address())}",
     ]
     if not author.chance(pad.chatter):
         return name

@@ -9,7 +9,7 @@ def write_sums(pad: Pad) -> None:
     tabled = pad.rng.choices(["", "before", "after"], [65, 20, 15] if len(ledger.taxes) == 1 else [35, 40, 25])[0]
     if not ledger.taxed and author.chance(0.6):
         tabled = ""
-    if author.chance(0.11):
+    if author.chance(0.08 if len(ledger.taxes) == 1 else 0.2):
         return _sums_across(pad)
     listed = bool(ledger.adjustments) and author.chance(0.35)
     if listed:
@@ -41,11 +41,16 @@ def write_sums(pad: Pad) -> None:
 def _sums_across(pad: Pad) -> None:
     """All sums in one table, with a row for each rate and one for the whole."""
     author, ledger = pad.author, pad.ledger
-    before = [name for name in ("subtotal", "discount", "shipping") if author.chance(0.5)]
+    adjusted = dict(ledger.adjustments)
+    before = ["subtotal"] * author.chance(0.8 if adjusted else 0.3)
+    before += [name for name in ("charge", "discount", "shipping") if author.chance(0.8 if name in adjusted else 0.2)]
     names = [*before, "net", *pad.rng.sample(["rate", "tax"], 2), "total"]
 
     def cells(rate: str, net: float, tax: float, whole: bool) -> list[str]:
-        own = {"subtotal": pad.amount(net * 1.03), "discount": pad.amount(-net / 30), "shipping": "", "rate": rate}
+        share = net / (ledger.net or 1)
+        own = dict.fromkeys(before, "") | {"rate": rate}
+        own |= {name: pad.amount(amount * share, "adjustment" * whole) for name, amount in adjusted.items()}
+        own["subtotal"] = pad.amount(ledger.subtotal * share, "subtotal" * whole)
         own["net"], own["tax"] = pad.amount(net, "net" * whole), pad.amount(tax, "tax" if whole else "tax_part")
         own["total"] = pad.amount(net + tax, "total amount_due" * whole)
         return [own[name] for name in names]
@@ -140,8 +145,10 @@ def _tax_table(pad: Pad) -> None:
         }
         return [own[name] for name in names]
 
-    rows = [["" if name == "category" else author.say(name) for name in names]]
-    rows += [cells(fact("tax_rate", pad.percent(rate)), *sums, single) for rate, sums in ledger.taxes.items()]
+    # Without a header, each row's label says what it is.
+    label = f"{author.say(author.pick('tax|basis'))} " * (names[0] == "rate" and author.chance(0.4))
+    rows = [] if label else [["" if name == "category" else author.say(name) for name in names]]
+    rows += [cells(label + fact("tax_rate", pad.percent(rate)), *sums, single) for rate, sums in ledger.taxes.items()]
     if author.chance(0.35):
         rows.append(cells(author.pick(f"{author.say('total')}|Total|"), ledger.net, ledger.tax, True))
     _small_table(pad, rows, author.say("tax_table") * author.chance(0.4))

@@ -19,6 +19,20 @@ def invoice_head(rng: random.Random) -> Sheet:
     return pad.sheets[0]
 
 
+def letter_bill(rng: random.Random) -> Sheet:
+    """Fees, dues or a subscription: a few amounts amid paragraphs, and no quantities."""
+    pad = Pad(rng, is_letter=True)
+    author = pad.author
+    write_head(pad)
+    for part in write_items, write_sums, _write_terms:
+        for _ in range(rng.choice([0, 0, 1, 1, 2])):
+            pad.write(author.prose(55), scale=rng.choice([1, 1, 0.8]))
+        part(pad)
+    pad.write(author.prose(55), scale=rng.choice([1, 0.7]))
+    write_feet(pad)
+    return pad.sheets[0]
+
+
 def invoice(rng: random.Random) -> Sheet:
     """One of its pages."""
     pad = Pad(rng)

@@ -11,14 +11,14 @@ LANGUAGES = {"en": 30, "de": 38, "fr": 13, "nl": 7, "es": 4, "it": 4, "pl": 1.5,
 
 
 class Pad:
-    def __init__(self, rng: random.Random) -> None:
-        self.rng = rng
+    def __init__(self, rng: random.Random, is_letter: bool = False) -> None:
+        self.rng, self.is_letter = rng, is_letter
         self.author = author = Author(rng, rng.choices(list(LANGUAGES), list(LANGUAGES.values()))[0])
         self.ledger, self.sheets = Ledger(author), [Sheet(rng)]
         self.sheet.size, self.sheet.leading = rng.uniform(7.5, 10), rng.uniform(1.1, 1.45)
         self.sheet.capitals, self.sheet.glues = author.chance(0.04), author.chance(0.03)
         #: How much it says besides, from 0 to 1.
-        self.chatter = rng.random() ** 1.5
+        self.chatter = rng.random() ** 1.5 / (1 + 2 * is_letter)
         self.left, self.y = rng.uniform(30, 70), rng.uniform(20, 90)
         self.width = 595 - self.left - rng.uniform(25, 60)
         self.seller = fact("seller", self._name(0.9))

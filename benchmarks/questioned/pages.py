@@ -12,7 +12,7 @@ from ernie_layout.pipeline.tasks.values import find_values
 
 from .agreements import agreement
 from .forms import form
-from .invoices import invoice, invoice_head
+from .invoices import invoice, invoice_head, letter_bill
 from .prose import report
 from .receipts import receipt, statement
 from .sheet import CAPTION, LABELLED, Sheet
@@ -20,11 +20,12 @@ from .sheet import CAPTION, LABELLED, Sheet
 #: Each source's share, and the kind of its documents.
 SOURCES = {
     invoice: (42, "bill"),
-    invoice_head: (20, "bill"),
-    receipt: (14, "bill"),
+    invoice_head: (12, "bill"),
+    letter_bill: (10, "bill"),
+    receipt: (16, "bill"),
     "cord": (2, "bill"),
     form: (9, "other"),
-    agreement: (15, "agreement"),
+    agreement: (12, "agreement"),
     "real": (2, "other"),
     statement: (0.5, "other"),
     report: (0.5, "other"),

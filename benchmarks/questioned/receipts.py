@@ -120,6 +120,9 @@ def _shop(sheet: Sheet, author: Author, asian: bool, x: float, y: float, width: 
     registered = (
         registered.format(author.code("%#####-?|%######-?|??0######-?")) if author.chance(0.2 + 0.55 * asian) else ""
     )
+    if author.chance(0.15) and len(parts := name.split()) > 2:  # large type breaks the name anywhere
+        cut = author.rng.randrange(1, len(parts))
+        name = f"{' '.join(parts[:cut])}\n{' '.join(parts[cut:])}"
     beside = author.chance(0.25)
     head = f"{fact('seller', name.strip())} {registered * beside}"
     if author.chance(0.06):
