@@ -62,6 +62,9 @@ ABSENT = {
     "What is the order number?": ("order", "bestell", "auftrag", "p.o", "po", "p/o", "ref"),
     "When does the warranty end?": ("warrant", "garantie"),
     "What is the tracking number?": ("tracking", "sendung"),
+    "What is the total weight?": ("weight", "gewicht", "kg"),
+    "What is the customer's date of birth?": ("birth", "geb"),
+    "Who is the notary?": ("notar",),
 }
 
 

@@ -74,6 +74,7 @@ def test_built_in_fields_give_sheets_with_items_and_review(examples, tmp_path):
 @pytest.mark.network
 def test_absent_fields_stay_empty_and_questions_may_be_in_the_documents_language():
     absent = ["What is the IBAN?", "What is the due date?", "What is the order number?", "When does the warranty end?"]
+    absent += ["What is the tracking number?", "What is the total weight?"]
     asked = {"Wie hoch ist der Gesamtbetrag?": "119.00", "Wer ist der Verkäufer?": "Huber Werkzeuge GmbH"}
     asked |= {"Wie lautet die Buchungsnummer?": "DE48120399112233"}
     result = ask(drawn(GERMAN), [*absent, *asked])

@@ -4,7 +4,7 @@ import pytest
 from invoice_tools import drawn, item_values, read_as, values
 from msgspec.structs import replace
 
-from ernie_layout.pipeline.tasks.asking.reader.facts import fact_for
+from ernie_layout.pipeline.tasks.asking.reader.facts import fact_for, is_spoken_of
 
 HEAD = "Alder Tools Ltd\nInvoice no. A-17\nDate 14/03/2024\n\n"
 TABLE = "|Item\tQty\tPrice\tAmount\n|Hammer\t2\t30.00\t60.00\n|Box of nails\t4\t10.00\t40.00\n"
@@ -53,6 +53,16 @@ def test_two_questions_for_one_fact_have_one_answer():
 def test_a_sum_that_holds_outweighs_the_readers_first_choice():
     result = read_as(drawn(PAGE), FOUND | {"total": {"50.00": 2, "£120.00": -1}, "tax": {"20.00": -1}})
     assert (values(result)["total"], values(result)["tax"], result.review) == ("120.00", "20.00", ())
+
+
+def test_a_total_to_which_the_tax_is_then_added_is_the_net():
+    result = read_as(drawn(PAGE), FOUND | {"net": {}, "total": {"100.00": 4, "£120.00": 1}})
+    assert (values(result)["net"], values(result)["total"]) == ("100.00", "120.00")
+
+
+def test_a_name_that_is_printed_twice_in_a_row_is_given_once():
+    found = {"buyer": {"Ann Lee Ann Lee": 5, "Ann Lee": 2}}
+    assert values(read_as(drawn("Ann Lee\nAnn Lee"), found, {"buyer": {}})) == {"buyer": "Ann Lee"}
 
 
 @pytest.mark.parametrize(
@@ -120,6 +130,21 @@ def test_taxes_at_two_rates_are_checked_and_not_added_up():
     assert (values(result), result.review) == ({"total": "113.00"}, ())
 
 
+def test_the_amounts_that_rates_apply_to_do_not_pass_for_taxes():
+    page = "Net 100.00\nLow 50.00 3.50\nHigh 50.00 9.50\nTotal 113.00"
+    found = {"net": {"100.00": 3, "9.50": -2}, "total": {"113.00": 6}}
+    for parts in {"50.00": 2, "3.50": 3, "9.50": 3}, {"100.00": 1, "3.50": 3}:
+        result = read_as(drawn(page), found | {"tax_part": parts}, {"net": {}})
+        assert (values(result), bool(result.review)) == ({"net": "100.00"}, "9.50" not in parts)
+
+
+def test_a_firm_that_only_a_later_page_names_is_not_the_seller():
+    pdf = drawn(PAGE, "Made by Birch Forge Ltd")
+    assert values(read_as(pdf, FOUND | {"seller": {"Alder Tools Ltd": 3, "Birch Forge Ltd": 5}}))["seller"] == (
+        "Alder Tools Ltd"
+    )
+
+
 def test_items_go_on_over_a_page_and_the_sum_leaves_out_what_is_carried_over():
     first, second = TABLE.split("|Box")
     pdf = drawn(HEAD + first + "|Carried over\t\t\t60.00", "|Box" + second + SUMS)
@@ -169,3 +194,18 @@ def test_a_list_of_rows_is_read_by_its_headers_also_over_pages():
 )
 def test_a_question_names_a_fact_only_by_one_of_its_names(question, fact):
     assert fact_for(question, "bill") == fact
+
+
+@pytest.mark.parametrize(
+    ("question", "spoken_of"),
+    [
+        ("What is the total weight?", False),
+        ("What is the customer's date of birth?", False),
+        ("How many hammers were ordered?", True),
+        ("Wie lautet die Nummer des Vertrags?", True),
+        ("What is the vendor's number?", True),
+        ("What is the number?", True),
+    ],
+)
+def test_a_document_speaks_of_a_question_by_its_telling_words(question, spoken_of):
+    assert is_spoken_of(question, "Supplier no. 4 Customer Hammer Mietvertrag Total 9.00") == spoken_of

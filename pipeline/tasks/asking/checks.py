@@ -55,12 +55,12 @@ class Checks:
         def holds(point: str) -> bool:
             net, total = (self.number(quotes[name], point) for name in ("net", "total"))
             taxes = [quotes["tax"]] if "tax" in quotes else self.tax_parts
-            if not adjust:
-                return abs(net + sum(self.number(tax, point) for tax in taxes) - total) <= CENT
             # The reader may take the amount that a rate applies to for its tax.
-            chosen = [own for count in range(1, min(len(taxes), RATES) + 1) for own in combinations(taxes[:PARTS], count)]
-            grosses = {net + sum(self.number(tax, point) for tax in own) for own in [taxes, *chosen]}
-            return any(abs(own - total) <= CENT for gross in grosses for own in self.adjusted(gross, point))
+            some = (own for count in range(1, RATES + 1) if adjust for own in combinations(taxes[:PARTS], count))
+            sums = {sum(self.number(tax, point) for tax in own) for own in [taxes, *some]}
+            grosses = {net + own for own in sums if "tax" in quotes or own <= HIGHEST_RATE * net}
+            grosses = {own for gross in grosses for own in self.adjusted(gross, point)} if adjust else grosses
+            return any(abs(gross - total) <= CENT for gross in grosses)
 
         return list(filter(holds, self.conventions.points))
 

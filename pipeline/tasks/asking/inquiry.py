@@ -20,7 +20,7 @@ from .candidates import Candidate
 from .checks import DATES, SUMS, Checks
 from .items import COLUMNS, Items
 from .offers import Offer, Typer, pooled
-from .reader.facts import KINDS, fact_for, is_akin, without_opening
+from .reader.facts import KINDS, fact_for, is_akin, is_spoken_of, key_words, without_opening
 from .reader.reading import Reading
 from .reconciling import Reconciler
 from .tables import Cell, listed_rows
@@ -29,12 +29,14 @@ from .tables import Cell, listed_rows
 RIVAL = 0.2
 #: Odds from which the reader's word for a place stands against a question's, and a label's value is taken.
 READ, POINTED = 4.0, 0.3
+#: The share of its odds that an unlikely value keeps, and the most: too few to be given without more evidence.
+UNLIKELY, MOST_UNLIKELY = 0.02, 0.5
 #: A bill without one of these cannot be paid.
 ESSENTIAL = ("number", "date", "seller", "total")
 #: Nearly every bill or contract has these, while many of the single pages that the reader learns from do not.
 _USUAL, USUAL_ODDS = (*ESSENTIAL, "buyer", "seller_address", "effective_date", "law"), 6
 #: The reader sees one page at a time. Once a page has named one of these, later pages count for a share of capped odds.
-_IN_THE_HEAD, LATER_PAGE, MOST_LATER = ("seller", "buyer", "seller_address"), 0.1, 100.0
+_IN_THE_HEAD, LATER_PAGE, MOST_LATER = ("seller", "buyer", "seller_address", "party"), 0.01, 1000.0
 #: The facts that a question-answering model likes to take for others.
 _TEMPTING = (*ESSENTIAL, "due_date", "net", "tax", "iban", "order_number", "customer_number", "tax_id", "phone")
 
@@ -131,8 +133,10 @@ class Inquiry:
     def _read(self, fact: str, many: bool) -> Offer:
         if fact == "currency":
             return Offer(self.typer.currencies(self._places("total"), self.normaliser.conventions), many, is_read=True)
-        prior = USUAL_ODDS if fact in _USUAL else 1
-        return Offer([own._replace(odds=own.odds * prior) for own in pooled(self._places(fact))], many, is_read=True)
+        prior, places = USUAL_ODDS if fact in _USUAL else 1, self._places(fact)
+        if fact == "net":  # the sum before tax is often called a total too, which only the check can tell
+            places = [*places, *map(_unlikely, pooled(self._likely("total")))]
+        return Offer([own._replace(odds=own.odds * prior) for own in pooled(places)], many, is_read=True)
 
     def _asked(self, label: str, field: Field) -> Offer:
         """The value beside the field's label, or else what the question-answering model finds."""
@@ -142,9 +146,15 @@ class Inquiry:
         offered, whole = answers(self.predictor, self.text, self.pictures, field, self.spec.max_windows)
         if not whole:
             self.review.append(f"{label}: only {self.spec.max_windows} windows were read; --max-windows reads more.")
-        others = [fact for fact in _TEMPTING if self.is_bill and not is_akin(field.question or "", fact)]
+        question = field.question or label
+        others = [fact for fact in _TEMPTING if self.is_bill and not is_akin(question, fact)]
         taken = {position for fact in others for own in self._likely(fact, READ) for position in own.words}
-        return Offer([own for own in offered if not taken.issuperset(own.words)], field.many)
+        offered = [own for own in offered if own.words.start not in taken]
+        # Outside running text, only a label says what a value is.
+        needs_label = self.predictor.reader and (self.is_bill or "number" in key_words(question))
+        if needs_label and not is_spoken_of(question, " ".join(word.text for word in self.text.words)):
+            offered = list(map(_unlikely, offered))
+        return Offer(offered, field.many)
 
     def _places(self, fact: str) -> list[Candidate]:
         places = self.typer.candidates(self.reading.facts.get(fact, ()), KINDS[fact])
@@ -225,3 +235,7 @@ class Inquiry:
             yield "It does not look like an invoice or a receipt."
         if not {*SUMS, *DATES}.isdisjoint(self._keys.values()):
             yield from self.checks.failures({**quotes, **{n: stated[n] for n in (*SUMS, *DATES) if n in stated}})
+
+
+def _unlikely(value: Candidate) -> Candidate:
+    return value._replace(odds=min(value.odds * UNLIKELY, MOST_UNLIKELY))

@@ -10,6 +10,7 @@ from ernie_layout.parser.document import Word
 
 from ..text import Text
 from ..values import find_values
+from .assignment import OPTIONS
 from .candidates import Candidate
 from .checks import CENT, HOLDS, Checks
 from .tables import Cell, grids
@@ -80,7 +81,7 @@ class Items:
             distance, number = min((self._distance(place, amount), n) for n, amount in enumerate(amounts))
             if distance < REACH and place.words != amounts[number].words:
                 groups[number].append(place._replace(odds=place.odds / (1 + distance)))
-        return [sorted(group, key=lambda place: -place.odds)[:3] for group in groups]
+        return [sorted(group, key=lambda place: -place.odds)[:OPTIONS] for group in groups]
 
     def _distance(self, place: Candidate, amount: Candidate) -> float:
         """In lines. What stands above an amount is likelier to be its own than what stands below."""

@@ -33,6 +33,12 @@ def pooled(offered: Iterable[Candidate]) -> list[Candidate]:
     return sorted(values.values(), key=lambda candidate: -candidate.odds)
 
 
+def _is_doubled(quote: str) -> bool:
+    """As where a name and the address that begins with it follow each other."""
+    words = quote.split()
+    return len(words) > 2 and words[: len(words) // 2] * 2 == words
+
+
 class Typer:
     """Turns the reader's places in one document into values of a type."""
 
@@ -47,7 +53,7 @@ class Typer:
                 own = {value for position in words for value in self.values(kind).get(position, ())}
             else:
                 quote = tidy(self.text, words) if kind == "text" else trim(self.text.quote(words), kind)
-                own = {(quote, words)} if quote else set()
+                own = {(quote, words)} if quote and not _is_doubled(quote) else set()
             if len(own) == 1:
                 found.setdefault(own.pop(), odds)
         return [Candidate(quote, words, odds) for (quote, words), odds in found.items()]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...dates import folded
 from ...values import Kind
+from ..ranking import STEM
 
 _NAMES = tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
 #: "items" stands for the columns of a bill's line items.
@@ -19,7 +20,7 @@ FACTS = [fact for fact in KINDS if fact != "currency"]
 _FILLER = frozenset(_NAMES["filler"].split())
 _SYNONYMS = {word: line.split()[0] for line in _NAMES["synonyms"] for word in line.split()}
 #: Every other fact's names have them too, so they do not tell what a question is about.
-_GENERAL = frozenset({"number", "date", "amount", "name", "who", "when", "how", "much"})
+_GENERAL = frozenset({"number", "date", "amount", "name", "who", "when", "how", "much", "many"})
 _ASKS_FOR = {"who": "text", "when": "date"}
 
 
@@ -41,6 +42,15 @@ def is_akin(question: str, fact: str) -> bool:
     """Whether the question has a telling word in common with one of a bill's fact's names."""
     words = key_words(question) - _GENERAL - _about("bill")
     return any(words & key for key, named in _names("bill").items() if named == fact)
+
+
+def is_spoken_of(question: str, document: str) -> bool:
+    """Whether the document has a word for what is asked: "weight" in "total weight", since any bill has "total"."""
+    telling = key_words(question) - _GENERAL - _about("bill")
+    subject = {word[:STEM] for word in telling.difference(*_names("bill")) or telling}
+    words = key_words(document)
+    # Within a word too, for compounds.
+    return not subject or any(stem in word if len(stem) > 3 else stem == word for stem in subject for word in words)
 
 
 def key_words(question: str) -> frozenset[str]:

@@ -22,8 +22,6 @@ from .inputs import ReaderWindow, page_windows
 FLOOR = -9.0
 #: The most places that a window gives for one fact.
 PLACES = 120
-#: The reader is surer than it is right, having seen few real pages: its log odds are divided by this.
-TEMPERATURE = 1.0
 
 
 class Place(NamedTuple):
@@ -90,10 +88,7 @@ def _places(scores: Tensor, held: range) -> Iterator[list[Place]]:
     best = scores.flatten(1).topk(min(PLACES, scores[0].numel()))
     for row, cells in zip(best.values.tolist(), best.indices.tolist(), strict=True):
         found = ((*divmod(cell, LONGEST), score) for cell, score in zip(cells, row, strict=True) if score > FLOOR)
-        yield [
-            Place(held[start : start + more + 1], math.exp(min(score, 30) / TEMPERATURE))
-            for start, more, score in found
-        ]
+        yield [Place(held[start : start + more + 1], math.exp(min(score, 30))) for start, more, score in found]
 
 
 def _kind(windows: Sequence[Tensor]) -> str:
