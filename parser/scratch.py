@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import msgspec
 
-from .content import PageContent
 from .document import Line, Metadata, Page, Word
+
+if TYPE_CHECKING:  # the supervising process imports this module, and starts sooner without numpy
+    from .content import PageContent
 
 #: The pages of a file that stay in memory.
 IN_MEMORY = 200
@@ -58,21 +60,22 @@ class Scratch:
         return msgspec.structs.replace(page, blocks=tuple(blocks))
 
 
-class StoredPages(Mapping[int, PageContent]):
+class StoredPages(Mapping[int, "PageContent"]):
     """By number."""
 
     def __init__(self, scratch: Scratch) -> None:
-        self._scratch, self._pages = scratch, dict[int, PageContent | tuple[int, int, Metadata]]()
+        self._scratch = scratch
+        self._pages: dict[int, PageContent | tuple[int, int, Metadata]] = {}
 
-    def add(self, page: PageContent) -> None:
+    def add(self, page: "PageContent") -> None:
         if len(self) < IN_MEMORY:
             self._pages[page.number] = page
         else:  # all pages share the metadata, whose outline may be long
             pickled = pickle.dumps(replace(page, metadata=Metadata()))
             self._pages[page.number] = self._scratch.put(pickled), len(pickled), page.metadata
 
-    def __getitem__(self, number: int) -> PageContent:
-        if isinstance(page := self._pages[number], PageContent):
+    def __getitem__(self, number: int) -> "PageContent":
+        if not isinstance(page := self._pages[number], tuple):
             return page
         return replace(pickle.loads(self._scratch.get(*page[:2])), metadata=page[2])
 

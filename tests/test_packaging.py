@@ -54,6 +54,12 @@ def test_import_rules(part, forbidden, exempt):
     assert not [(path, name) for path in files for name in imported_modules(path) if f"{name}.".startswith(prefixes)]
 
 
+@pytest.mark.parametrize("module", ["cli.serve", "service.app", "cli.mcp"])
+def test_the_servers_start_without_the_model_extra(module):
+    absent = "".join(f"sys.modules[{name!r}] = None; " for name in EXTRAS["model"])
+    subprocess.run([sys.executable, "-c", f"import sys; {absent}import ernie_layout.pipeline.{module}"], check=True)
+
+
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     """As it is built where there is no compiler."""

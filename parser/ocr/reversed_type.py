@@ -19,7 +19,8 @@ def reverse_panels(grey: Pixels, paper: float, letter: float) -> tuple[Pixels, P
     solid = cv2.erode(dark, np.ones((int(SOLID * letter) + 1,) * 2, np.uint8))
     if cv2.countNonZero(solid) < letter**2 / 4:
         return grey, grey
-    letters = _light_letters(dark, solid, letter)
+    if len(letters := _light_letters(dark, solid, letter)) < 2:
+        return grey, grey
     cv2.drawContours(dark, letters, -1, (1,), cv2.FILLED)
     labels, boxes, _ = components(opened(dark, 2 * LOWEST_PANEL * letter, LOWEST_PANEL * letter))
     counts = np.bincount([labels[y, x] for x, y in (outline[0, 0] for outline in letters)], minlength=len(boxes) + 1)
@@ -56,5 +57,6 @@ def _light_letters(dark: Pixels, solid: Pixels, letter: float) -> list[Pixels]:
 
 def _ground(grey: Pixels, inside: Pixels, letter: float) -> Pixels:
     """The panel's tone at each pixel. A median keeps the steps between cells, and ignores dark and light text alike."""
-    filled = np.where(inside, grey, np.median(grey[inside])).astype(np.uint8)
+    tones = cv2.calcHist([grey], [0], inside.view(np.uint8), [256], [0, 256]).cumsum(dtype=np.int64)
+    filled = np.where(inside, grey, np.uint8(tones.searchsorted(tones[-1] / 2)))
     return cv2.medianBlur(filled, min(int(2.5 * letter) | 1, 255))

@@ -16,6 +16,8 @@ from .text import Order
 from .values import Kind
 
 FILE = "task.json"
+#: Words that share this many first letters count as one: "governed" and "governing".
+STEM = 5
 #: Few enough that each stands for hundreds of possible stems, and enough that a document's own seldom share one.
 BUCKETS = 2**16
 

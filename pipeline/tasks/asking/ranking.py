@@ -8,13 +8,11 @@ from itertools import islice
 
 from ernie_layout.model import ErnieLayoutProcessor
 
-from ..spec import Field, bucket
+from ..spec import STEM, Field, bucket
 from ..text import Text
 from ..values import WORDED, find_values
 from ..windows import PageWindow, Pictures, cut
 
-#: Words that share this many first letters count as one: "governed" and "governing".
-STEM = 5
 #: BM25's k1.
 SATURATION = 1.2
 

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from ...dates import folded
+from ...spec import STEM
 from ...values import Kind
-from ..ranking import STEM
 
 _NAMES = tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
 #: "items" stands for the columns of a bill's line items.
