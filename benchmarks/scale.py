@@ -129,8 +129,16 @@ def main():
             ratios.append(f"Largest worker: {large.largest_mb:.0f} MB (under 400)")
         if "long-file" in arguments.parts:
             merge(scratch / "small", scratch / "long.pdf")
-            long = show("The folder as one file", pages, run(scratch / "long.pdf", scratch / "long", 1))
-            ratios.append(f"One long file: {long.largest_mb:.0f} MB in the largest process (under 400)")
+            long = show("The folder as one file, one worker", pages, run(scratch / "long.pdf", scratch / "long", 1))
+            shared = show("The same, two workers", pages, run(scratch / "long.pdf", scratch / "shared", 2))
+            tenth = fill(scratch / "tenth", sorted(arguments.folder.rglob("*.pdf")), arguments.pages // 10)
+            merge(scratch / "tenth", scratch / "short.pdf")
+            short = show("A tenth of it, one worker", tenth, run(scratch / "short.pdf", scratch / "short", 1))
+            ratios.append(f"One long file: {long.seconds / shared.seconds:.2f} times as fast with two workers")
+            ratios.append(
+                f"Ten times the pages in a file: {long.largest_mb / short.largest_mb:.2f} times the memory of the "
+                f"largest process, and {long.total_mb / short.total_mb:.2f} times that of all (at most 2)"
+            )
         print("", *ratios, sep="\n")
 
 

@@ -1,6 +1,5 @@
 """The parsing processes of one machine, and which of them gets a file or helps with one."""
 
-import os
 import shutil
 import threading
 import time
@@ -33,10 +32,9 @@ WORTH_HELP = 1.0
 class ParsingWorker(Worker):
     def __init__(self, job: Job) -> None:
         threads = str(job.settings.threads)
-        environment = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": threads, "MKL_NUM_THREADS": threads}
-        # pdfium frees and allocates thousands of small blocks for each page, and glibc keeps only seven at hand.
-        environment["GLIBC_TUNABLES"] = os.environ.get("GLIBC_TUNABLES", "glibc.malloc.tcache_count=1000")
-        super().__init__(partial(Parsing, job), environment)
+        super().__init__(
+            partial(Parsing, job), {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": threads, "MKL_NUM_THREADS": threads}
+        )
         self.job = job
         self.files = 0
 
