@@ -5,7 +5,6 @@ DIR keeps the parsed files.
 
 import json
 import os
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace as changed
 from functools import partial
@@ -15,6 +14,7 @@ from typing import Any
 
 import click
 import torch
+from cpu_time import cpu_seconds
 from msgspec.structs import replace
 from score_fields import score_fields
 
@@ -128,9 +128,9 @@ def report_speed(predictor: Predictor, spec: Spec, examples: Sequence[Example]) 
             partial(asked, predictor, spec, "invoice", text),
             partial(one_by_one, text),
         ):
-            start = time.process_time() + sum(os.times()[2:4])
+            start = cpu_seconds()
             work()
-            seconds[-1].append(time.process_time() + sum(os.times()[2:4]) - start)
+            seconds[-1].append(cpu_seconds() - start)
     parsing, reading, asking = (median(column) for column in zip(*seconds[1:], strict=True))
     click.echo(
         f"{len(single)} one-page invoices, median CPU seconds: one pass {reading:.3f}, a question for each field "

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+from cpu_time import cpu_seconds
 from PIL import Image
 from scans import word_counts, word_f1
 from score import words
@@ -58,9 +59,9 @@ def stock_paddleocr(folder: Path | None) -> Reader:
 
 @contextmanager
 def timed(seconds: dict[str, float], name: str) -> Iterator[None]:
-    start = sum(os.times()[:4])
+    start = cpu_seconds()
     yield
-    seconds[name] += sum(os.times()[:4]) - start
+    seconds[name] += cpu_seconds() - start
 
 
 def pages(data: Path, name: str, every: int) -> list[tuple[Path, int]]:
