@@ -126,12 +126,15 @@ def test_predictions_are_added_to(run):
     assert [(row["file"], row["total"]) for row in after] == list(TOTALS.items())[:2]
 
 
-@pytest.mark.parametrize("name", ["three-fields-1/a.pdf.prediction.json", "classes-1.prediction.json"])
+@pytest.mark.parametrize(
+    "name", ["three-fields-1/a.pdf.prediction.json", "classes-1.prediction.json", "items-1.prediction.json"]
+)
 def test_a_prediction_is_shown_whole(name, run, examples):
     shutil.copy(examples / "article.pdf", "article.pdf")
     run(f"view article.pdf -o view.html --dpi 20 --prediction {name}")
     stored, html = read(name), Path("view.html").read_text("utf-8")
     findings = stored["spans"] + stored["classes"]
-    assert findings
+    findings += [span for item in stored.get("items", ()) for span in item.values()]
+    assert findings and all(reason in html for reason in stored.get("review", ()))
     for finding in findings:
         assert all(str(finding.get(key, "")) in html for key in ("label", "text", "confidence")), finding
