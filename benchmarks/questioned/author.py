@@ -16,7 +16,7 @@ PHRASES = {
     for path in Path(__file__).with_name("phrases").glob("*.toml")
 }
 _DATES = {
-    "en": "MM/dd/yyyy|dd/MM/yyyy|M/d/yy|yyyy-MM-dd|MMMM d, yyyy|d MMMM yyyy|dd-MMM-yyyy|MMM d, yyyy|MMMM d, yyyy|dd MMM yy|dd-MM-yy",
+    "en": "MM/dd/yyyy|dd/MM/yyyy|M/d/yy|yyyy-MM-dd|MMMM d, yyyy|d MMMM yyyy|dd-MMM-yyyy|MMM d, yyyy|dd MMM yy|dd-MM-yy",
     "de": "dd.MM.yyyy|dd.MM.yyyy|dd.MM.yyyy|dd.MM.yy|d. MMMM yyyy|yyyy-MM-dd",
     "nl": "dd-MM-yyyy|d MMMM yyyy|dd/MM/yyyy|d MMM yyyy",
 }
