@@ -173,3 +173,17 @@ class Replacing(Stage):
 
     def run(self, parsed, prepared):
         return {".none": b""}
+
+
+@dataclass
+class WaitingEngine(FaultyEngine):
+    """Goes on once two processes have called it."""
+
+    callers: Path
+
+    def read(self, image):
+        (self.callers / str(os.getpid())).touch()
+        deadline = time.monotonic() + 30
+        while len(list(self.callers.iterdir())) < 2 and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return super().read(image)

@@ -1,16 +1,12 @@
 """A long file is laid out in stretches, kept in a scratch file and read by several workers, with the same bytes."""
 
 import json
-import os
-import time
 import tracemalloc
-from dataclasses import dataclass
-from pathlib import Path
 
 import golden_pages
 import pikepdf
 import pytest
-from batch_tools import FaultyEngine, outputs, report, write_pdf, write_scan
+from batch_tools import FaultyEngine, WaitingEngine, outputs, report, write_pdf, write_scan
 
 from ernie_layout.parser import assemble, parse, scratch
 from ernie_layout.pipeline.batch import parsers, run_batch
@@ -78,20 +74,6 @@ def test_a_long_file_comes_out_whole(tmp_path):
     written = (tmp_path / "out/long.pdf.json").read_text()
     assert written == parse(source).to_json()
     assert all(page["blocks"] for page in json.loads(written)["pages"])
-
-
-@dataclass
-class WaitingEngine(FaultyEngine):
-    """Goes on once two processes have called it."""
-
-    callers: Path
-
-    def read(self, image):
-        (self.callers / str(os.getpid())).touch()
-        deadline = time.monotonic() + 30
-        while len(list(self.callers.iterdir())) < 2 and time.monotonic() < deadline:
-            time.sleep(0.05)
-        return super().read(image)
 
 
 @pytest.mark.parametrize("last", ["none", "crash", "raise"])

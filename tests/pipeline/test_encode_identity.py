@@ -21,7 +21,7 @@ from ernie_layout.pipeline.cli import ppl
 from ernie_layout.pipeline.encoding import DEFAULT_MODEL, EncodeStage
 from ernie_layout.pipeline.identity import detector_identity, model_identity
 from ernie_layout.pipeline.pretraining.recipe import PRESETS
-from ernie_layout.pipeline.tasks.models import resolve
+from ernie_layout.pipeline.tasks.models import READER, resolve
 from ernie_layout.pipeline.tasks.spec import Spec
 from ernie_layout.pipeline.tasks.stage import PredictStage
 from ernie_layout.pipeline.tasks.training.recipe import Recipe
@@ -52,7 +52,8 @@ def folder_of(path, **files):
 
 
 def test_every_default_model_is_pinned():
-    names = {DEFAULT_MODEL, DEFAULT_VISUAL, Recipe().model, Adapter.load(Path(resolve("ask"), FILE)).base}
+    names = {DEFAULT_MODEL, DEFAULT_VISUAL, Recipe().model}
+    names |= {Adapter.load(Path(folder, FILE)).base for folder in (resolve("ask"), READER)}
     names |= {name for recipe in PRESETS.values() for name in (recipe.model, recipe.visual, recipe.tokenizer) if name}
     names |= {option.default for option in ppl.command.params if option.name == "lm"}
     assert names == set(hub.REVISIONS)

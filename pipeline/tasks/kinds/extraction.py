@@ -55,7 +55,8 @@ class Extraction(Tagging):
         return [(example.fields, self.predict(predictor, text, predictor.pictures(example)).values())]
 
     def score(self, truths: Sequence[Any], predictions: Sequence[Any]) -> metrics.Scores:
-        return metrics.field_f1(truths, predictions)
+        scores = metrics.field_f1(truths, predictions)
+        return scores | {f"f1/{name}": scores.get(f"f1/{name}", 0.0) for name in self.spec.fields}
 
     def choose(self, scores: NDArray[np.float32], text: Text) -> list[Span]:
         """The likeliest value of each field, or each different value where a field may have several."""
