@@ -23,6 +23,7 @@ from ernie_layout.parser.export.passages import passage_table, passages
 from ernie_layout.parser.interop.table_csv import table_texts
 from ernie_layout.parser.read.office import libreoffice
 from ernie_layout.parser.read.office.confinement import confined
+from ernie_layout.parser.read.office.web_page import plain_page
 from ernie_layout.parser.read.source import page_images
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not libreoffice.find_program(), reason="needs LibreOffice")]
@@ -144,6 +145,30 @@ def test_a_web_page_is_read_as_a_browser_shows_it(encoding, declared):
         "<p hidden>no</p><p class=off>no</p><p style='DISPLAY:none'>no</p><!-- no -->"
     )
     assert markdown(page.encode(encoding)).split("\n\n") == ["# Café", "Costs 5 €", "per cup.\n"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "applies"),
+    [
+        ("@media screen", True),
+        ("@media only screen and (min-width: 48em)", True),
+        ("@media print, (width >= 600px)", True),
+        ("@media not print", True),
+        ("@layer utilities", True),
+        ("@media print", False),
+        ("@media (max-width: 600px)", False),
+        ("@media (min-width: 600px) and (max-width: 900px)", False),
+        ("@media (prefers-color-scheme: dark)", False),
+    ],
+)
+def test_a_rule_for_some_screens_counts_as_on_a_desktop(rule, applies):
+    style = f".wide {{ display: none }} {rule} {{ .wide {{ display: block }} .narrow {{ display: none }} }}"
+    page = plain_page(f"<style>{style}</style><p class=wide>Desk</p><p class=narrow>Phone</p>".encode())[0]
+    assert (b"Desk" in page, b"Phone" in page) == (applies, not applies)
+
+
+def test_a_style_sheet_for_print_hides_nothing():
+    assert b"Desk" in plain_page(b"<style media=print>p { display: none }</style><p>Desk</p>")[0]
 
 
 def test_rich_text():

@@ -19,6 +19,12 @@ def in_colour(colour):
     return show("Rent 795", before=colour)
 
 
+def photograph():
+    image = Image.new("L", (400, 300), 255)
+    image.paste(Image.effect_noise((200, 300), 60), (200, 0))
+    return image
+
+
 def masked(streams, grey):
     """Sets a soft mask that is this light all over."""
     group = Dictionary(S=Name.Transparency, CS=Name.DeviceGray)
@@ -46,6 +52,7 @@ UNSEEN = {
     "blue on blue": lambda s: fill(*AREA, "0 0 .6 rg") + in_colour("0 0 .6 rg"),
     "black on a black bar": lambda s: fill(*AREA, "0 g") + SECRET,
     "black on a black picture": lambda s: s.picture(Image.new("L", (9, 9), 0), *AREA) + SECRET,
+    "white on the white part of a photograph": lambda s: s.picture(photograph(), 36, 194, 160, 20) + in_colour("1 g"),
     "white on a white picture": lambda s: s.picture(Image.new("L", (9, 9), 255), *AREA) + in_colour("1 g"),
     "outlined in white": lambda s: in_colour("1 G 1 Tr"),
     "transparent": lambda s: in_colour("/A0 gs"),

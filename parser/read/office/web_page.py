@@ -1,7 +1,9 @@
 """A web page as LibreOffice is to get it: in UTF-8, without what a browser hides, and without links to load."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import tinycss2
 from bs4 import BeautifulSoup, Comment, Tag, UnicodeDammit
@@ -14,6 +16,8 @@ _LEFT_OUT = (
 _LEFT_OUT += ", dialog:not([open]), input[type=hidden], title"
 _HIDES = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _DISPLAYS = re.compile(r"(?<![\w-])display\s*:", re.IGNORECASE)
+SCREEN_WIDTH, EM = 1280, 16  # pixels
+_WIDTH = re.compile(r"\((?:(?P<least>min-width:|width>=?)|max-width:|width<=?)(?P<number>\d*\.?\d+)(?P<unit>px|r?em)\)")
 #: LibreOffice knows HTML 3, and would run these into one line.
 _BLOCKS = "article aside details figcaption figure footer header main nav section summary"
 _KEPT = frozenset({"href", "colspan", "rowspan", "start", "type", "dir", "lang", "value", "checked", "selected"})
@@ -54,15 +58,41 @@ def _hidden(page: BeautifulSoup) -> list[Tag]:
         elif _DISPLAYS.search(style):
             hidden.pop(id(element), None)
 
-    for rule in tinycss2.parse_stylesheet("".join(style.get_text() for style in page.select("style"))):
-        body = tinycss2.serialize(rule.content) if rule.type == "qualified-rule" else ""
+    sheets = [own.get_text() for own in page.select("style") if _is_for_a_desktop(str(own.get("media", "")))]
+    for selector, body in _rules("".join(sheets)):
         if _HIDES.search(body) or _DISPLAYS.search(body):
-            with suppress(
-                SelectorSyntaxError, NotImplementedError
-            ):  # a browser too skips a selector that it does not know
-                for element in page.select(tinycss2.serialize(rule.prelude)):
+            # A browser too skips a selector that it does not know.
+            with suppress(SelectorSyntaxError, NotImplementedError):
+                for element in page.select(selector):
                     note(element, body)
     for element in page.select("[style]"):
         note(element, str(element["style"]))
     # A page may hide itself until its script has run.
     return [element for element in hidden.values() if element.name not in ("html", "body")]
+
+
+def _rules(sheet: str | list[Any]) -> Iterator[tuple[str, str]]:
+    """Each selector with its declarations, also from within the conditions that hold."""
+    for rule in tinycss2.parse_stylesheet(sheet):
+        if rule.type in ("qualified-rule", "at-rule") and rule.content:
+            prelude = tinycss2.serialize(rule.prelude)
+            if rule.type == "qualified-rule":
+                yield prelude, tinycss2.serialize(rule.content)
+            elif rule.lower_at_keyword == "layer" or (rule.lower_at_keyword == "media" and _is_for_a_desktop(prelude)):
+                yield from _rules(rule.content)
+
+
+def _is_for_a_desktop(queries: str) -> bool:
+    """A condition on anything but the medium and the width is taken to fail."""
+
+    def holds(condition: str) -> bool:
+        if not (bound := _WIDTH.fullmatch(condition)):
+            return condition in ("", "all", "screen")
+        pixels = float(bound["number"]) * (1 if bound["unit"] == "px" else EM)
+        return pixels <= SCREEN_WIDTH if bound["least"] else pixels >= SCREEN_WIDTH
+
+    for query in queries.lower().split(","):
+        conditions = re.split(r"\band\b", re.sub(r"^\s*(only|not)\b", "", query))
+        if all(holds("".join(own.split())) for own in conditions) != query.lstrip().startswith("not"):
+            return True
+    return False

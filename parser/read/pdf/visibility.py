@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from itertools import chain, pairwise
-from math import isnan
 
 import numpy as np
 import pypdfium2.raw as raw
@@ -19,7 +18,6 @@ FAINT = 20  # text that is this near the colour under it is a suspect
 SEEN = 8  # a glyph that changes a pixel by more shows
 OPAQUE = 230
 
-FLAT_PICTURE = 8000  # bytes in the file; a larger picture is taken to differ from the text on it
 PLAIN_SHAPE = 24  # segments; a path with no more is taken to fill its box
 MOST_PAIRS = 20_000_000  # of words and shapes; past that, the smallest shapes are not compared
 GLYPH_PIXELS, SCALES, MOST_PIXELS = 9, (0.5, 4.0), 4_000_000  # of a usual glyph's height, for a point, and in all
@@ -40,8 +38,6 @@ class Visibility:
         self._boxes = np.vstack([pictures.boxes, self.objects.bounds(shadings)]) if len(shadings) else pictures.boxes
         self._colours = np.full((len(self._ranks), 4), (np.nan, np.nan, np.nan, 255))
         self._is_plain = np.ones(len(self._ranks), bool)
-        self._is_flat = np.zeros(len(self.objects.handles), bool)
-        self._is_flat[pictures.ranks] = pictures.lengths < FLAT_PICTURE
         if paths and (is_thick := extents(paths.boxes).min(axis=1) > THIN).any():
             is_bar = paths.is_stroked & (paths.segments <= 3)  # a thick line covers as a rectangle does
             own = ((paths.is_filled | is_bar) & is_thick).nonzero()[0]
@@ -139,22 +135,20 @@ class Visibility:
             topmost, has_ground = shapes[np.where(under, self._ranks[shapes], -1).argmax(axis=1)], under.any(axis=1)
             ground[has_ground] = _on_white(self._colours[topmost[has_ground]])
             ground[has_ground & ~self._is_plain[topmost] & (colours[:, :3].min(axis=1) > 255 - FAINT)] = 255  # a frame?
-            on_flat = has_ground & self._is_flat[self._ranks[topmost]]
-            ground[on_flat] = colours[on_flat, :3]  # for all that is known
         opacity = colours[:, 3] / 255 * self._form_opacities[self.objects.holders[ranks]]
         contrast = abs(colours[:, :3] - ground).max(axis=1)
-        return np.where(np.isnan(contrast), 255, contrast) * opacity < FAINT
+        return np.nan_to_num(contrast) * opacity < FAINT  # a picture may have any colour
 
     @cached_property
     def _may_be_faint(self) -> bool:
         """On most pages no text has the colour of any shape, or of the paper."""
         colours = self.texts.distinct_colours()
-        if len(colours) * (len(self._colours) + 1) > MOST_PAIRS / 10_000 or self._is_flat.any():
+        if len(colours) * (len(self._colours) + 1) > MOST_PAIRS / 10_000 or np.isnan(self._colours).any():
             return True
         grounds = [(255.0, 255.0, 255.0), *(_on_white(self._colours).tolist() if len(self._colours) else ())]
         least = min(self._form_opacities.tolist()) / 255
         return any(
-            (255 if isnan(r) else max(abs(red - r), abs(green - g), abs(blue - b))) * opacity * least < FAINT
+            max(abs(red - r), abs(green - g), abs(blue - b)) * opacity * least < FAINT
             for red, green, blue, opacity in colours
             for r, g, b in grounds
         )
