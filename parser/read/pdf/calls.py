@@ -110,7 +110,6 @@ object_bounds = Getter("FPDFPageObj_GetBounds", None, c_float, 4, 4)  # left, bo
 object_matrices = Getter("FPDFPageObj_GetMatrix", None, c_float, 6, 1)
 fill_colours = Getter("FPDFPageObj_GetFillColor", None, c_uint, 4, 4)
 stroke_colours = Getter("FPDFPageObj_GetStrokeColor", None, c_uint, 4, 4)
-picture_bytes = bind("FPDFImageObj_GetImageDataRaw", c_ulong, c_void_p, c_void_p, c_ulong)
 # Of paths.
 draw_modes = Getter("FPDFPath_GetDrawMode", None, c_int, 2, 2)  # filled, stroked
 segment_counts = Function("FPDFPath_CountSegments", c_int)

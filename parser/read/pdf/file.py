@@ -182,7 +182,7 @@ class PdfFile:
     def scan_dpi(self, number: int) -> float | None:
         """Pixels to the inch of the page's largest picture, if it has one."""
         with self._page(number) as page:
-            ranks, boxes, _ = read_pictures(objects := PageObjects(page.raw, self.syntax.page(number).unit))
+            ranks, boxes = read_pictures(objects := PageObjects(page.raw, self.syntax.page(number).unit))
             return float(resolutions(objects, ranks[[extents(boxes).prod(axis=1).argmax()]])[0]) if len(ranks) else None
 
     def render(self, number: int, dpi: float, grey: bool = False) -> "Image":

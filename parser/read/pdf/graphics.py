@@ -34,8 +34,6 @@ class Paths(NamedTuple):
 class Pictures(NamedTuple):
     ranks: Indices
     boxes: Floats
-    #: Bytes in the file.
-    lengths: Indices
 
 
 class Graphics(NamedTuple):
@@ -65,8 +63,7 @@ def read_pictures(objects: PageObjects) -> Pictures:
         for corners in objects.clips(rank):
             box[:2] = np.maximum(box[:2], corners.min(axis=0))
             box[2:] = np.maximum(box[:2], np.minimum(box[2:], corners.max(axis=0)))
-    lengths = [pdfium.picture_bytes(handle, None, 0) for handle in objects.handles[ranks].tolist()]
-    return Pictures(ranks, boxes, np.array(lengths, np.intp))
+    return Pictures(ranks, boxes)
 
 
 def sort_paths(paths: Paths, objects: PageObjects) -> Graphics:

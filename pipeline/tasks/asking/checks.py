@@ -51,13 +51,13 @@ class Checks:
         """The decimal marks under which net plus tax is the total. None where too little is known to tell."""
         if "net" not in quotes or "total" not in quotes:
             return None
+        choices = [taxes := self._taxes(quotes)]
+        if adjust:  # the reader may take the amount that a rate applies to for its tax
+            choices += [own for count in range(1, RATES + 1) for own in combinations(taxes[:PARTS], count)]
 
         def holds(point: str) -> bool:
             net, total = (self.number(quotes[name], point) for name in ("net", "total"))
-            taxes = [quotes["tax"]] if "tax" in quotes else self.tax_parts
-            # The reader may take the amount that a rate applies to for its tax.
-            some = (own for count in range(1, RATES + 1) if adjust for own in combinations(taxes[:PARTS], count))
-            sums = {sum(self.number(tax, point) for tax in own) for own in [taxes, *some]}
+            sums = {sum(self.number(tax, point) for tax in own) for own in choices}
             grosses = {net + own for own in sums if "tax" in quotes or own <= HIGHEST_RATE * net}
             grosses = {own for gross in grosses for own in self.adjusted(gross, point)} if adjust else grosses
             return any(abs(gross - total) <= CENT for gross in grosses)
@@ -96,12 +96,15 @@ class Checks:
     def failures(self, quotes: Mapping[str, str]) -> Iterator[str]:
         if self.adding_up(quotes) == []:
             net, total = quotes["net"], quotes["total"]
-            if taxes := " + ".join([quotes["tax"]] if "tax" in quotes else self.tax_parts):
+            if taxes := " + ".join(self._taxes(quotes)):
                 yield f"Net {net} plus tax {taxes} is not the total {total}."
             else:
                 yield f"Net {net} is not the total {total}, and no tax was found."
         if self.in_order(quotes) == []:
             yield f"The due date {quotes['due_date']} is before the date {quotes['date']}."
+
+    def _taxes(self, quotes: Mapping[str, str]) -> Sequence[str]:
+        return [quotes["tax"]] if "tax" in quotes else self.tax_parts
 
     def _sum_evidence(self, choices: Choices) -> float:
         quotes = _quotes(choices)
@@ -117,8 +120,7 @@ class Checks:
         if not points:
             return 0 if self.adding_up(quotes) else FAILS
         # An amount that is merely printed twice proves little.
-        taxes = [quotes["tax"]] if "tax" in quotes else self.tax_parts
-        return HOLDS if any(self.number(tax, points[0]) for tax in taxes) else 0
+        return HOLDS if any(self.number(tax, points[0]) for tax in self._taxes(quotes)) else 0
 
     def _date_evidence(self, choices: Choices) -> float:
         return FAILS if self.in_order(_quotes(choices)) == [] else 0
