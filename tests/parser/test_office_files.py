@@ -171,6 +171,15 @@ def test_a_style_sheet_for_print_hides_nothing():
     assert b"Desk" in plain_page(b"<style media=print>p { display: none }</style><p>Desk</p>")[0]
 
 
+def test_the_words_of_an_inline_drawing_are_kept():
+    drawing = (
+        "<svg><title>no</title><defs><text>no</text></defs><g display=none><text>no</text></g>"
+        "<text>Sales <tspan>1,250</tspan></text><foreignObject><div>Costs 900</div></foreignObject></svg>"
+    )
+    page = f"<!DOCTYPE html><p>Before.</p>{drawing}<p>An <svg><path d='M0 0'/></svg> icon.</p>"
+    assert markdown(page.encode()).split() == ["Before.", "Sales", "1,250", "Costs", "900", "An", "icon."]
+
+
 def test_rich_text():
     assert markdown(rb"{\rtf1\ansi Gr\'fc\'dfe aus Bonn\par}") == "Grüße aus Bonn\n"
 

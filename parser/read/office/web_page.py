@@ -10,10 +10,9 @@ from bs4 import BeautifulSoup, Comment, Tag, UnicodeDammit
 from soupsieve import SelectorSyntaxError
 
 #: Not shown, or the content of another file.
-_LEFT_OUT = (
-    "script, style, link, meta, base, template, iframe, frame, object, embed, applet, video, audio, svg, [hidden]"
-)
+_LEFT_OUT = "script, style, link, meta, base, template, iframe, frame, object, embed, applet, video, audio, [hidden]"
 _LEFT_OUT += ", dialog:not([open]), input[type=hidden], title"
+_LEFT_OUT += ", svg :is(defs, symbol, mask, clippath, pattern, [display=none], [visibility=hidden])"
 _HIDES = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _DISPLAYS = re.compile(r"(?<![\w-])display\s*:", re.IGNORECASE)
 SCREEN_WIDTH, EM = 1280, 16  # pixels
@@ -33,6 +32,9 @@ def plain_page(content: bytes) -> tuple[bytes, str | None]:
         element.extract()
     for comment in page.find_all(string=lambda text: isinstance(text, Comment)):
         comment.extract()
+    for drawing in page.select("svg:not(svg svg)"):  # only its words stay
+        labels = [own.get_text(" ") for own in drawing.select("text, foreignobject")]
+        drawing.replace_with(*(page.new_tag("p", string=label) for label in labels), "")
     for element in page.find_all():
         source = str(element.get("src", "")) if element.name == "img" else ""
         if element.name == "img" and not _INLINE_PICTURE.match(source):
